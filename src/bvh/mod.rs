@@ -1,0 +1,1 @@
+//! A bounding volume hierarchy over f64 rectangles.

@@ -1,0 +1,45 @@
+//! `carom bench`.
+
+mod map;
+mod physics;
+mod report;
+mod shots;
+
+use super::Outcome;
+use report::Report;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    only: Option<Benchmark>,
+
+    /// Print a line of JSON for each case, not a table
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Benchmark {
+    /// Time the BVH on a map
+    Map(map::Arguments),
+    /// Time the ball engine on a crowd of discs
+    Physics(physics::Arguments),
+    /// Time eight-ball breaks, each run to rest
+    Shots(shots::Arguments),
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    let mut report = Report::new(arguments.json);
+    let all = || {
+        vec![
+            Benchmark::Map(Default::default()),
+            Benchmark::Physics(Default::default()),
+            Benchmark::Shots(Default::default()),
+        ]
+    };
+    arguments.only.map_or_else(all, |one| vec![one]).into_iter().try_for_each(|benchmark| match benchmark {
+        Benchmark::Map(arguments) => map::run(arguments, &mut report),
+        Benchmark::Physics(arguments) => physics::run(arguments, &mut report),
+        Benchmark::Shots(arguments) => shots::run(arguments, &mut report),
+    })
+}

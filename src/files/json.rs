@@ -1,0 +1,217 @@
+//! JSON as people write it, for configs and scenes.
+//!
+//! serde_json does the parsing. Each value stays a slice of the source until it is asked for, so
+//! that any complaint about it, however late, can mark its place.
+
+use super::{Problem, Source};
+use crate::geom::Colour;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use std::{borrow::Cow, cell::RefCell, collections::BTreeSet};
+
+/// The most unknown keys that one file gets warnings for.
+const MAX_WARNINGS: usize = 20;
+
+/// A JSON text, and the warnings that reading it has raised.
+pub struct Document<'a> {
+    source: &'a Source,
+    unknown_keys: RefCell<BTreeSet<String>>,
+    warnings: RefCell<Vec<Problem>>,
+}
+
+/// A value in a [`Document`], and the key that it, or the list it is in, stands under.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    document: &'a Document<'a>,
+    key: &'a str,
+    text: &'a str,
+}
+
+impl<'a> Document<'a> {
+    /// Starts to read `source`.
+    pub fn new(source: &'a Source) -> Self {
+        Self { source, unknown_keys: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    /// The top value, once the whole text is known to be JSON.
+    pub fn root(&'a self) -> Result<Value<'a>, Problem> {
+        let text = self.source.text();
+        let raw: &RawValue = serde_json::from_str(text).map_err(|error| self.syntax_error(text, &error))?;
+        Ok(Value { document: self, key: "", text: raw.get() })
+    }
+
+    /// Takes the warnings so far.
+    pub fn take_warnings(&self) -> Vec<Problem> {
+        self.warnings.take()
+    }
+
+    fn syntax_error(&self, parsed: &str, error: &serde_json::Error) -> Problem {
+        let line: usize = parsed.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let at = if error.is_eof() { parsed.trim_end().len() } else { line + error.column() };
+        let (before, rest) = parsed.split_at(parsed.floor_char_boundary(at.saturating_sub(1)));
+        let cause = error.to_string();
+        let cause = cause.split(" at line ").next().unwrap_or_default();
+        let problem = self.source.error(&rest[..rest.ceil_char_boundary(1)], format!("this is not JSON: {cause}"));
+        match rest.chars().next() {
+            Some('“' | '”' | '‘' | '’' | '\'') => problem.with_help("use straight double quotes: \""),
+            Some('/' | '#') => problem.with_help("JSON has no comments: remove this one"),
+            Some(']' | '}') if before.trim_end().ends_with(',') => problem.with_help("remove the comma before this"),
+            _ => problem,
+        }
+    }
+}
+
+impl<'a> Value<'a> {
+    /// An error that marks this value.
+    pub fn error(&self, message: impl Into<String>) -> Problem {
+        self.document.source.error(self.text, message)
+    }
+
+    /// An error that marks this value, names its key and says what it `must be`.
+    pub fn must_be(&self, what: &str) -> Problem {
+        match self.key {
+            "" => self.error(format!("the file must be {what}")),
+            key => self.error(format!("\"{key}\" must be {what}")),
+        }
+    }
+
+    /// Whether it is a list.
+    pub fn is_list(&self) -> bool {
+        self.text.starts_with('[')
+    }
+
+    /// A finite number, in quotes or not.
+    pub fn number(&self) -> Result<f64, Problem> {
+        let number = self.text.trim_matches('"').trim().parse().ok();
+        number.filter(|number: &f64| number.is_finite()).ok_or_else(|| self.must_be("a number, such as 1.5"))
+    }
+
+    /// `true` or `false`, in quotes or not.
+    pub fn boolean(&self) -> Result<bool, Problem> {
+        self.text.trim_matches('"').to_ascii_lowercase().parse().map_err(|_| self.must_be("true or false"))
+    }
+
+    /// A string.
+    pub fn string(&self) -> Result<Cow<'a, str>, Problem> {
+        match self.text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+            Some(plain) if !plain.contains('\\') => Ok(plain.into()),
+            _ => self.parse::<String>("text in double quotes").map(Cow::from),
+        }
+    }
+
+    /// A CSS colour.
+    pub fn colour(&self) -> Result<Colour, Problem> {
+        let colour = self.string().ok().and_then(|text| super::parse_colour(&text));
+        colour.ok_or_else(|| self.must_be("a CSS colour name such as \"tomato\", or \"#rrggbb\""))
+    }
+
+    /// The items of a list.
+    pub fn list(&self) -> Result<Vec<Self>, Problem> {
+        let items: Vec<&RawValue> = self.parse("a list in [ ]")?;
+        Ok(items.into_iter().map(|item| Self { text: item.get(), ..*self }).collect())
+    }
+
+    /// The keys and values of an object whose keys are the user's own names, in order.
+    pub fn entries(&self) -> Result<impl Iterator<Item = (Self, Self)> + use<'a>, Problem> {
+        let (Entries(entries), this) = (self.parse("an object in { }")?, *self);
+        Ok(entries.into_iter().map(move |(key, value)| {
+            let value = Self { key: key.get().trim_matches('"'), text: value.get(), ..this };
+            (Self { text: key.get(), ..this }, value)
+        }))
+    }
+
+    /// The values under each of `known` keys of an object; `None` if absent or `null`.
+    ///
+    /// Keys match in any letter case, and `color` is `colour`. A key given twice is an error. An
+    /// unknown key raises one warning in the document, however often it appears.
+    pub fn fields<const N: usize>(&self, known: [&str; N]) -> Result<[Option<Self>; N], Problem> {
+        let mut found: [Option<Self>; N] = [None; N];
+        for (key, value) in self.entries()? {
+            let name = key.string()?;
+            let name = if name.eq_ignore_ascii_case("color") { "colour" } else { name.trim() };
+            match known.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+                Some(slot) if found[slot].is_some() => {
+                    return Err(key.error(format!("\"{name}\" is given twice")).with_help("remove one of them"));
+                }
+                Some(slot) => found[slot] = Some(value),
+                None => key.warn_unknown(name, &known),
+            }
+        }
+        Ok(found.map(|value| value.filter(|value| value.text != "null")))
+    }
+
+    fn warn_unknown(&self, name: &str, known: &[&str]) {
+        let mut seen = self.document.unknown_keys.borrow_mut();
+        if seen.len() == MAX_WARNINGS || !seen.insert(name.to_owned()) {
+            return;
+        }
+        let mut warning = self.error(format!("unknown key \"{name}\" is ignored")).into_warning();
+        let typos = known.iter().map(|known| (strsim::damerau_levenshtein(known, &name.to_lowercase()), known));
+        if let Some((_, nearest)) = typos.filter(|(edits, known)| *edits <= known.len().div_ceil(4)).min() {
+            warning = warning.with_help(format!("did you mean \"{nearest}\"?"));
+        }
+        self.document.warnings.borrow_mut().push(warning);
+    }
+
+    fn parse<T: Deserialize<'a>>(&self, what: &str) -> Result<T, Problem> {
+        serde_json::from_str(self.text).map_err(|_| self.must_be(what))
+    }
+}
+
+/// An object's keys and values as written. A map would lose their order, places and repeats.
+#[derive(Default)]
+struct Entries<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Entries<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'a> Visitor<'a> for Entries<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some(entry) = map.next_entry()? {
+            self.0.push(entry);
+        }
+        Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_match_loosely_and_unknown_ones_warn_once() {
+        let text = r#"[{"Color": "Tomato", "MASS": "2.5", "radus": 1}, {"radus": 2, "mass": null}]"#;
+        let source = Source::new("a.json", text);
+        let document = Document::new(&source);
+        let items = document.root().unwrap().list().unwrap();
+        let [colour, mass, radius] = items[0].fields(["colour", "mass", "radius"]).unwrap();
+        assert_eq!(colour.unwrap().colour().unwrap(), Colour::hex(0xff6347));
+        assert_eq!(mass.unwrap().number().unwrap(), 2.5);
+        assert!(radius.is_none() && items[1].fields(["mass"]).unwrap()[0].is_none());
+        let warnings = document.take_warnings();
+        assert!(warnings.len() == 1 && warnings[0].to_string().contains("did you mean \"radius\"?"));
+    }
+
+    #[test]
+    fn broken_json_is_refused_at_its_line() {
+        for (text, line, hint) in [
+            ("{\n “a”: 1}", 2, "straight double quotes"),
+            ("{\"a\": [1,\n2,\n]}", 3, "remove the comma"),
+            ("{\"a\": 1\n\n", 1, "EOF"),
+            ("", 1, "EOF"),
+        ] {
+            let source = Source::new("a.json", text);
+            let problem = Document::new(&source).root().map(|_| ()).unwrap_err();
+            assert!(problem.line() == Some(line) && problem.to_string().contains(hint), "{problem}");
+        }
+    }
+}

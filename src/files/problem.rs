@@ -1,0 +1,75 @@
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::{fmt, ops::Range};
+
+/// What a file held, and what was wrong with it but could be put right.
+#[derive(Clone, Debug)]
+pub struct Loaded<T> {
+    /// The model.
+    pub value: T,
+    /// Warnings to show the user.
+    pub warnings: Vec<Problem>,
+}
+
+/// An error or a warning about a file. It displays as the cause, the marked line and the fix.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    is_warning: bool,
+    message: String,
+    help: Option<String>,
+    place: Option<Box<Place>>,
+}
+
+/// A marked part of one line of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Place {
+    pub file: String,
+    pub line: usize,
+    pub excerpt: String,
+    pub mark: Range<usize>,
+}
+
+impl Problem {
+    /// An error that has no place in a file. [`Source::error`](super::Source::error) makes one that has.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { is_warning: false, message: message.into(), help: None, place: None }
+    }
+
+    pub(super) fn at(self, place: Place) -> Self {
+        Self { place: Some(Box::new(place)), ..self }
+    }
+
+    /// Adds what the user should do about it.
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Makes it a warning.
+    pub fn into_warning(self) -> Self {
+        Self { is_warning: true, ..self }
+    }
+
+    /// The cause.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The line it points at, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.line)
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let snippet = self.place.as_ref().map(|place| {
+            let mark = AnnotationKind::Primary.span(place.mark.clone());
+            Snippet::source(&place.excerpt).path(&place.file).line_start(place.line).annotation(mark)
+        });
+        let help = self.help.as_ref().map(|help| Level::HELP.message(help));
+        let report = Group::with_title(level.primary_title(&self.message)).elements(snippet).elements(help);
+        f.write_str(&Renderer::plain().render(&[report]))
+    }
+}
+
+impl std::error::Error for Problem {}

@@ -1,0 +1,9 @@
+//! Plain f64 geometry and colour. Each type is valid by construction, so its users need no checks.
+
+mod colour;
+mod ray;
+mod rect;
+
+pub use colour::Colour;
+pub use ray::Ray;
+pub use rect::Rect;

@@ -1,0 +1,100 @@
+use glam::DVec2;
+
+/// A closed, axis-aligned rectangle: finite, with `min <= max`. It may have no area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    min: DVec2,
+    max: DVec2,
+}
+
+impl Rect {
+    /// The point at the origin.
+    pub const ZERO: Self = Self { min: DVec2::ZERO, max: DVec2::ZERO };
+
+    /// The rectangle from `min` to `max`, or `None` if a coordinate is not finite or they are out of order.
+    #[inline]
+    pub fn new(min: DVec2, max: DVec2) -> Option<Self> {
+        (min.is_finite() && max.is_finite() && min.cmple(max).all()).then_some(Self { min, max })
+    }
+
+    /// The rectangle between two opposite corners. It cannot fail: like an `as` cast, it holds
+    /// infinities to the finite range, and NaN goes to the low end of that.
+    #[inline]
+    pub fn spanning(a: DVec2, b: DVec2) -> Self {
+        let finite = |p: DVec2| p.map(|v| if v >= f64::MIN { v.min(f64::MAX) } else { f64::MIN });
+        let (a, b) = (finite(a), finite(b));
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    /// The rectangle that reaches `half_size` each way from `centre`, held finite as by [`Self::spanning`].
+    #[inline]
+    pub fn around(centre: DVec2, half_size: DVec2) -> Self {
+        Self::spanning(centre - half_size, centre + half_size)
+    }
+
+    /// The corner with the least coordinates.
+    #[inline]
+    pub fn min(&self) -> DVec2 {
+        self.min
+    }
+
+    /// The corner with the greatest coordinates.
+    #[inline]
+    pub fn max(&self) -> DVec2 {
+        self.max
+    }
+
+    /// Width and height.
+    #[inline]
+    pub fn size(&self) -> DVec2 {
+        self.max - self.min
+    }
+
+    /// The middle.
+    #[inline]
+    pub fn centre(&self) -> DVec2 {
+        self.min * 0.5 + self.max * 0.5
+    }
+
+    /// The four corners in order round the outline, from `min`.
+    #[inline]
+    pub fn corners(&self) -> [DVec2; 4] {
+        [self.min, DVec2::new(self.max.x, self.min.y), self.max, DVec2::new(self.min.x, self.max.y)]
+    }
+
+    /// The smallest rectangle that holds both.
+    #[inline]
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The part that both share, if they touch.
+    #[inline]
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        self.intersects(other).then(|| Self { min: self.min.max(other.min), max: self.max.min(other.max) })
+    }
+
+    /// The rectangle with each side moved out by `margin`.
+    #[inline]
+    pub fn grown(&self, margin: f64) -> Self {
+        Self::spanning(self.min - margin, self.max + margin)
+    }
+
+    /// Whether the two share a point. Touching counts.
+    #[inline]
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    /// Whether `other` lies inside. Flush edges count.
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+
+    /// Whether `point` lies inside or on the edge.
+    #[inline]
+    pub fn contains_point(&self, point: DVec2) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+}

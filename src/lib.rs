@@ -1,0 +1,14 @@
+//! A GPU 2D renderer, with exact ball physics, a BVH and a scene graph to feed it.
+
+pub mod bench;
+pub mod bvh;
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "files")]
+pub mod files;
+pub mod geom;
+pub mod map;
+pub mod physics;
+pub mod pool;
+
+pub use glam;

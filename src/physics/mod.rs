@@ -1,0 +1,1 @@
+//! Balls, cushions and pockets, moved from one exact event to the next.

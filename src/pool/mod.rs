@@ -1,0 +1,1 @@
+//! Pool tables, racks and the cue.
