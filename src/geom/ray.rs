@@ -1,3 +1,4 @@
+use super::Rect;
 use glam::DVec2;
 
 /// A half-line with a finite origin and a finite direction that is not zero, and need not have length 1.
@@ -31,4 +32,44 @@ impl Ray {
     pub fn at(&self, t: f64) -> DVec2 {
         self.origin + self.direction * t
     }
+
+    /// The least `t` at which the ray is in `rect`: 0 from inside, and `None` for a miss. Grazing counts.
+    /// The ray ends where `t` leaves the range of f64.
+    #[inline]
+    pub fn hit(&self, rect: &Rect) -> Option<f64> {
+        let (enter_x, exit_x) = self.between(rect, 0);
+        let (enter_y, exit_y) = self.between(rect, 1);
+        let enter = greater(greater(enter_x, enter_y), 0.0);
+        ((enter <= exit_x) & (enter <= exit_y) & (enter <= f64::MAX)).then_some(enter)
+    }
+
+    /// The first point of the ray in `rect`. Unlike [`Self::at`], it lies exactly on the face that was hit.
+    pub fn hit_point(&self, rect: &Rect) -> Option<DVec2> {
+        let t = self.hit(rect)?;
+        let mut point = self.at(t).clamp(rect.min(), rect.max());
+        for axis in (0..2).filter(|&axis| self.between(rect, axis).0 == t) {
+            point[axis] = self.origin[axis].clamp(rect.min()[axis], rect.max()[axis]);
+        }
+        Some(point)
+    }
+
+    /// From which `t` to which the ray lies between the two faces of `rect` that cross `axis`.
+    #[inline(always)]
+    fn between(&self, rect: &Rect, axis: usize) -> (f64, f64) {
+        let (origin, step, min, max) = (self.origin[axis], self.direction[axis], rect.min()[axis], rect.max()[axis]);
+        if step == 0.0 {
+            let enter = if min <= origin && origin <= max { f64::NEG_INFINITY } else { f64::INFINITY };
+            return (enter, -enter);
+        }
+        // Dividing rounds once, so a ray through a corner reaches both faces at the same `t`.
+        // Multiplying by the reciprocal would not: 49 * (1 / 49) is less than 1.
+        let (a, b) = ((min - origin) / step, (max - origin) / step);
+        (if a < b { a } else { b }, greater(a, b))
+    }
+}
+
+/// `f64::max` in one instruction, for numbers that are not NaN. Of 0.0 and -0.0 it gives `b`.
+#[inline(always)]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }

@@ -97,4 +97,11 @@ impl Rect {
     pub fn contains_point(&self, point: DVec2) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }
+
+    /// How far `point` is from the rectangle: 0 inside or on the edge.
+    #[inline]
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        let gap = point - point.clamp(self.min, self.max);
+        gap.x.hypot(gap.y)
+    }
 }
