@@ -1,1 +1,97 @@
-//! A user's boxes and shots as written, and the checks and queries on them.
+//! The user's boxes and shots as written, and the checks and queries on them.
+//!
+//! A map's own hierarchy is data to check and show, never to trust: children may stick out, and solids may have
+//! no parent. Queries use a [`Bvh`] built from the solids.
+
+mod builder;
+mod shot;
+
+pub use builder::{MapBuilder, MapError};
+pub use shot::{Impact, Shot};
+
+use crate::bvh::Bvh;
+use crate::geom::Rect;
+use std::sync::OnceLock;
+
+/// The most boxes that a map may hold, and the most shots that a file may.
+pub const MAX_COUNT: usize = 10_000_000;
+
+/// Numbered boxes. Each is solid, or has children and is not. [`MapBuilder`] makes one.
+#[derive(Clone, Debug)]
+pub struct Map {
+    rects: Vec<Rect>,
+    families: Families,
+    depths: Vec<u32>,
+    /// The numbers of the solid boxes, ascending.
+    solids: Vec<u32>,
+    bvh: OnceLock<Bvh>,
+}
+
+/// Every box's children, end to end.
+#[derive(Clone, Debug, Default)]
+struct Families {
+    children: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+impl Families {
+    fn of(&self, parent: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        let start = parent.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.children[start..self.ends[parent]].iter().map(|&child| child as usize)
+    }
+}
+
+impl Map {
+    /// Every box, solid or not, by number. There is at least one.
+    pub fn rects(&self) -> &[Rect] {
+        &self.rects
+    }
+
+    /// The smallest rectangle round all the boxes, solid or not.
+    pub fn bounds(&self) -> Rect {
+        self.rects.iter().fold(self.rects[0], |all, rect| all.union(rect))
+    }
+
+    /// Whether box `number` is solid.
+    pub fn is_solid(&self, number: usize) -> bool {
+        self.children(number).len() == 0
+    }
+
+    /// The children of box `number`, as listed.
+    pub fn children(&self, number: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.families.of(number)
+    }
+
+    /// The length of the longest chain of parents above box `number`: 0 if it has none.
+    pub fn depth(&self, number: usize) -> usize {
+        self.depths[number] as usize
+    }
+
+    /// The numbers of the solid boxes, ascending.
+    pub fn solids(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.solids.iter().map(|&number| number as usize)
+    }
+
+    /// The tree over the solids, built when first asked for. [`Self::number`] turns its indices into box numbers.
+    pub fn bvh(&self) -> &Bvh {
+        self.bvh.get_or_init(|| {
+            if self.solids.len() == self.rects.len() {
+                return Bvh::new(&self.rects);
+            }
+            Bvh::new(&self.solids().map(|number| self.rects[number]).collect::<Vec<_>>())
+        })
+    }
+
+    /// The number of the box that [`Self::bvh`] knows as `index`. The two rise together.
+    #[inline]
+    pub fn number(&self, index: usize) -> usize {
+        self.solids[index] as usize
+    }
+
+    /// Each `(parent, child)` whose child sticks out: parents in order, children as listed. Flush is inside.
+    pub fn sticking_out(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.rects.len())
+            .flat_map(|parent| self.children(parent).map(move |child| (parent, child)))
+            .filter(|&(parent, child)| !self.rects[parent].contains(&self.rects[child]))
+    }
+}

@@ -1,1 +1,7 @@
-//! Map files and shots files.
+//! Maps and shots: text with a box or a ray on each line.
+
+mod read;
+mod record;
+mod split;
+
+pub use read::{read_map, read_rect, read_shot, read_shots};

@@ -1,0 +1,149 @@
+//! The data lines of a file, and their fields as numbers.
+
+use super::split::{self, Fault};
+use crate::files::{Problem, Source};
+
+/// What each line of a kind of file holds.
+pub(super) struct Layout {
+    /// The names of the fields that every line has.
+    pub names: &'static [&'static str],
+    /// Whether more may follow.
+    pub open_ended: bool,
+    /// The fix for a line of the wrong shape.
+    pub help: &'static str,
+}
+
+/// A cursor on the data lines of a source. It passes over blank lines, comments and titles.
+pub(super) struct Record<'a> {
+    source: &'a Source,
+    layout: &'static Layout,
+    rest: &'a str,
+    fields: Vec<&'a str>,
+    in_data: bool,
+    /// The first title line, and how many there are.
+    titles: Option<(&'a str, usize)>,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(source: &'a Source, layout: &'static Layout) -> Self {
+        Self { source, layout, rest: source.text(), fields: Vec::new(), in_data: false, titles: None }
+    }
+
+    /// The one line of `source`, which has no title.
+    pub fn only(source: &'a Source, layout: &'static Layout) -> Result<Self, Problem> {
+        let mut record = Self { in_data: true, ..Self::new(source, layout) };
+        if record.advance()? {
+            return Ok(record);
+        }
+        Err(Problem::new(format!("{} is empty", source.name())).with_help(layout.help))
+    }
+
+    /// Moves to the next data line, and says whether there is one. It has as many fields as the layout asks.
+    pub fn advance(&mut self) -> Result<bool, Problem> {
+        while !self.rest.is_empty() {
+            let fault = split::take_line(&mut self.rest, self.layout.names.len(), &mut self.fields);
+            if self.fields.is_empty() || (!self.in_data && self.pass_title()?) {
+                continue;
+            }
+            self.in_data = true;
+            return self.check_shape(fault).map(|()| true);
+        }
+        Ok(false)
+    }
+
+    fn pass_title(&mut self) -> Result<bool, Problem> {
+        if self.span(..).contains('\0') {
+            let message = format!("{} is not text, or is UTF-16 with no byte-order mark", self.source.name());
+            return Err(Problem::new(message).with_help("save it as plain text in UTF-8"));
+        }
+        let numbers = self.fields.iter().filter(|field| split::number(field).is_some()).count();
+        let is_title = 2 * numbers < self.fields.len();
+        if is_title {
+            let line = self.span(..);
+            self.titles.get_or_insert((line, 0)).1 += 1;
+        }
+        Ok(is_title)
+    }
+
+    #[inline]
+    fn check_shape(&self, fault: Option<Fault>) -> Result<(), Problem> {
+        let (found, wanted, help) = (self.fields.len(), self.layout.names.len(), self.layout.help);
+        Err(match fault {
+            Some(Fault::EmptyField(gap)) => self.source.error(gap, "a field is empty").with_help(help),
+            Some(Fault::UnclearComma(field)) => (self.source)
+                .error(field, format!("the comma in `{field}` may be a decimal mark or a separator"))
+                .with_help("write decimals with a point and no thousands marks, and use one kind of separator"),
+            None if found < wanted => {
+                self.error(.., format!("the line ends before {}", self.layout.names[found])).with_help(help)
+            }
+            None if found > wanted && !self.layout.open_ended => {
+                self.error(wanted.., format!("the line has {found} fields, not {wanted}")).with_help(help)
+            }
+            None => return Ok(()),
+        })
+    }
+
+    /// The warning about the titles passed, if any were.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let warning = |(line, count): (&str, usize)| {
+            let lines = if count == 1 { "this line".to_owned() } else { format!("{count} lines from here") };
+            let problem = self.source.error(line, format!("skipped {lines} as a title or header"));
+            problem.with_help("start a line with # to make it a comment").into_warning()
+        };
+        self.titles.map(warning).into_iter().collect()
+    }
+
+    /// The fields of this line.
+    pub fn fields(&self) -> &[&'a str] {
+        &self.fields
+    }
+
+    /// The field at `place` as a finite number.
+    #[inline]
+    pub fn finite(&self, place: usize) -> Result<f64, Problem> {
+        split::number(self.fields[place])
+            .filter(|number| number.is_finite())
+            .ok_or_else(|| self.is_not(place, "a finite number").with_help("write a number such as 12, -0.5 or 1e3"))
+    }
+
+    /// The field at `place` as 1 or 0. `help` says what they mean.
+    #[inline]
+    pub fn flag(&self, place: usize, help: &str) -> Result<bool, Problem> {
+        match self.whole(place) {
+            Some(flag @ 0..=1) => Ok(flag == 1),
+            _ => Err(self.is_not(place, "1 or 0").with_help(help)),
+        }
+    }
+
+    /// The field at `place`, if it is a whole number from 0 up. Spreadsheets write 7 as `7.0`.
+    #[inline]
+    pub fn whole(&self, place: usize) -> Option<usize> {
+        let field = self.fields[place];
+        let as_real = || split::number(field).filter(|number| *number >= 0.0 && number.fract() == 0.0);
+        field.parse().ok().or_else(|| as_real().map(|number| number as usize))
+    }
+
+    /// The error that the field at `place` is not what is `wanted`.
+    #[cold]
+    pub fn is_not(&self, place: usize, wanted: &str) -> Problem {
+        let name = self.layout.names.get(place).unwrap_or(&"CHILD");
+        self.error(place..=place, format!("{name} must be {wanted}, not `{:.40}`", self.fields[place]))
+    }
+
+    /// An error that marks the fields at `places`.
+    #[cold]
+    pub fn error(&self, places: impl Places<'a>, message: impl Into<String>) -> Problem {
+        self.source.error(self.span(places), message)
+    }
+
+    fn span(&self, places: impl Places<'a>) -> &'a str {
+        let (text, fields) = (self.source.text(), &self.fields[..][places]);
+        let offset = |field: &str| field.as_ptr().addr() - text.as_ptr().addr();
+        let last = fields[fields.len() - 1];
+        &text[offset(fields[0])..offset(last) + last.len()]
+    }
+}
+
+/// A range of fields that is not empty.
+pub(super) trait Places<'a>: std::slice::SliceIndex<[&'a str], Output = [&'a str]> {}
+impl<'a, T: std::slice::SliceIndex<[&'a str], Output = [&'a str]>> Places<'a> for T {}
