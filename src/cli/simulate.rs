@@ -1,8 +1,226 @@
-use super::Outcome;
+//! `carom simulate`.
+
+use super::{Failure, Outcome, warn};
+use crate::files::config::{DEFAULT_PATH, Xy, Xyz, load_config};
+use crate::files::{Problem, save};
+use crate::physics::{Ball, Event, EventKind, World};
+use crate::pool::{Config, Game, Shot};
+use glam::DVec2;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// A run shows its progress once it has taken this long.
+const QUIET_START: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The table and its balls [default: ./config.json, else the built-in copy]
+    config: Option<PathBuf>,
 
-pub fn run(_: Arguments) -> Outcome {
+    /// A standard table and rack in place of a config: eight-ball or nine-ball
+    #[arg(long, conflicts_with = "config")]
+    game: Option<Game>,
+
+    /// How long to run in all [default: until nothing moves or spins]
+    #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
+    seconds: Option<f64>,
+
+    /// Strike the cue ball once the table is at rest; may be repeated. ANGLE is in degrees from +x towards +y, and SIDE
+    /// and TOP are the tip's offset in radii
+    #[arg(long, value_name = "ANGLE,SPEED[,SIDE,TOP]", allow_hyphen_values = true)]
+    shot: Vec<Shot>,
+
+    /// Write every event to FILE, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+
+    /// Write every ball's position at each frame to FILE, as CSV
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    /// Frames a second in the trace
+    #[arg(long, value_name = "N", default_value_t = 60.0, value_parser = parse_rate, allow_negative_numbers = true)]
+    fps: f64,
+}
+
+pub(super) fn parse_seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (0.0..f64::INFINITY).contains(seconds)).ok_or("it must be a number, 0 or more")
+}
+
+fn parse_rate(text: &str) -> Result<f64, &'static str> {
+    parse_seconds(text).ok().filter(|&rate| rate > 0.0).ok_or("it must be a number above 0")
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    check_outputs(&arguments)?;
+    let mut config = match arguments.game {
+        Some(game) => game.config(),
+        None => warn(load_config(arguments.config.as_deref())?),
+    };
+    config.world.record_events(arguments.events.is_some());
+    writing(arguments.events.as_deref(), |events| {
+        writing(arguments.trace.as_deref(), |trace| {
+            let trace = trace.map(|out| Trace::start(out, arguments.fps)).transpose()?;
+            Run { config: &mut config, events, trace, bar: progress_bar(arguments.seconds) }.play(&arguments)
+        })
+    })?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    write_state(&config.world, &mut out)?;
+    Ok(out.flush()?)
+}
+
+/// Refuses to write over the config, or two things to one file.
+fn check_outputs(arguments: &Arguments) -> Outcome {
+    let default = Path::new(DEFAULT_PATH);
+    let config = arguments.config.as_deref().or(arguments.game.is_none().then_some(default));
+    let named =
+        [("the config", config), ("--events", arguments.events.as_deref()), ("--trace", arguments.trace.as_deref())];
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let files: Vec<_> = named.into_iter().filter_map(|(name, path)| Some((name, resolve(path?)?))).collect();
+    for (index, (name, path)) in files.iter().enumerate().filter(|(_, (_, path))| path.is_file() || !path.exists()) {
+        if let Some((other, _)) = files[..index].iter().find(|(_, earlier)| earlier == path) {
+            let problem = Problem::new(format!("{name} would write over {other}, {}", path.display()));
+            return Err(problem.with_help("name another file").into());
+        }
+    }
     Ok(())
+}
+
+/// Runs `work` with the file at `path`, if there is one. The file is replaced only if the work succeeds.
+fn writing(path: Option<&Path>, work: impl FnOnce(Option<&mut dyn Write>) -> Outcome) -> Outcome {
+    let Some(path) = path else { return work(None) };
+    let mut stopped = None;
+    let saved = save(path, |out| match work(Some(out)) {
+        Ok(()) => Ok(()),
+        Err(Failure::Output(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+        Err(failure) => {
+            stopped = Some(failure);
+            Err(io::ErrorKind::Interrupted.into())
+        }
+    });
+    stopped.map_or_else(|| Ok(saved?), Err)
+}
+
+fn progress_bar(seconds: Option<f64>) -> ProgressBar {
+    let template = if seconds.is_some() { "{bar:40} {msg}, {eta} left" } else { "{spinner} {msg}" };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    ProgressBar::new(1000).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// A simulation under way, and what it writes as it goes.
+struct Run<'a, 'b, 'c> {
+    config: &'a mut Config,
+    events: Option<&'b mut dyn Write>,
+    trace: Option<Trace<'c>>,
+    bar: ProgressBar,
+}
+
+impl Run<'_, '_, '_> {
+    fn play(mut self, arguments: &Arguments) -> Outcome {
+        let end = arguments.seconds.unwrap_or(f64::INFINITY);
+        for (played, &shot) in arguments.shot.iter().enumerate() {
+            self.advance(end, true)?;
+            if !self.config.world.at_rest() {
+                let message = format!("--seconds ran out after {played} of the {} shots", arguments.shot.len());
+                super::note(Problem::new(message).into_warning());
+                break;
+            }
+            self.config.strike(shot).map_err(Failure::because)?;
+        }
+        self.advance(end, arguments.seconds.is_none())?;
+        Ok(self.trace.map_or(Ok(()), |mut trace| trace.finish(&self.config.world))?)
+    }
+
+    /// Runs to second `end` or, if `until_rest`, to an earlier rest.
+    fn advance(&mut self, end: f64, until_rest: bool) -> Outcome {
+        let world = &mut self.config.world;
+        if end.is_infinite() {
+            world
+                .will_rest()
+                .map_err(|never| Problem::new(never.to_string()).with_help("give --seconds, or raise it"))?;
+        }
+        let mut done = false;
+        loop {
+            if let Some(out) = &mut self.events {
+                world.drain_events().try_for_each(|event| write_event(&event, out))?;
+            }
+            if done || until_rest && world.at_rest() {
+                return Ok(());
+            }
+            let target = self.trace.as_ref().map_or(end, |trace| trace.next_time().min(end));
+            if world.step_towards(target) {
+                done = target == end;
+                if let Some(trace) = self.trace.as_mut().filter(|trace| trace.next_time() == target) {
+                    trace.frame(world)?;
+                }
+            }
+            if !self.bar.is_hidden() && self.bar.elapsed() > QUIET_START {
+                self.bar.set_position((1000.0 * world.time() / end) as u64);
+                self.bar.set_message(format!("{:.1} s simulated", world.time()));
+            }
+        }
+    }
+}
+
+/// The CSV of positions, a row for each ball at each frame.
+struct Trace<'a> {
+    out: &'a mut dyn Write,
+    fps: f64,
+    frames: u64,
+    last_time: f64,
+}
+
+impl<'a> Trace<'a> {
+    fn start(out: &'a mut dyn Write, fps: f64) -> io::Result<Self> {
+        writeln!(out, "time,ball,x,y,pocketed")?;
+        Ok(Self { out, fps, frames: 0, last_time: -1.0 })
+    }
+
+    fn next_time(&self) -> f64 {
+        self.frames as f64 / self.fps
+    }
+
+    fn frame(&mut self, world: &World) -> io::Result<()> {
+        (self.frames, self.last_time) = (self.frames + 1, world.time());
+        for (index, Ball { position: DVec2 { x, y }, pocketed, .. }) in world.balls().enumerate() {
+            writeln!(self.out, "{:?},{index},{x:?},{y:?},{}", self.last_time, u8::from(pocketed))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the end state, if it falls between frames.
+    fn finish(&mut self, world: &World) -> io::Result<()> {
+        if world.time() > self.last_time { self.frame(world) } else { Ok(()) }
+    }
+}
+
+fn write_event(event: &Event, out: &mut dyn Write) -> io::Result<()> {
+    let Event { time, ball, position, kind } = *event;
+    let (name, details) = match kind {
+        EventKind::Ball { other, speed } => ("ball", format!(r#", "other": {other}, "speed": {speed:?}"#)),
+        EventKind::Cushion { cushion, speed } => ("cushion", format!(r#", "cushion": {cushion}, "speed": {speed:?}"#)),
+        EventKind::Pocket { pocket, velocity } => {
+            ("pocket", format!(r#", "pocket": {pocket}, "speed": {:?}"#, velocity.length()))
+        }
+        EventKind::Roll => ("roll", String::new()),
+        EventKind::Stop => ("stop", String::new()),
+        EventKind::Strike => ("strike", String::new()),
+        EventKind::Place => ("place", String::new()),
+    };
+    writeln!(out, r#"{{"time": {time:?}, "type": "{name}", "ball": {ball}{details}, "position": {}}}"#, Xy(position))
+}
+
+fn write_state(world: &World, out: &mut impl Write) -> io::Result<()> {
+    let (time, at_rest, collisions) = (world.time(), world.at_rest(), world.collisions());
+    let collisions = format!(r#"{{"balls": {}, "cushions": {}}}"#, collisions.balls, collisions.cushions);
+    write!(out, r#"{{"time": {time:?}, "at_rest": {at_rest}, "collisions": {collisions}, "balls": ["#)?;
+    for (index, Ball { position, velocity, spin, pocketed, .. }) in world.balls().enumerate() {
+        let (comma, position, velocity, spin) =
+            (if index == 0 { "" } else { "," }, Xy(position), Xy(velocity), Xyz(spin));
+        write!(out, "{comma}\n ")?;
+        write!(out, r#"{{"position": {position}, "velocity": {velocity}, "spin": {spin}, "pocketed": {pocketed}}}"#)?;
+    }
+    writeln!(out, "]}}")
 }

@@ -1,1 +1,25 @@
-//! `config.json`.
+//! `config.json`: a table and its balls. `docs/config.md` describes the format.
+
+mod read;
+mod write;
+
+pub use read::read_config;
+pub use write::{Xy, Xyz, write_config};
+
+use super::{Loaded, Problem, Source};
+use crate::pool::Config;
+use std::path::Path;
+
+/// The file that is read when none is named.
+pub const DEFAULT_PATH: &str = "config.json";
+
+/// The `config.json` that ships with carom.
+pub fn built_in() -> Source {
+    Source::new("the built-in config.json", include_str!("../../../config.json"))
+}
+
+/// Reads the config at `path`. With none, it reads `./config.json`, or else the built-in copy.
+pub fn load_config(path: Option<&Path>) -> Result<Loaded<Config>, Problem> {
+    let path = path.or_else(|| Some(Path::new(DEFAULT_PATH)).filter(|path| path.exists()));
+    read_config(&path.map_or_else(|| Ok(built_in()), Source::read)?)
+}

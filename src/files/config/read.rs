@@ -1,0 +1,255 @@
+use crate::files::json::{Document, Value};
+use crate::files::{Loaded, Problem, Source};
+use crate::geom::Colour;
+use crate::physics::{Ball, Cloth, Impact, Impacts, Invalid, Laws, MAX_BALLS, Part, Pocket, Pockets, WorldBuilder};
+use crate::pool::{Config, Paint};
+use glam::{DVec2, DVec3, dvec2};
+
+const DEFAULT_SIZE: DVec2 = dvec2(600.0, 300.0);
+const DEFAULT_DRAG: f64 = 0.1;
+const DEFAULT_TABLE_COLOUR: Colour = Colour::hex(0x008000);
+const DEFAULT_POCKET_RADIUS: f64 = 15.0;
+
+/// The most pockets that get a warning each.
+const MAX_POCKET_WARNINGS: usize = 20;
+
+/// Reads a config. What is wrong but can be put right, such as balls that overlap, is put right with a warning.
+pub fn read_config(source: &Source) -> Result<Loaded<Config>, Problem> {
+    let document = Document::new(source);
+    let root = document.root()?;
+    let [table, balls] = root.fields(["table", "balls"])?;
+    let mut places = Places { root, parts: Vec::new(), pockets: Vec::new(), balls: items(balls, "ball")? };
+    let table = read_table(table, &mut places)?;
+    if places.balls.len() > MAX_BALLS {
+        return Err(places.balls[MAX_BALLS].error(Invalid::TooManyBalls { count: places.balls.len() }.to_string()));
+    }
+    let (mut balls, mut paints) = (Vec::with_capacity(places.balls.len()), Vec::with_capacity(places.balls.len()));
+    for &value in &places.balls {
+        let (ball, paint) = read_ball(value)?;
+        balls.push(ball);
+        paints.push(paint);
+    }
+    let mut warnings = document.take_warnings();
+    if balls.is_empty() {
+        let problem = root.error("the config has no balls");
+        let typo = warnings.first().map(|warning| format!(" ({})", warning.message())).unwrap_or_default();
+        return Err(problem.with_help(format!(r#"add "balls": [{{"position": {{"x": 50, "y": 50}}}}]{typo}"#)));
+    }
+    let pockets = match table.pockets {
+        Some(pockets) => Pockets::Circles(keep_reachable(pockets, table.size, &balls, &mut places, &mut warnings)),
+        None => Pockets::Standard,
+    };
+    let builder = WorldBuilder::new(table.size).laws(table.laws).pockets(pockets).balls(balls);
+    let (world, moved) = builder.build_apart().map_err(|invalid| places.explain(&invalid, table.size))?;
+    let config = Config::new(world, table.colour, paints);
+    warnings.extend(places.warn_of_balls(&config, &moved));
+    Ok(Loaded { value: config, warnings })
+}
+
+struct TableAsWritten {
+    colour: Colour,
+    size: DVec2,
+    laws: Laws,
+    pockets: Option<Vec<Pocket>>,
+}
+
+/// The fields of an object that may be absent.
+fn fields<'a, const N: usize>(value: Option<Value<'a>>, keys: [&str; N]) -> Result<[Option<Value<'a>>; N], Problem> {
+    value.map_or(Ok([None; N]), |value| value.fields(keys))
+}
+
+fn number_or(value: Option<Value>, default: f64) -> Result<f64, Problem> {
+    value.map_or(Ok(default), |value| value.number())
+}
+
+/// The items of a list, which may be wrapped as `{"ball": [..]}`.
+fn items<'a>(value: Option<Value<'a>>, wrapper: &str) -> Result<Vec<Value<'a>>, Problem> {
+    match value {
+        None => Ok(Vec::new()),
+        Some(value) if value.is_list() => value.list(),
+        Some(value) => match value.fields([wrapper]) {
+            Ok([Some(inner)]) => inner.list(),
+            _ => value.list(),
+        },
+    }
+}
+
+/// An `{x, y}` that needs both.
+fn point(value: Value) -> Result<DVec2, Problem> {
+    match value.fields(["x", "y"]) {
+        Ok([Some(x), Some(y)]) => Ok(dvec2(x.number()?, y.number()?)),
+        Err(problem) if !value.is_list() => Err(problem),
+        _ => Err(value.must_be(r#"an object with both "x" and "y", such as {"x": 50, "y": 20}"#)),
+    }
+}
+
+fn position(owner: Value, position: Option<Value>, what: &str) -> Result<DVec2, Problem> {
+    let missing =
+        || owner.error(format!("this {what} has no \"position\"")).with_help(r#"add "position": {"x": 50, "y": 50}"#);
+    point(position.ok_or_else(missing)?)
+}
+
+fn read_table<'a>(table: Option<Value<'a>>, places: &mut Places<'a>) -> Result<TableAsWritten, Problem> {
+    let [colour, size, friction, pockets, cloth, impacts] =
+        fields(table, ["colour", "size", "friction", "pockets", "cloth", "impacts"])?;
+    let [ball, cushion] = fields(impacts, ["ball", "cushion"])?;
+    places.parts =
+        vec![(Part::Table, table), (Part::Cloth, cloth), (Part::BallImpact, ball), (Part::CushionImpact, cushion)];
+    places.pockets = items(pockets, "pocket")?;
+    Ok(TableAsWritten {
+        colour: colour.map_or(Ok(DEFAULT_TABLE_COLOUR), |colour| colour.colour())?,
+        size: size.map_or(Ok(DEFAULT_SIZE), point)?,
+        laws: Laws {
+            friction: number_or(friction, if cloth.is_some() { Cloth::ROLLING } else { DEFAULT_DRAG })?,
+            cloth: cloth.map(read_cloth).transpose()?,
+            impacts: Impacts { ball: read_impact(ball)?, cushion: read_impact(cushion)? },
+        },
+        pockets: pockets.map(|_| places.pockets.iter().copied().map(read_pocket).collect()).transpose()?,
+    })
+}
+
+fn read_cloth(value: Value) -> Result<Cloth, Problem> {
+    let ([sliding, spin_decay, gravity], usual) =
+        (value.fields(["sliding", "spin_decay", "gravity"])?, Cloth::default());
+    Ok(Cloth {
+        sliding: number_or(sliding, usual.sliding)?,
+        spin_decay: number_or(spin_decay, usual.spin_decay)?,
+        gravity: number_or(gravity, usual.gravity)?,
+    })
+}
+
+fn read_impact(value: Option<Value>) -> Result<Impact, Problem> {
+    let ([restitution, friction], usual) = (fields(value, ["restitution", "friction"])?, Impact::default());
+    Ok(Impact {
+        restitution: number_or(restitution, usual.restitution)?,
+        friction: number_or(friction, usual.friction)?,
+    })
+}
+
+fn read_pocket(value: Value) -> Result<Pocket, Problem> {
+    let [centre, radius] = value.fields(["position", "radius"])?;
+    Ok(Pocket { centre: position(value, centre, "pocket")?, radius: number_or(radius, DEFAULT_POCKET_RADIUS)? })
+}
+
+fn read_ball(value: Value) -> Result<(Ball, Paint), Problem> {
+    let [colour, centre, velocity, mass, radius, spin, number, striped] =
+        value.fields(["colour", "position", "velocity", "mass", "radius", "spin", "number", "striped"])?;
+    let usual = Ball::at(position(value, centre, "ball")?);
+    let ([vx, vy], [x, y, z]) = (fields(velocity, ["x", "y"])?, fields(spin, ["x", "y", "z"])?);
+    let ball = Ball {
+        velocity: dvec2(number_or(vx, 0.0)?, number_or(vy, 0.0)?),
+        spin: DVec3::new(number_or(x, 0.0)?, number_or(y, 0.0)?, number_or(z, 0.0)?),
+        mass: number_or(mass, usual.mass)?,
+        radius: number_or(radius, usual.radius)?,
+        ..usual
+    };
+    let whole = |value: Value| {
+        let number = value.number().ok().filter(|&number| f64::from(number as u32) == number);
+        number.map(|number| number as u32).ok_or_else(|| value.must_be("a whole number, 0 or more"))
+    };
+    let paint = Paint {
+        colour: colour.map_or(Ok(Colour::WHITE), |colour| colour.colour())?,
+        number: number.map(whole).transpose()?,
+        striped: striped.map_or(Ok(false), |striped| striped.boolean())?,
+    };
+    Ok((ball, paint))
+}
+
+/// Leaves out, with a warning, the pockets that not even the smallest ball can reach.
+fn keep_reachable(
+    pockets: Vec<Pocket>,
+    size: DVec2,
+    balls: &[Ball],
+    places: &mut Places,
+    warnings: &mut Vec<Problem>,
+) -> Vec<Pocket> {
+    let smallest = balls.iter().map(|ball| ball.radius).fold(f64::INFINITY, f64::min);
+    // One with no size stays, for the builder to refuse.
+    let stays = |(pocket, _): &(Pocket, Value)| pocket.radius <= 0.0 || pocket.in_reach(size, smallest);
+    let (kept, lost): (Vec<_>, Vec<_>) = pockets.into_iter().zip(places.pockets.drain(..)).partition(stays);
+    warnings.extend(lost.iter().take(MAX_POCKET_WARNINGS).map(|(_, value)| {
+        let problem = value.error("no ball can reach this pocket, so it is left out").into_warning();
+        problem.with_help("move it or widen it: a ball falls when its centre enters the circle")
+    }));
+    places.pockets = kept.iter().map(|&(_, value)| value).collect();
+    kept.into_iter().map(|(pocket, _)| pocket).collect()
+}
+
+/// Where in the file each part of the world was written.
+struct Places<'a> {
+    root: Value<'a>,
+    parts: Vec<(Part, Option<Value<'a>>)>,
+    pockets: Vec<Value<'a>>,
+    balls: Vec<Value<'a>>,
+}
+
+impl<'a> Places<'a> {
+    /// The value under `key` of `part`, or as near to it as the file has.
+    fn find(&self, part: Part, key: &str) -> Value<'a> {
+        let owner = match part {
+            Part::Ball(index) => self.balls[index],
+            Part::Pocket(index) => self.pockets[index],
+            _ => self.parts.iter().find_map(|&(known, value)| value.filter(|_| known == part)).unwrap_or(self.root),
+        };
+        owner.fields([key]).ok().and_then(|[value]| value).unwrap_or(owner)
+    }
+
+    fn explain(&self, invalid: &Invalid, size: DVec2) -> Problem {
+        let at = |part, key| self.find(part, key).error(invalid.to_string());
+        match *invalid {
+            Invalid::Number { part, key, .. } => at(part, key),
+            Invalid::NeedsCloth { part, key } => {
+                at(part, key).with_help(r#"add "cloth": {} to the table, or remove this"#)
+            }
+            Invalid::TooWide { ball } => at(Part::Ball(ball), "radius")
+                .with_help("give it a smaller \"radius\" (the default is 10), or the table a larger \"size\""),
+            Invalid::NoRoomForPockets { ball } => at(Part::Ball(ball), "radius")
+                .with_help(r#"give it a smaller "radius", or give the table "pockets": [] or a list of its own"#),
+            Invalid::OffTable { ball } => at(Part::Ball(ball), "position")
+                .with_help(format!("\"position\" needs x from 0 to {} and y from 0 to {}", size.x, size.y)),
+            Invalid::NoRoom { ball } => at(Part::Ball(ball), "position")
+                .with_help("use fewer or smaller balls, spread them out, or give the table a larger \"size\""),
+            _ => self.root.error(invalid.to_string()),
+        }
+    }
+
+    /// One warning for each thing that is amiss with some balls, marking the first of them.
+    fn warn_of_balls(&self, config: &Config, moved: &[usize]) -> impl Iterator<Item = Problem> {
+        let (world, table) = (&config.world, config.world.table());
+        let those = |amiss: &dyn Fn(usize, Ball) -> bool| -> Vec<usize> {
+            world.balls().enumerate().filter(|&(index, ball)| amiss(index, ball)).map(|(index, _)| index).collect()
+        };
+        let no_pocket_takes = |index, ball: Ball| {
+            let takes = |pocket: &Pocket| pocket.takes(ball.radius) && pocket.in_reach(table.size(), ball.radius);
+            let listed = !table.has_jaws() && !table.pockets().is_empty();
+            listed && Some(index) != config.cue_ball() && !table.pockets().iter().any(takes)
+        };
+        let warn = |balls: &[usize], key, message: &str, help| {
+            let (&first, rest) = balls.split_first()?;
+            let who =
+                if rest.is_empty() { format!("ball {first}") } else { format!("ball {first} and {} more", rest.len()) };
+            Some(self.find(Part::Ball(first), key).error(message.replace("{}", &who)).with_help(help).into_warning())
+        };
+        let warnings = [
+            warn(
+                moved,
+                "position",
+                "{} had to be moved, so as not to overlap a ball or a cushion",
+                "leave each ball its radius of room",
+            ),
+            warn(
+                &those(&|_, ball| ball.pocketed),
+                "position",
+                "{} fell into a pocket at the start",
+                "move it off the pocket",
+            ),
+            warn(
+                &those(&no_pocket_takes),
+                "radius",
+                "the game cannot be finished: no pocket can take {}",
+                "make a pocket at least as large as the ball, and within reach of its centre",
+            ),
+        ];
+        warnings.into_iter().flatten()
+    }
+}

@@ -1,0 +1,218 @@
+use super::{Ball, Cloth, Impacts, Laws, Pockets, Table, World, spacing};
+use glam::{DVec2, DVec3};
+use std::{fmt, ops::RangeInclusive};
+
+/// The most balls that a world may have.
+pub const MAX_BALLS: usize = 10_000_000;
+
+/// A ball smaller than this share of the table would drown in the rounding of its position.
+const SMALLEST_BALL: f64 = 1e-9;
+
+/// The values that a number may take, and how to say so. The bounds keep every product in the engine finite.
+pub(super) struct Allowed(pub RangeInclusive<f64>, pub &'static str);
+
+pub(super) const POSITIVE: Allowed = Allowed(1e-30..=1e30, "above 0 (from 1e-30 to 1e30)");
+pub(super) const NOT_NEGATIVE: Allowed = Allowed(0.0..=1e30, "0 or more (up to 1e30)");
+const FINITE: Allowed = Allowed(-1e30..=1e30, "between -1e30 and 1e30");
+const SHARE: Allowed = Allowed(0.0..=1.0, "from 0 to 1");
+
+/// The part of a world that a number belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// The table itself.
+    Table,
+    /// Its cloth.
+    Cloth,
+    /// Impacts between balls.
+    BallImpact,
+    /// Impacts with cushions.
+    CushionImpact,
+    /// The pocket of this index.
+    Pocket(usize),
+    /// The ball of this index.
+    Ball(usize),
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Table => f.write_str("the table"),
+            Self::Cloth => f.write_str("the cloth"),
+            Self::BallImpact => f.write_str("ball impacts"),
+            Self::CushionImpact => f.write_str("cushion impacts"),
+            Self::Pocket(index) => write!(f, "pocket {index}"),
+            Self::Ball(index) => write!(f, "ball {index}"),
+        }
+    }
+}
+
+/// Why a world cannot be built, or changed as asked. Balls are numbered from 0.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Invalid {
+    #[error("\"{key}\" of {part} must be {must_be}")]
+    Number { part: Part, key: &'static str, must_be: &'static str },
+    #[error("\"{key}\" of {part} needs cloth, since plain balls do not spin")]
+    NeedsCloth { part: Part, key: &'static str },
+    #[error("{count} balls are more than the limit of 10 million")]
+    TooManyBalls { count: usize },
+    #[error("ball {ball} is wider than the table")]
+    TooWide { ball: usize },
+    #[error("the table is too small for standard pockets that take ball {ball}")]
+    NoRoomForPockets { ball: usize },
+    #[error("the centre of ball {ball} is off the table")]
+    OffTable { ball: usize },
+    #[error("ball {ball} crosses a cushion")]
+    OnCushion { ball: usize },
+    #[error("ball {ball} overlaps ball {other}")]
+    Overlap { ball: usize, other: usize },
+    #[error("ball {ball} is in a pocket")]
+    InPocket { ball: usize },
+    #[error("the balls do not fit: there is no room to move ball {ball} clear")]
+    NoRoom { ball: usize },
+}
+
+/// The only way to a [`World`]. It starts as a frictionless, elastic box with no pockets and no balls.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct WorldBuilder {
+    size: DVec2,
+    laws: Laws,
+    pockets: Pockets,
+    balls: Vec<Ball>,
+}
+
+impl WorldBuilder {
+    /// A table whose playing surface reaches from the origin to `size`.
+    pub fn new(size: DVec2) -> Self {
+        Self { size, laws: Laws::default(), pockets: Pockets::Circles(Vec::new()), balls: Vec::new() }
+    }
+
+    /// Sets friction, cloth and impacts at once.
+    pub fn laws(self, laws: Laws) -> Self {
+        Self { laws, ..self }
+    }
+
+    /// Sets [`Laws::friction`].
+    pub fn friction(self, friction: f64) -> Self {
+        Self { laws: Laws { friction, ..self.laws }, ..self }
+    }
+
+    /// Covers the table with `cloth`, whose coefficient of rolling resistance is `rolling`.
+    pub fn cloth(self, cloth: Cloth, rolling: f64) -> Self {
+        Self { laws: Laws { cloth: Some(cloth), friction: rolling, ..self.laws }, ..self }
+    }
+
+    /// Sets what impacts lose.
+    pub fn impacts(self, impacts: Impacts) -> Self {
+        Self { laws: Laws { impacts, ..self.laws }, ..self }
+    }
+
+    /// Sets the pockets.
+    pub fn pockets(self, pockets: Pockets) -> Self {
+        Self { pockets, ..self }
+    }
+
+    /// Adds a ball. One that starts over a pocket is pocketed.
+    pub fn ball(self, ball: Ball) -> Self {
+        self.balls([ball])
+    }
+
+    /// Adds balls.
+    pub fn balls(mut self, balls: impl IntoIterator<Item = Ball>) -> Self {
+        if self.balls.is_empty() {
+            // Collecting a vector's own iterator keeps its memory, where extending would copy it.
+            self.balls = balls.into_iter().collect();
+        } else {
+            self.balls.extend(balls);
+        }
+        self
+    }
+
+    /// The world, if every number is in range and no ball overlaps another or a cushion.
+    pub fn build(self) -> Result<World, Invalid> {
+        let table = self.table()?;
+        spacing::first_overlap(&table, &self.balls).map_or(Ok(()), Err)?;
+        Ok(self.finish(table))
+    }
+
+    /// Like [`Self::build`], but moves balls that overlap apart, as little as it can. Also returns which it moved.
+    pub fn build_apart(mut self) -> Result<(World, Vec<usize>), Invalid> {
+        let table = self.table()?;
+        let moved = spacing::separate(&table, &mut self.balls)?;
+        Ok((self.finish(table), moved))
+    }
+
+    fn finish(mut self, table: Table) -> World {
+        if !table.pockets().is_empty() {
+            self.balls
+                .iter_mut()
+                .for_each(|ball| ball.pocketed |= table.pocket_under(ball.position, ball.radius).is_some());
+        }
+        World::new(table, self.laws, &self.balls)
+    }
+
+    /// Checks all but the balls' spacing, and makes the table.
+    fn table(&self) -> Result<Table, Invalid> {
+        check(Part::Table, "size", self.size.to_array(), POSITIVE)?;
+        check_laws(&self.laws)?;
+        if let Pockets::Circles(pockets) = &self.pockets {
+            for (index, pocket) in pockets.iter().enumerate() {
+                check(Part::Pocket(index), "position", pocket.centre.to_array(), FINITE)?;
+                check(Part::Pocket(index), "radius", [pocket.radius], POSITIVE)?;
+            }
+        }
+        if self.balls.len() > MAX_BALLS {
+            return Err(Invalid::TooManyBalls { count: self.balls.len() });
+        }
+        let mut balls = self.balls.iter().enumerate();
+        balls.clone().try_for_each(|(index, ball)| check_ball(index, ball, self.size, &self.laws))?;
+        let radii = balls.clone().map(|(index, ball)| (index, ball.radius));
+        let (largest, radius) = radii.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, self.size.min_element() / 30.0));
+        let table =
+            Table::new(self.size, self.pockets.clone(), radius).ok_or(Invalid::NoRoomForPockets { ball: largest })?;
+        let off_table = balls.find(|(_, ball)| !ball.pocketed && !table.holds(ball.position));
+        off_table.map_or(Ok(table), |(ball, _)| Err(Invalid::OffTable { ball }))
+    }
+}
+
+fn check<const N: usize>(part: Part, key: &'static str, values: [f64; N], allowed: Allowed) -> Result<(), Invalid> {
+    let Allowed(range, must_be) = allowed;
+    if values.iter().all(|value| range.contains(value)) { Ok(()) } else { Err(Invalid::Number { part, key, must_be }) }
+}
+
+fn check_laws(laws: &Laws) -> Result<(), Invalid> {
+    check(Part::Table, "friction", [laws.friction], NOT_NEGATIVE)?;
+    if let Some(cloth) = laws.cloth {
+        check(Part::Cloth, "sliding", [cloth.sliding], POSITIVE)?;
+        check(Part::Cloth, "spin_decay", [cloth.spin_decay], NOT_NEGATIVE)?;
+        check(Part::Cloth, "gravity", [cloth.gravity], POSITIVE)?;
+    }
+    for (part, impact) in [(Part::BallImpact, laws.impacts.ball), (Part::CushionImpact, laws.impacts.cushion)] {
+        check(part, "restitution", [impact.restitution], SHARE)?;
+        check(part, "friction", [impact.friction], NOT_NEGATIVE)?;
+        if impact.friction > 0.0 && laws.cloth.is_none() {
+            return Err(Invalid::NeedsCloth { part, key: "friction" });
+        }
+    }
+    Ok(())
+}
+
+/// Checks one ball's own numbers, for a table of `size`.
+pub(super) fn check_ball(index: usize, ball: &Ball, size: DVec2, laws: &Laws) -> Result<(), Invalid> {
+    let part = Part::Ball(index);
+    check(part, "position", ball.position.to_array(), FINITE)?;
+    check(part, "velocity", ball.velocity.to_array(), FINITE)?;
+    check(part, "spin", ball.spin.to_array(), FINITE)?;
+    check(part, "mass", [ball.mass], POSITIVE)?;
+    check(part, "radius", [ball.radius], POSITIVE)?;
+    let resolved = SMALLEST_BALL * size.max_element()..=f64::MAX;
+    check(part, "radius", [ball.radius], Allowed(resolved, "at least a billionth of the table's length"))?;
+    if 2.0 * ball.radius > size.min_element() {
+        return Err(Invalid::TooWide { ball: index });
+    }
+    if ball.spin != DVec3::ZERO && laws.cloth.is_none() {
+        return Err(Invalid::NeedsCloth { part, key: "spin" });
+    }
+    Ok(())
+}

@@ -1,0 +1,106 @@
+use super::builder::{Allowed, NOT_NEGATIVE, POSITIVE};
+use super::{Ball, Invalid, MAX_BALLS, World, WorldBuilder, lattice::Lattice};
+use glam::DVec2;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use std::f64::consts::{PI, TAU};
+
+/// The radius of balls that have room for it, unless another is asked for.
+const USUAL_RADIUS: f64 = 30.0;
+
+/// Each ball gets this share of its radius to move in, since a row that touches from wall to wall is wedged.
+const PLAY: f64 = 1e-3;
+
+/// A square box of frictionless, elastic balls at random places and speeds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crowd {
+    /// How many balls.
+    pub count: usize,
+    /// The largest radius. If `None`: 30, or less to keep the box at most half covered.
+    pub radius: Option<f64>,
+    /// The side of the box.
+    pub size: f64,
+    /// The largest radius over the smallest, from 1 to 1000. Radii are uniform between them, and mass goes with area.
+    pub spread: f64,
+    /// The root mean square speed. Speeds follow Maxwell's distribution.
+    pub speed: f64,
+    /// The same seed gives the same world.
+    pub seed: u64,
+}
+
+impl Default for Crowd {
+    fn default() -> Self {
+        Self { count: 20, radius: None, size: 600.0, spread: 1.0, speed: 150.0, seed: 1 }
+    }
+}
+
+/// Why a [`Crowd`] cannot be made.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum CrowdError {
+    #[error("the {name} must be {must_be}")]
+    Number { name: &'static str, must_be: &'static str },
+    #[error("{count} balls of radius {radius} do not fit in a box of size {size}: at most {fits} do")]
+    DoesNotFit { count: usize, radius: f64, size: f64, fits: usize },
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+}
+
+impl Crowd {
+    /// The largest radius that its balls get.
+    pub fn largest_radius(&self) -> f64 {
+        self.radius.unwrap_or_else(|| {
+            let half_covering = self.size * (0.5 / (PI * self.count.max(1) as f64)).sqrt();
+            // Two or three balls cannot cover half a square with room to spare.
+            let spacing = Lattice::roomiest(self.count.min(MAX_BALLS)).spacing();
+            USUAL_RADIUS.min(half_covering).min(0.48 * self.size * spacing / (1.0 + spacing))
+        })
+    }
+
+    /// Places the balls, in time that grows with their count alone, up to the densest packing in rows.
+    pub fn build(&self) -> Result<World, CrowdError> {
+        self.check()?;
+        let (Self { count, size, .. }, radius) = (*self, self.largest_radius());
+        let room = radius * (1.0 + PLAY);
+        let fits =
+            if 2.0 * room < size { Lattice::capacity(2.0 * room / (size - 2.0 * room), 4 * count + 1) } else { 0 };
+        if count > fits {
+            return Err(CrowdError::DoesNotFit { count, radius, size, fits });
+        }
+        // Spare sites, left empty at random, and a jitter at each hide the lattice.
+        let lattice = Lattice::roomiest((fits * 3 / 4).max(count));
+        let cell = 0.5 * size * lattice.spacing() / (1.0 + lattice.spacing());
+        let mut random = Pcg64Mcg::seed_from_u64(self.seed);
+        let mut balls = Vec::with_capacity(count);
+        for (passed, site) in lattice.sites().enumerate() {
+            if random.random_range(0..lattice.len() - passed) < count - balls.len() {
+                let scale = 1.0 - random.random::<f64>() * (1.0 - 1.0 / self.spread);
+                let jitter = direction(&mut random) * (random.random::<f64>().sqrt() * (cell - scale * room));
+                let velocity = direction(&mut random) * (-random.random_range(f64::EPSILON..1.0).ln()).sqrt();
+                let position = cell + site * (size - 2.0 * cell) + jitter;
+                balls.push(Ball { velocity, radius: scale * radius, mass: scale * scale, ..Ball::at(position) });
+            }
+        }
+        let mean_square = balls.iter().map(|ball| ball.velocity.length_squared()).sum::<f64>() / count as f64;
+        balls.iter_mut().for_each(|ball| ball.velocity *= self.speed / mean_square.sqrt());
+        Ok(WorldBuilder::new(DVec2::splat(size)).balls(balls).build()?)
+    }
+
+    fn check(&self) -> Result<(), CrowdError> {
+        if self.count > MAX_BALLS {
+            return Err(Invalid::TooManyBalls { count: self.count }.into());
+        }
+        let numbers = [
+            ("size", self.size, POSITIVE),
+            ("radius", self.radius.unwrap_or(USUAL_RADIUS), POSITIVE),
+            ("spread", self.spread, Allowed(1.0..=1000.0, "from 1 to 1000")),
+            ("speed", self.speed, NOT_NEGATIVE),
+        ];
+        let wrong = numbers.into_iter().find(|(_, value, allowed)| !allowed.0.contains(value));
+        wrong.map_or(Ok(()), |(name, _, Allowed(_, must_be))| Err(CrowdError::Number { name, must_be }))
+    }
+}
+
+fn direction(random: &mut Pcg64Mcg) -> DVec2 {
+    DVec2::from_angle(random.random::<f64>() * TAU)
+}

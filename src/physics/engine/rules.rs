@@ -1,0 +1,138 @@
+//! When each event is due and what it does, for bodies taken alone or in pairs.
+
+use crate::physics::contact::Path;
+use crate::physics::impact::{self, Rebound};
+use crate::physics::model::{Body, Model};
+use crate::physics::table::Fixture;
+use crate::physics::{EventKind, Impact, Impacts, Table};
+use std::sync::Arc;
+
+/// An impact is part of a rattle if the gap that it closed was under this many radii.
+const RATTLE_GAP: f64 = 1e-3;
+
+/// After this many, impacts turn elastic. An inelastic cluster would otherwise collide endlessly in a finite time.
+const RATTLE_LIMIT: u8 = 32;
+
+/// A ball has no room at all if the gaps that it closes are under this many radii.
+const WEDGE_GAP: f64 = 1e-9;
+
+/// All that decides a body's events.
+#[derive(Clone, Debug)]
+pub struct Rules<M> {
+    pub model: M,
+    pub table: Arc<Table>,
+    pub impacts: Impacts,
+    /// The table's slack.
+    pub slack: f64,
+    /// When the clock starts again. Nothing is predicted beyond.
+    pub restart: f64,
+}
+
+impl<M: Model> Rules<M> {
+    /// When `a` and `b` collide, if that is by `horizon`. The horizon only saves work, and never alters the time.
+    #[inline]
+    pub fn collision_time(&self, a: &Body<M>, b: &Body<M>, horizon: f64) -> Option<f64> {
+        let start = a.since.max(b.since);
+        let end = if M::CURVES { self.phase_end(a).min(self.phase_end(b)) } else { self.restart };
+        self.meeting([a.path(start), b.path(start)], a.radius + b.radius, start, end, horizon)
+    }
+
+    /// The first fixture that `body` meets between `now` and `horizon`, and when. A tie goes to the lowest index.
+    #[inline]
+    pub fn next_fixture(&self, body: &Body<M>, now: f64, horizon: f64) -> Option<(f64, usize)> {
+        let area = body.path(now).bounds(horizon - now, body.radius + self.slack);
+        let mut first: Option<(f64, usize)> = None;
+        self.table.fixtures_near(&area, |index, fixture| {
+            let time = self.fixture_time(body, fixture, first.map_or(horizon, |(time, _)| time));
+            first = time.map(|time| (time, index)).filter(|&found| first.is_none_or(|first| found < first)).or(first);
+        });
+        first
+    }
+
+    fn fixture_time(&self, body: &Body<M>, fixture: &Fixture, horizon: f64) -> Option<f64> {
+        let (start, end) = (body.since, self.phase_end(body));
+        let path = body.path(start);
+        let circle = |centre, reach| self.meeting([path, Path::fixed(centre)], reach, start, end, horizon);
+        match *fixture {
+            Fixture::Face(face, _) => {
+                let time = start + path.onto_face(&face, body.radius, self.slack, end - start)?;
+                (time <= horizon).then_some(time)
+            }
+            Fixture::Knuckle(point, _) => circle(point, body.radius),
+            Fixture::Pocket(pocket, _) if pocket.takes(body.radius) => circle(pocket.centre, pocket.radius),
+            Fixture::Pocket(..) => None,
+        }
+    }
+
+    #[inline]
+    fn phase_end(&self, body: &Body<M>) -> f64 {
+        body.next_change(&self.model).min(self.restart)
+    }
+
+    /// When two paths that hold from `start` to `end` come within `reach`, if that is by `horizon`.
+    #[inline]
+    fn meeting(&self, [a, b]: [Path; 2], reach: f64, start: f64, end: f64, horizon: f64) -> Option<f64> {
+        let path = b.relative_to(&a);
+        let delay = if !M::CURVES || path.acceleration == glam::DVec2::ZERO {
+            path.straight_into_circle(reach, self.slack, a.noise() + b.noise())?
+        } else if path.stays_clear(reach + self.slack, end.min(horizon) - start) {
+            return None;
+        } else {
+            path.curving_into_circle(reach, self.slack, end - start)?
+        };
+        (start + delay <= end.min(horizon)).then_some(start + delay)
+    }
+
+    /// Collides two bodies at `time`. Returns their closing speed, by the model's clock.
+    #[inline]
+    pub fn collide(&self, a: &mut Body<M>, b: &mut Body<M>, time: f64) -> f64 {
+        let (mut first, mut second) = (a.ball(&self.model, time), b.ball(&self.model, time));
+        let normal = (second.position - first.position) * (1.0 / (a.radius + b.radius));
+        let speed = (first.velocity - second.velocity).dot(normal);
+        let rebound = self.rebound(self.impacts.ball, speed, time, [&mut *a, &mut *b]);
+        impact::between_balls(&mut first, &mut second, normal, rebound);
+        a.set(&self.model, &first, time);
+        b.set(&self.model, &second, time);
+        speed
+    }
+
+    /// Bounces `body` off a fixture at `time`, or pockets it. Speeds in the result are by the model's clock.
+    pub fn meet_fixture(&self, body: &mut Body<M>, fixture: usize, time: f64) -> EventKind {
+        let mut ball = body.ball(&self.model, time);
+        let (normal, cushion) = match *self.table.fixture(fixture) {
+            Fixture::Face(face, cushion) => (-face.normal, cushion),
+            Fixture::Knuckle(point, cushion) => ((point - ball.position) / ball.radius, cushion),
+            Fixture::Pocket(_, pocket) => {
+                ball.pocketed = true;
+                body.set(&self.model, &ball, time);
+                return EventKind::Pocket { pocket, velocity: ball.velocity };
+            }
+        };
+        let speed = ball.velocity.dot(normal);
+        impact::with_cushion(&mut ball, normal, self.rebound(self.impacts.cushion, speed, time, [&mut *body]));
+        body.set(&self.model, &ball, time);
+        EventKind::Cushion { cushion, speed }
+    }
+
+    /// Counts an impact at closing `speed` against each body's record, and decides how it ends.
+    #[inline]
+    fn rebound<const N: usize>(&self, impact: Impact, speed: f64, time: f64, bodies: [&mut Body<M>; N]) -> Rebound {
+        // Touching with no closing speed, a ball can only be pressed there by its spin.
+        let (mut rattling, mut wedged, mut radius) = (speed <= 0.0, false, f64::INFINITY);
+        for body in bodies {
+            let gap = speed * (time - body.since);
+            body.rattle = if gap < RATTLE_GAP * body.radius { body.rattle.saturating_add(1) } else { body.rattle / 2 };
+            body.wedged = if gap < WEDGE_GAP * body.radius + self.slack { body.wedged.saturating_add(1) } else { 0 };
+            rattling |= body.rattle > RATTLE_LIMIT;
+            wedged |= body.wedged == u16::MAX;
+            radius = radius.min(body.radius);
+        }
+        // Telling the compiler that plain balls have no friction takes that code out of their loop.
+        let friction = if M::CURVES { impact.friction } else { 0.0 };
+        match (wedged, rattling) {
+            (true, _) => Rebound::Wedge,
+            (_, true) => Rebound::Part(Impact { restitution: 1.0, friction }, self.model.least_parting_speed(radius)),
+            _ => Rebound::Part(Impact { friction, ..impact }, 0.0),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Whether balls are clear of each other and of the cushions, and how to make them so.
+
+use super::table::Fixture;
+use super::{Ball, Invalid, Table};
+use crate::{bvh::Bvh, geom::Rect};
+use glam::DVec2;
+use std::f64::consts::{PI, TAU};
+
+/// The turn between one direction and the next that spreads them most evenly.
+const GOLDEN_ANGLE: f64 = 2.399963229728653;
+
+/// Overlaps of up to this many slacks count as touching: a world that has been saved in mid-contact has them.
+const TOUCHING: f64 = 4.0;
+
+/// How far two balls overlap; negative if they are apart.
+fn overlap(a: &Ball, b: &Ball) -> f64 {
+    a.radius + b.radius - a.position.distance(b.position)
+}
+
+/// The least move that clears `ball` of the cushion that it crosses most, if it crosses one.
+fn cushion_escape(table: &Table, ball: &Ball) -> Option<DVec2> {
+    let mut worst = (TOUCHING * table.slack(), None);
+    table.fixtures_near(&ball.bounds(), |_, fixture| {
+        if let Fixture::Face(face, _) = fixture {
+            let away = ball.position - face.nearest(ball.position);
+            let depth = ball.radius - away.length();
+            if depth > worst.0 {
+                let on_face = away.length() <= table.slack();
+                worst = (depth, Some(if on_face { face.normal } else { away.normalize() } * depth));
+            }
+        }
+    });
+    worst.1
+}
+
+/// The tree over all `balls`, each grown by `margin` radii.
+fn tree(balls: &[Ball], margin: f64) -> Bvh {
+    Bvh::new(&balls.iter().map(|ball| ball.bounds().grown(margin * ball.radius)).collect::<Vec<_>>())
+}
+
+/// The first ball that overlaps a cushion or an earlier ball.
+pub fn first_overlap(table: &Table, balls: &[Ball]) -> Option<Invalid> {
+    let tree = tree(balls, 0.0);
+    // Asking ball by ball stops at the first fault, where all pairs of a heap of balls would take for ever.
+    balls.iter().enumerate().filter(|(_, ball)| !ball.pocketed).find_map(|(index, ball)| {
+        let mut first = index;
+        tree.overlapping(&ball.bounds(), |other| {
+            if other < first && !balls[other].pocketed && overlap(ball, &balls[other]) > TOUCHING * table.slack() {
+                first = other;
+            }
+        });
+        let on_cushion = || cushion_escape(table, ball).map(|_| Invalid::OnCushion { ball: index });
+        (first < index).then_some(Invalid::Overlap { ball: index, other: first }).or_else(on_cushion)
+    })
+}
+
+/// Whether `ball`, whose index is `index`, is on a free spot among `others`.
+pub fn check_spot(
+    table: &Table,
+    index: usize,
+    ball: &Ball,
+    mut others: impl Iterator<Item = (usize, Ball)>,
+) -> Result<(), Invalid> {
+    if !table.holds(ball.position) {
+        Err(Invalid::OffTable { ball: index })
+    } else if table.pocket_under(ball.position, ball.radius).is_some() {
+        Err(Invalid::InPocket { ball: index })
+    } else if cushion_escape(table, ball).is_some() {
+        Err(Invalid::OnCushion { ball: index })
+    } else {
+        let hit = others.find(|(_, other)| overlap(ball, other) > TOUCHING * table.slack());
+        hit.map_or(Ok(()), |(other, _)| Err(Invalid::Overlap { ball: index, other }))
+    }
+}
+
+/// The free spot on the playing surface that is nearest to where `ball` is.
+///
+/// Other balls and pockets each bar a circle, and the rails bar all outside a rectangle. The nearest point outside
+/// them all is the nearest point of one outline, or a crossing of two.
+pub fn nearest_free_spot(
+    table: &Table,
+    ball: &Ball,
+    others: impl Iterator<Item = (usize, Ball)> + Clone,
+) -> Option<DVec2> {
+    let wanted = ball.position;
+    if check_spot(table, 0, ball, others.clone()).is_ok() {
+        return Some(wanted);
+    }
+    let room = Rect::spanning(DVec2::splat(ball.radius), table.size() - ball.radius);
+    let pockets =
+        table.pockets().iter().filter(|pocket| pocket.takes(ball.radius)).map(|pocket| (pocket.centre, pocket.radius));
+    let circles: Vec<_> =
+        others.map(|(_, other)| (other.position, other.radius + ball.radius)).chain(pockets).collect();
+    let tree = Bvh::new(
+        &circles.iter().map(|&(centre, radius)| Rect::around(centre, DVec2::splat(radius))).collect::<Vec<_>>(),
+    );
+    // Spots are sought a hair outside each circle, so that rounding cannot put them in.
+    let outline = |index: usize| (circles[index].0, circles[index].1 * (1.0 + 1e-9) + table.slack());
+    let mut best: Option<DVec2> = None;
+    let mut offer = |spot: DVec2| {
+        let rank = |spot: DVec2| (spot.distance_squared(wanted), spot.x, spot.y);
+        if room.contains_point(spot) && best.is_none_or(|best| rank(spot) < rank(best)) {
+            let mut free = true;
+            tree.containing(spot, |index| free &= circles[index].0.distance(spot) >= circles[index].1);
+            best = if free { Some(spot) } else { best };
+        }
+    };
+    let inside = wanted.clamp(room.min(), room.max());
+    room.corners().into_iter().chain([inside]).for_each(&mut offer);
+    for (centre, radius) in (0..circles.len()).map(outline) {
+        offer(centre + (wanted - centre).normalize_or(DVec2::NEG_X) * radius);
+        for (edge, sign) in [room.min(), room.max()].into_iter().flat_map(|edge| [(edge, -1.0), (edge, 1.0)]) {
+            let half_chord = (radius * radius - (edge - centre) * (edge - centre)).map(f64::sqrt) * sign;
+            offer(DVec2::new(edge.x, centre.y + half_chord.x));
+            offer(DVec2::new(centre.x + half_chord.y, edge.y));
+        }
+    }
+    tree.pairs(|a, b| {
+        let ((centre, radius), (other, other_radius)) = (outline(a), outline(b));
+        let (axis, distance) = (other - centre).normalize_and_length();
+        let along = (distance + (radius * radius - other_radius * other_radius) / distance) / 2.0;
+        let across = axis.perp() * (radius * radius - along * along).sqrt();
+        [across, -across].into_iter().for_each(|across| offer(centre + axis * along + across));
+    });
+    best
+}
+
+/// Moves balls that overlap each other or a cushion apart, and returns which it moved.
+///
+/// Each overlap is undone along its own normal, round after round. The first rounds aim for bare contact, which is
+/// the least move. Later ones aim for a growing gap, which makes a crowd end in a finite number.
+pub fn separate(table: &Table, balls: &mut [Ball]) -> Result<Vec<usize>, Invalid> {
+    const SWEEPS: usize = 32;
+    let Some(Invalid::Overlap { ball, .. } | Invalid::OnCushion { ball }) = first_overlap(table, balls) else {
+        return Ok(Vec::new());
+    };
+    let no_room = Err(Invalid::NoRoom { ball });
+    let in_play: Vec<usize> = (0..balls.len()).filter(|&index| !balls[index].pocketed).collect();
+    if in_play.iter().map(|&index| PI * balls[index].radius.powi(2)).sum::<f64>() > table.size().element_product() {
+        return no_room;
+    }
+    let before: Vec<DVec2> = balls.iter().map(|ball| ball.position).collect();
+    spread_shared_centres(table, balls, in_play.clone());
+    let mut work_left = 200_000_000 + 2000 * balls.len();
+    let mut restless = in_play;
+    for round in 0..2000 {
+        let gap = (1e-12 * 4f64.powi(round)).min(2e-3);
+        let Some(pairs) = near_pairs(balls, &restless, (work_left / SWEEPS).min(4_000_000 + 16 * balls.len())) else {
+            break;
+        };
+        work_left = work_left.saturating_sub(SWEEPS * (pairs.len() + balls.len()));
+        let mut moved = vec![false; balls.len()];
+        for _ in 0..SWEEPS {
+            for &(a, b) in &pairs {
+                if let Some(push) = pair_escape(table, balls, a, b, gap) {
+                    shift(table, &mut balls[a], -push);
+                    shift(table, &mut balls[b], push);
+                    (moved[a], moved[b]) = (true, true);
+                }
+            }
+            for &index in &restless {
+                if let Some(escape) = cushion_escape(table, &balls[index]) {
+                    balls[index].position += escape;
+                    moved[index] = true;
+                }
+            }
+        }
+        restless = (0..balls.len()).filter(|&index| moved[index]).collect();
+        if restless.is_empty() {
+            return Ok((0..balls.len()).filter(|&index| balls[index].position != before[index]).collect());
+        }
+    }
+    no_room
+}
+
+/// Half the move that puts `gap` radii between balls `a` and `b`, as `b` is to make it, if they overlap.
+fn pair_escape(table: &Table, balls: &[Ball], a: usize, b: usize, gap: f64) -> Option<DVec2> {
+    let depth = overlap(&balls[a], &balls[b]);
+    (depth > table.slack()).then(|| {
+        let direction = (balls[b].position - balls[a].position).try_normalize();
+        // A slight turn, as small as the gap, lets a row that is too long for the table buckle.
+        let direction = direction.unwrap_or_else(|| DVec2::from_angle(b as f64 * GOLDEN_ANGLE));
+        direction * (depth / 2.0) + (direction + direction.perp()) * (gap * balls[a].radius.min(balls[b].radius))
+    })
+}
+
+/// Moves a ball, but never its centre off the table.
+fn shift(table: &Table, ball: &mut Ball, by: DVec2) {
+    let to = ball.position + by;
+    ball.position = if table.holds(to) { to } else { to.clamp(DVec2::ZERO, table.size()) };
+}
+
+/// The pairs in order that have one of `restless` and could soon touch, unless there are more than `limit`.
+fn near_pairs(balls: &[Ball], restless: &[usize], limit: usize) -> Option<Vec<(usize, usize)>> {
+    let (tree, mut pairs) = (tree(balls, 0.25), Vec::new());
+    for &index in restless {
+        tree.overlapping(&balls[index].bounds(), |other| {
+            if other != index && !balls[other].pocketed {
+                pairs.push((index.min(other), index.max(other)));
+            }
+        });
+        if pairs.len() > limit {
+            return None;
+        }
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    Some(pairs)
+}
+
+/// Lays out each heap of three or more balls with one centre as a sunflower's seeds, which leaves little to undo.
+fn spread_shared_centres(table: &Table, balls: &mut [Ball], mut order: Vec<usize>) {
+    let centres: Vec<_> = balls.iter().map(|ball| ball.position.to_array().map(f64::to_bits)).collect();
+    order.sort_by_key(|&index| centres[index]);
+    for heap in order.chunk_by(|&a, &b| centres[a] == centres[b]).filter(|heap| heap.len() > 2) {
+        let mut area = 0.0;
+        for (place, &index) in heap.iter().enumerate() {
+            let ball = &mut balls[index];
+            area += ball.radius.powi(2) / 0.8;
+            shift(table, ball, DVec2::from_angle(place as f64 * GOLDEN_ANGLE % TAU) * area.sqrt());
+        }
+    }
+}

@@ -1,0 +1,213 @@
+use super::builder::{Invalid, check_ball};
+use super::engine::{Engine, Progress};
+use super::model::{OnCloth, Plain};
+use super::{Ball, Collisions, Event, EventKind, Laws, Table, spacing};
+use glam::{DVec2, DVec3};
+use std::sync::Arc;
+
+/// Balls on a table, none of which overlap. [`WorldBuilder`](super::WorldBuilder) makes one.
+///
+/// Its state at a given time has the same bits however that time was reached: in any steps, on any number of threads.
+/// Methods that take a ball's index panic if there is no such ball.
+#[derive(Clone, Debug)]
+pub struct World {
+    table: Arc<Table>,
+    laws: Laws,
+    engine: AnyEngine,
+}
+
+#[derive(Clone, Debug)]
+enum AnyEngine {
+    Plain(Engine<Plain>),
+    Cloth(Engine<OnCloth>),
+}
+
+macro_rules! with_engine {
+    ($any:expr, $engine:ident => $body:expr) => {
+        match $any {
+            AnyEngine::Plain($engine) => $body,
+            AnyEngine::Cloth($engine) => $body,
+        }
+    };
+}
+
+/// The table has nothing that would stop its balls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the balls never come to rest, since \"{key}\" is 0")]
+pub struct NeverRests {
+    /// The law that is zero.
+    pub key: &'static str,
+}
+
+impl World {
+    /// The world of `balls` that have been checked.
+    pub(super) fn new(table: Table, laws: Laws, balls: &[Ball]) -> Self {
+        let (table, Laws { friction, impacts, .. }) = (Arc::new(table), laws);
+        let smallest = balls.iter().map(|ball| ball.radius).fold(f64::INFINITY, f64::min);
+        let engine = match laws.cloth {
+            None => AnyEngine::Plain(Engine::new(Plain::new(friction, smallest), table.clone(), impacts, balls)),
+            Some(cloth) => {
+                AnyEngine::Cloth(Engine::new(OnCloth { cloth, rolling: friction }, table.clone(), impacts, balls))
+            }
+        };
+        Self { table, laws, engine }
+    }
+
+    /// Its cushions and pockets.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// Its friction, cloth and impacts.
+    pub fn laws(&self) -> &Laws {
+        &self.laws
+    }
+
+    /// One ball, as it is now.
+    #[inline]
+    pub fn ball(&self, index: usize) -> Ball {
+        with_engine!(&self.engine, engine => engine.ball(index))
+    }
+
+    /// Every ball as it is now, pocketed or not, in the order in which they were given.
+    #[inline]
+    pub fn balls(&self) -> impl ExactSizeIterator<Item = Ball> + Clone + '_ {
+        (0..with_engine!(&self.engine, engine => engine.len())).map(|index| self.ball(index))
+    }
+
+    fn progress(&self) -> &Progress {
+        with_engine!(&self.engine, engine => &engine.progress)
+    }
+
+    fn log(&mut self) -> &mut Option<Vec<Event>> {
+        with_engine!(&mut self.engine, engine => &mut engine.progress.log)
+    }
+
+    /// The seconds simulated so far.
+    pub fn time(&self) -> f64 {
+        self.progress().seconds
+    }
+
+    /// Whether nothing moves or spins.
+    pub fn at_rest(&self) -> bool {
+        self.progress().at_rest
+    }
+
+    /// The impacts so far.
+    pub fn collisions(&self) -> Collisions {
+        self.progress().collisions
+    }
+
+    /// The balls' energy of motion and spin.
+    pub fn energy(&self) -> f64 {
+        // Kahan's sum: a plain one over a million balls errs by more than the engine does.
+        let add = |(sum, excess): (f64, f64), ball: Ball| {
+            let term = ball.energy() - excess;
+            (sum + term, (sum + term - sum) - term)
+        };
+        self.balls().fold((0.0, 0.0), add).0
+    }
+
+    /// Runs on for `seconds`.
+    pub fn advance(&mut self, seconds: f64) {
+        self.advance_to(self.time() + seconds);
+    }
+
+    /// Runs on until [`Self::time`] is `time`. Nothing happens if that is past, or not finite.
+    pub fn advance_to(&mut self, time: f64) {
+        while time.is_finite() && !self.step_towards(time) {}
+    }
+
+    /// Runs on for `seconds`, unless `keep_going`, which it asks every few thousand events, says no. Returns whether
+    /// it got there. Stopping short changes nothing of what follows, so a window can give it a deadline.
+    pub fn advance_while(&mut self, seconds: f64, mut keep_going: impl FnMut() -> bool) -> bool {
+        let time = self.time() + seconds;
+        while time.is_finite() && !self.step_towards(time) {
+            if !keep_going() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Does a bounded piece of the work up to `time`, and returns whether that was the last. A piece always ends at the
+    /// moment that the table comes to rest.
+    pub fn step_towards(&mut self, time: f64) -> bool {
+        let ahead = time >= self.time() && (time.is_finite() || !self.at_rest());
+        !ahead || with_engine!(&mut self.engine, engine => engine.step_towards(time))
+    }
+
+    /// Runs on until the moment that nothing moves or spins.
+    pub fn settle(&mut self) -> Result<(), NeverRests> {
+        self.will_rest()?;
+        while !self.step_towards(f64::INFINITY) {}
+        Ok(())
+    }
+
+    /// Whether the balls are sure to come to rest.
+    pub fn will_rest(&self) -> Result<(), NeverRests> {
+        let Laws { friction, cloth, impacts } = self.laws;
+        let gains_spin = impacts.ball.friction > 0.0 || impacts.cushion.friction > 0.0;
+        let spins = || gains_spin || self.balls().any(|ball| ball.spin.z != 0.0);
+        let moves = || self.balls().any(|ball| ball.velocity != DVec2::ZERO || ball.spin.truncate() != DVec2::ZERO);
+        match cloth {
+            _ if self.at_rest() => Ok(()),
+            _ if friction == 0.0 && moves() => Err(NeverRests { key: "friction" }),
+            Some(cloth) if cloth.spin_decay == 0.0 && spins() => Err(NeverRests { key: "spin_decay" }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives a ball a new velocity, and leaves its spin.
+    pub fn set_velocity(&mut self, index: usize, velocity: DVec2) -> Result<(), Invalid> {
+        self.set_motion(index, velocity, self.ball(index).spin)
+    }
+
+    /// Gives a ball that is not pocketed a new velocity and spin.
+    pub fn set_motion(&mut self, index: usize, velocity: DVec2, spin: DVec3) -> Result<(), Invalid> {
+        let ball = Ball { velocity, spin, ..self.ball(index) };
+        if ball.pocketed {
+            return Err(Invalid::InPocket { ball: index });
+        }
+        check_ball(index, &ball, self.table.size(), &self.laws)?;
+        with_engine!(&mut self.engine, engine => engine.set_ball(index, &ball, EventKind::Strike));
+        Ok(())
+    }
+
+    /// Puts a ball, pocketed or not, at rest on a free spot.
+    pub fn place(&mut self, index: usize, position: DVec2) -> Result<(), Invalid> {
+        self.check_spot(index, position)?;
+        let ball = Ball { position, velocity: DVec2::ZERO, spin: DVec3::ZERO, pocketed: false, ..self.ball(index) };
+        with_engine!(&mut self.engine, engine => engine.set_ball(index, &ball, EventKind::Place));
+        Ok(())
+    }
+
+    /// Whether a ball could be put at `position`: on the table, and clear of cushions, pockets and the other balls.
+    pub fn check_spot(&self, index: usize, position: DVec2) -> Result<(), Invalid> {
+        spacing::check_spot(&self.table, index, &Ball { position, ..self.ball(index) }, self.others(index))
+    }
+
+    /// The free spot for a ball that is nearest to `position`, if the table has one.
+    pub fn nearest_free_spot(&self, index: usize, position: DVec2) -> Option<DVec2> {
+        spacing::nearest_free_spot(&self.table, &Ball { position, ..self.ball(index) }, self.others(index))
+    }
+
+    fn others(&self, index: usize) -> impl Iterator<Item = (usize, Ball)> + Clone {
+        self.balls().enumerate().filter(move |(other, ball)| *other != index && !ball.pocketed)
+    }
+
+    /// Starts or stops logging events. It is off at first, since the log grows until it is drained.
+    pub fn record_events(&mut self, on: bool) {
+        *self.log() = on.then(|| self.log().take().unwrap_or_default());
+    }
+
+    /// The events logged and not yet drained, in order.
+    pub fn events(&self) -> &[Event] {
+        self.progress().log.as_deref().unwrap_or_default()
+    }
+
+    /// Takes the logged events out.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        self.log().as_mut().map(|log| log.drain(..)).into_iter().flatten()
+    }
+}

@@ -1,0 +1,99 @@
+use crate::physics::{Invalid, World};
+use glam::{DVec2, DVec3};
+use std::{fmt, str::FromStr};
+
+/// One stroke of a level cue. As text it is `ANGLE,SPEED[,SIDE,TOP]`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    angle: f64,
+    speed: f64,
+    tip: DVec2,
+}
+
+/// Why a shot cannot be made.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum ShotError {
+    #[error("a shot is ANGLE,SPEED or ANGLE,SPEED,SIDE,TOP in plain numbers, such as 30,2.5,0,0.4")]
+    Form,
+    #[error("a shot's speed must be 0 or more")]
+    Speed,
+    #[error("the tip would miscue: SIDE and TOP together must be within 0.5 of the centre")]
+    Miscue,
+    #[error("the table has no ball to strike")]
+    NoCueBall,
+    #[error("the table has no free spot for the pocketed cue ball")]
+    NoFreeSpot,
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+}
+
+impl Shot {
+    /// How far from the ball's centre the tip may strike, in radii.
+    pub const MAX_OFFSET: f64 = 0.5;
+
+    /// A shot that sends the ball off at `speed` and at `angle` degrees from +x towards +y. `tip` is the offset from
+    /// the ball's centre in radii: right and up as the player sees it.
+    pub fn new(angle: f64, speed: f64, tip: DVec2) -> Result<Self, ShotError> {
+        if !(angle.is_finite() && speed.is_finite() && tip.is_finite()) {
+            Err(ShotError::Form)
+        } else if speed < 0.0 {
+            Err(ShotError::Speed)
+        } else if tip.length() > Self::MAX_OFFSET * (1.0 + 1e-12) {
+            Err(ShotError::Miscue)
+        } else {
+            Ok(Self { angle, speed, tip })
+        }
+    }
+
+    /// Degrees from +x towards +y.
+    pub fn angle(&self) -> f64 {
+        self.angle
+    }
+
+    /// The ball's speed as it leaves the cue.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// The tip's offset in radii: side and top.
+    pub fn tip(&self) -> DVec2 {
+        self.tip
+    }
+
+    /// The unit vector that it aims along. It is exact along the axes, so that a straight shot stays straight.
+    pub fn direction(&self) -> DVec2 {
+        let angle = self.angle.rem_euclid(360.0);
+        let quarters = (angle / 90.0).round();
+        let rest = DVec2::from_angle((angle - 90.0 * quarters).to_radians());
+        (0..quarters as u8).fold(rest, |direction, _| direction.perp()) + 0.0
+    }
+
+    /// Strikes a ball of `world`. Without cloth the tip's offset has no effect.
+    pub fn strike(&self, world: &mut World, ball: usize) -> Result<(), ShotError> {
+        let velocity = self.direction() * self.speed;
+        // The impulse m v, at the offset's arm, turns a sphere whose inertia is 2/5 m r².
+        let arm = (self.direction().perp() * self.tip.x).extend(-self.tip.y);
+        let spin = arm.cross(velocity.extend(0.0)) * (2.5 / world.ball(ball).radius);
+        Ok(world.set_motion(ball, velocity, if world.laws().cloth.is_some() { spin } else { DVec3::ZERO })?)
+    }
+}
+
+impl FromStr for Shot {
+    type Err = ShotError;
+
+    fn from_str(text: &str) -> Result<Self, ShotError> {
+        let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+        match *numbers.map_err(|_| ShotError::Form)? {
+            [angle, speed] => Self::new(angle, speed, DVec2::ZERO),
+            [angle, speed, side, top] => Self::new(angle, speed, DVec2::new(side, top)),
+            _ => Err(ShotError::Form),
+        }
+    }
+}
+
+impl fmt::Display for Shot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{},{},{}", self.angle, self.speed, self.tip.x, self.tip.y)
+    }
+}
