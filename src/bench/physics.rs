@@ -1,1 +1,123 @@
 //! The ball workloads.
+
+use crate::physics::{Ball, Crowd, World, WorldBuilder};
+use crate::pool::{Game, Shot};
+use glam::DVec2;
+use rand::{RngExt, SeedableRng, seq::SliceRandom};
+use rand_pcg::Pcg64Mcg;
+use std::{f64::consts::PI, hint::black_box, time::Instant};
+
+/// The simulated time of one step.
+pub const STEP: f64 = 1.0 / 60.0;
+
+/// A box of frictionless, elastic discs with Maxwell's speeds, 60 a second in the root mean square.
+#[derive(Clone, Copy, Debug)]
+pub struct Discs {
+    /// What the reports call it.
+    pub name: &'static str,
+    /// How many discs.
+    pub count: usize,
+    /// The share of the box that they cover.
+    pub cover: f64,
+    /// The largest radius over the smallest. The mean radius is 5.
+    pub spread: f64,
+    /// Whether one disc, in the middle, starts a hundred times as fast as the rest.
+    pub bullet: bool,
+    /// Whether they are listed in random order. Row by row flatters every engine's cache.
+    pub shuffled: bool,
+}
+
+const fn equal(name: &'static str, count: usize, cover: f64) -> Discs {
+    Discs { name, count, cover, spread: 1.0, bullet: false, shuffled: false }
+}
+
+/// The cases of `carom bench physics`.
+pub const DISCS: [Discs; 8] = [
+    equal("10k-0.3", 10_000, 0.3),
+    equal("100k-0.05", 100_000, 0.05),
+    equal("100k-0.3", 100_000, 0.3),
+    equal("100k-0.6", 100_000, 0.6),
+    Discs { spread: 10.0, ..equal("100k-mixed", 100_000, 0.3) },
+    Discs { bullet: true, ..equal("100k-bullet", 100_000, 0.3) },
+    Discs { shuffled: true, ..equal("100k-shuffled", 100_000, 0.3) },
+    equal("1M-0.3", 1_000_000, 0.3),
+];
+
+impl Discs {
+    /// The discs at the start, the same every time.
+    ///
+    /// # Panics
+    /// If they do not fit.
+    pub fn world(&self) -> World {
+        const SPEED: f64 = 60.0;
+        let (largest, smallest) = (10.0 * self.spread / (self.spread + 1.0), 10.0 / (self.spread + 1.0));
+        let mean_area = PI * (largest * largest + largest * smallest + smallest * smallest) / 3.0;
+        let size = (self.count as f64 * mean_area / self.cover).sqrt();
+        let crowd =
+            Crowd { count: self.count, radius: Some(largest), size, spread: self.spread, speed: SPEED, seed: 1 };
+        let mut world = crowd.build().expect("the discs fit");
+        if self.bullet {
+            let off_centre = |index: &usize| world.ball(*index).position.distance(DVec2::splat(size / 2.0)) as u64;
+            let middle = (0..self.count).min_by_key(off_centre).expect("there is a disc");
+            world.set_velocity(middle, DVec2::new(0.6, 0.8) * 100.0 * SPEED).expect("the speed is finite");
+        }
+        if self.shuffled {
+            let mut balls: Vec<Ball> = world.balls().collect();
+            balls.shuffle(&mut Pcg64Mcg::seed_from_u64(1));
+            world = WorldBuilder::new(DVec2::splat(size)).balls(balls).build().expect("the order does not matter");
+        }
+        world
+    }
+}
+
+/// How long an engine's steps took.
+#[derive(Clone, Copy, Debug)]
+pub struct StepTimes {
+    /// How many there were.
+    pub steps: usize,
+    /// The mean, in milliseconds.
+    pub mean_ms: f64,
+    /// The longest, in milliseconds.
+    pub worst_ms: f64,
+}
+
+/// Calls `step` for each [`STEP`] in `seconds`, and at least once. Every call counts, the first included.
+pub fn time_steps(seconds: f64, mut step: impl FnMut()) -> StepTimes {
+    let steps = ((seconds / STEP).round() as usize).max(1);
+    let (mut total_ms, mut worst_ms) = (0.0, 0.0);
+    for _ in 0..steps {
+        let start = Instant::now();
+        step();
+        let ms = start.elapsed().as_secs_f64() * 1e3;
+        (total_ms, worst_ms) = (total_ms + ms, ms.max(worst_ms));
+    }
+    StepTimes { steps, mean_ms: total_ms / steps as f64, worst_ms }
+}
+
+/// What a run of breaks came to.
+#[derive(Clone, Copy, Debug)]
+pub struct Breaks {
+    /// How many were played.
+    pub shots: u64,
+    /// How many a second, each with the copying of the rack.
+    pub shots_per_second: f64,
+    /// The mean number of impacts in one.
+    pub collisions_per_shot: f64,
+}
+
+/// Plays eight-ball breaks at 8 m/s, within half a degree of the apex ball, each to rest, on one thread for `seconds`.
+pub fn time_breaks(seconds: f64) -> Breaks {
+    let (rack, mut random) = (Game::EightBall.config(), Pcg64Mcg::seed_from_u64(1));
+    let (start, mut shots, mut collisions) = (Instant::now(), 0, 0);
+    while shots == 0 || start.elapsed().as_secs_f64() < seconds {
+        let mut table = rack.clone();
+        Shot::new(random.random_range(-0.5..0.5), 8.0, DVec2::ZERO)
+            .and_then(|shot| table.strike(shot))
+            .expect("it is a fair shot");
+        table.world.settle().expect("the cloth has friction");
+        let counts = black_box(&table).world.collisions();
+        (shots, collisions) = (shots + 1, collisions + counts.balls + counts.cushions);
+    }
+    let shots_per_second = shots as f64 / start.elapsed().as_secs_f64();
+    Breaks { shots, shots_per_second, collisions_per_shot: collisions as f64 / shots as f64 }
+}

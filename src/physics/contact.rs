@@ -5,7 +5,6 @@
 //! never makes that an impact; and no position is ever nudged.
 
 use super::table::Face;
-use crate::geom::Rect;
 use glam::DVec2;
 use polycool::Cubic;
 
@@ -42,11 +41,12 @@ impl Path {
         [self.position, self.position + self.velocity * (0.5 * duration), self.position_at(duration)]
     }
 
-    /// A box round all that a ball of `radius` covers in `duration`.
+    /// The least and greatest corners of a box round the first `duration`. It is cheaper if it never `curves`.
     #[inline]
-    pub fn bounds(&self, duration: f64, radius: f64) -> Rect {
-        let [a, b, c] = self.hull(duration);
-        Rect::spanning(a.min(b).min(c) - radius, a.max(b).max(c) + radius)
+    pub fn extent(&self, duration: f64, curves: bool) -> [DVec2; 2] {
+        let (start, end) = (self.position, self.position + self.velocity * duration);
+        let [a, b, c] = if curves { self.hull(duration) } else { [start, start, end] };
+        [a.min(b).min(c), a.max(b).max(c)]
     }
 
     /// How this path looks from `other`.

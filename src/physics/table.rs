@@ -104,6 +104,8 @@ pub struct Table {
     has_jaws: bool,
     fixtures: Vec<Fixture>,
     tree: Bvh,
+    /// How far in from the rails the pockets reach.
+    border: f64,
 }
 
 impl Table {
@@ -130,7 +132,9 @@ impl Table {
         }
         fixtures.extend(pockets.iter().enumerate().map(|(index, &pocket)| Fixture::Pocket(pocket, index)));
         let tree = Bvh::new(&fixtures.iter().map(Fixture::bounds).collect::<Vec<_>>());
-        Some(Self { size, cushion_depth: CUSHION_DEPTH * radius, cushions, pockets, has_jaws, fixtures, tree })
+        let inset = |pocket: &Pocket| pocket.centre.min(size - pocket.centre).min_element() + pocket.radius;
+        let border = pockets.iter().map(inset).fold(0.0, f64::max);
+        Some(Self { size, cushion_depth: CUSHION_DEPTH * radius, cushions, pockets, has_jaws, fixtures, tree, border })
     }
 
     /// The width and height of the playing surface, between the cushions' noses.
@@ -193,11 +197,15 @@ impl Table {
         &self.fixtures[index]
     }
 
-    /// Calls `found` with each fixture that may lie in `area`, and its index, in no set order.
+    /// Whether the box from `low` to `high` is in the open middle of the table, where there is no fixture.
     #[inline]
+    pub(super) fn is_open(&self, low: DVec2, high: DVec2) -> bool {
+        low.min(self.size - high).min_element() > self.border
+    }
+
+    /// Calls `found` with each fixture that may lie in `area`, and its index, in no set order.
     pub(super) fn fixtures_near(&self, area: &Rect, mut found: impl FnMut(usize, &Fixture)) {
-        let clear_of_rails = area.min().min_element() > 0.0 && area.max().cmplt(self.size).all();
-        if !(clear_of_rails && self.pockets.is_empty()) {
+        if !self.is_open(area.min(), area.max()) {
             self.tree.overlapping(area, |index| found(index, &self.fixtures[index]));
         }
     }

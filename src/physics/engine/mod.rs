@@ -1,13 +1,26 @@
 //! The event-driven engine, for either model of motion.
+//!
+//! What happens is defined by [`rules`] alone: the earliest event of any ball or pair comes next, and ties go by
+//! index. The rest of this module only finds those events fast. Time is cut into windows ([`plan`]), in each of which
+//! a [`grid`] and a [`sieve`] propose the pairs that may touch, and a [`queue`] orders their events. A large table is
+//! also cut into [`band`]s that run on their own threads, and are checked against each other at each [`seam`].
 
 mod band;
+mod grid;
+mod plan;
 mod queue;
 mod rules;
+mod seam;
+mod sieve;
+#[cfg(test)]
+mod tests;
 
 use super::model::{Body, Model, State};
 use super::{Ball, Collisions, Event, EventKind, Impacts, Table};
 use band::{Band, Halt};
 use glam::DVec2;
+use plan::{Planner, Window};
+use rayon::prelude::*;
 use rules::Rules;
 use std::sync::Arc;
 
@@ -15,8 +28,11 @@ use std::sync::Arc;
 /// precise as positions, however long the world runs.
 const CROSSINGS_PER_RUN: f64 = 16.0;
 
-/// The most events in one step.
+/// The most events in one step of a single band.
 const EVENTS_PER_STEP: usize = 4096;
+
+/// Several bands can only stop together at a set time, so they give up after this many events for each ball.
+const EVENTS_PER_BALL: usize = 8;
 
 /// Where an engine stands, whatever its model.
 #[derive(Clone, Debug, Default)]
@@ -38,17 +54,19 @@ pub struct Engine<M: Model> {
     started: f64,
     /// What the model's clock reads.
     now: f64,
-    /// The end of the window that is open, if one is.
-    window_end: Option<f64>,
-    band: Band<M>,
+    planner: Planner,
+    /// The window that the bands are working on, if there is one.
+    window: Option<Window>,
+    bands: Vec<Band<M>>,
 }
 
 impl<M: Model> Engine<M> {
     pub fn new(model: M, table: Arc<Table>, impacts: Impacts, balls: &[Ball]) -> Self {
-        let bodies = balls.iter().map(|ball| Body::new(&model, ball)).collect();
+        let bodies: Vec<_> = balls.iter().map(|ball| Body::new(&model, ball)).collect();
         let rules = Rules { model, slack: table.slack(), table, impacts, restart: 0.0 };
-        let progress = Progress::default();
-        let mut engine = Self { progress, rules, bodies, started: 0.0, now: 0.0, window_end: None, band: Band::new() };
+        let (progress, planner) = (Progress::default(), Planner::new(&rules, &bodies));
+        let mut engine =
+            Self { progress, rules, bodies, started: 0.0, now: 0.0, planner, window: None, bands: Vec::new() };
         engine.take_stock();
         engine
     }
@@ -81,8 +99,11 @@ impl<M: Model> Engine<M> {
         }
         let model = self.rules.model;
         let goal = model.clock(target - self.started).max(self.now);
-        let end = self.window_end.unwrap_or_else(|| self.open_window());
-        let halt = self.run(goal.min(end));
+        let Window { end, bands, .. } = self.current_window();
+        let Some(halt) = self.run(bands, goal.min(end)) else {
+            self.window = None;
+            return false;
+        };
         self.now = match halt {
             Halt::Reached => goal.min(end),
             Halt::Paused(time) | Halt::Calm(time) => time,
@@ -90,35 +111,66 @@ impl<M: Model> Engine<M> {
         let arrived = halt == Halt::Reached && goal < end;
         self.progress.seconds = if arrived { target } else { self.started + model.seconds(self.now) };
         let expired = halt == Halt::Reached && !arrived;
+        if expired && bands > 1 {
+            self.planner.note_agreement();
+        }
         if matches!(halt, Halt::Calm(_)) || expired && end == self.rules.restart {
             self.restart_clock();
             self.take_stock();
-        } else if expired || self.band.is_full() {
-            self.window_end = None;
+        } else if expired || self.bands[0].is_full() {
+            self.window = None;
         }
         arrived
     }
 
-    fn open_window(&mut self) -> f64 {
-        self.band.open(&self.rules, &self.bodies, self.now, self.rules.restart);
-        *self.window_end.insert(self.rules.restart)
+    /// The window that is open, or a new one.
+    fn current_window(&mut self) -> Window {
+        // Only a single band sees all events in their order.
+        let may_split = self.progress.log.is_none();
+        loop {
+            if let Some(window) = self.window.filter(|window| may_split || window.bands == 1) {
+                return window;
+            }
+            let window = self.planner.plan(&self.rules, &self.bodies, self.now, may_split);
+            self.bands.resize_with(window.bands.max(self.bands.len()), Band::default);
+            let open = |(index, band): (usize, &mut Band<M>)| band.open(&self.rules, &self.bodies, &window, index);
+            let crowding = match &mut self.bands[..window.bands] {
+                [band] => open((0, band)),
+                bands => bands.par_iter_mut().enumerate().map(open).reduce(|| 0.0, f64::max),
+            };
+            self.window = (!self.planner.note_crowding(&window, crowding)).then_some(window);
+        }
     }
 
-    fn run(&mut self, until: f64) -> Halt {
-        let (model, started, log) = (self.rules.model, self.started, &mut self.progress.log);
-        let halt = self.band.run(&self.rules, until, EVENTS_PER_STEP, |event| {
-            if let Some(log) = log {
-                log.push(in_seconds(event, &model, started));
+    /// Runs the first `bands` bands towards `until`. `None` if their work did not stand, and nothing has changed.
+    fn run(&mut self, bands: usize, until: f64) -> Option<Halt> {
+        let (rules, bands, log) = (&self.rules, &mut self.bands[..bands], &mut self.progress.log);
+        let halt = if let [band] = bands {
+            let logged = log.as_ref().map_or(0, Vec::len);
+            let halt = band.run(rules, until, EVENTS_PER_STEP, log.as_mut());
+            log.iter_mut()
+                .flat_map(|log| &mut log[logged..])
+                .for_each(|event| *event = in_seconds(*event, &rules.model, self.started));
+            halt
+        } else {
+            let allowed = EVENTS_PER_BALL * self.bodies.len() / bands.len();
+            let sound =
+                |band: &mut Band<M>| band.run(rules, until, allowed, None) == Halt::Reached && !band.is_breached();
+            let sound = bands.par_iter_mut().all(sound);
+            if !sound || !bands.array_windows().all(|[above, below]| above.agrees_with(below)) {
+                self.planner.note_failure(sound);
+                return None;
             }
-        });
-        self.band.commit(&mut self.bodies, &mut self.progress.collisions);
-        halt
+            Halt::Reached
+        };
+        bands.iter_mut().for_each(|band| band.commit(&mut self.bodies, &mut self.progress.collisions));
+        Some(halt)
     }
 
     /// Sets the model's clock back to 0 at the present moment.
     fn restart_clock(&mut self) {
         self.bodies.iter_mut().for_each(|body| self.rules.model.restart(body, self.now));
-        (self.started, self.now, self.window_end) = (self.progress.seconds, 0.0, None);
+        (self.started, self.now, self.window) = (self.progress.seconds, 0.0, None);
     }
 
     /// With the clock at 0: stops every ball if none is lively, or else settles how long the clock may run.

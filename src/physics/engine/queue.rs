@@ -1,12 +1,13 @@
 //! The events that are due in one window, soonest first.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, mem::replace};
 
 /// What a ball is due to meet, packed so that ties go first to balls, then to fixtures, each by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Target(u32);
 
 /// A [`Target`], unpacked.
+#[derive(Clone, Copy)]
 pub enum Meeting {
     Ball(usize),
     Fixture(usize),
@@ -14,6 +15,13 @@ pub enum Meeting {
     Change,
     /// The ball has come to the end of the stretch that was searched for it.
     LookAhead,
+}
+
+impl Meeting {
+    #[inline]
+    pub fn ball(self) -> Option<usize> {
+        if let Self::Ball(index) = self { Some(index) } else { None }
+    }
 }
 
 impl Target {
@@ -77,7 +85,9 @@ pub struct Queue {
     /// The slices before this one have gone to the heap.
     next_slice: usize,
     heads: Vec<u32>,
+    /// An event and the next entry of its list. Spent entries form a list of their own, from `spare`.
     waiting: Vec<(Due, u32)>,
+    spare: u32,
     soon: BinaryHeap<Reverse<Due>>,
 }
 
@@ -88,6 +98,7 @@ impl Queue {
         self.heads.clear();
         self.heads.resize(slices + 1, END);
         self.waiting.clear();
+        self.spare = END;
         self.waiting.reserve(capacity);
         self.soon.clear();
         self.soon.reserve(capacity.min(1 << 12));
@@ -108,8 +119,11 @@ impl Queue {
         let slice = self.slice(due.time());
         if slice < self.next_slice {
             self.soon.push(Reverse(due));
+        } else if let Some(entry) = self.waiting.get_mut(self.spare as usize) {
+            let next = replace(&mut self.heads[slice], self.spare);
+            self.spare = replace(entry, (due, next)).1;
         } else {
-            let next = std::mem::replace(&mut self.heads[slice], self.waiting.len() as u32);
+            let next = replace(&mut self.heads[slice], self.waiting.len() as u32);
             self.waiting.push((due, next));
         }
     }
@@ -128,11 +142,11 @@ impl Queue {
                 None if self.next_slice <= self.slice(until) => {
                     // Checking a whole slice here also fetches its bodies from memory, many at a time.
                     let mut link = self.heads[self.next_slice];
-                    while let Some(&(due, next)) = self.waiting.get(link as usize) {
-                        if holds(&due) {
-                            self.soon.push(Reverse(due));
+                    while let Some((due, next)) = self.waiting.get_mut(link as usize) {
+                        if holds(due) {
+                            self.soon.push(Reverse(*due));
                         }
-                        link = next;
+                        link = replace(next, replace(&mut self.spare, link));
                     }
                     self.next_slice += 1;
                 }

@@ -1,5 +1,6 @@
 //! When each event is due and what it does, for bodies taken alone or in pairs.
 
+use crate::geom::Rect;
 use crate::physics::contact::Path;
 use crate::physics::impact::{self, Rebound};
 use crate::physics::model::{Body, Model};
@@ -40,9 +41,14 @@ impl<M: Model> Rules<M> {
     /// The first fixture that `body` meets between `now` and `horizon`, and when. A tie goes to the lowest index.
     #[inline]
     pub fn next_fixture(&self, body: &Body<M>, now: f64, horizon: f64) -> Option<(f64, usize)> {
-        let area = body.path(now).bounds(horizon - now, body.radius + self.slack);
+        let [low, high] = body.path(now).extent(horizon - now, M::CURVES);
+        let (low, high) = (low - (body.radius + self.slack), high + (body.radius + self.slack));
+        if self.table.is_open(low, high) { None } else { self.first_fixture(body, &Rect::spanning(low, high), horizon) }
+    }
+
+    fn first_fixture(&self, body: &Body<M>, area: &Rect, horizon: f64) -> Option<(f64, usize)> {
         let mut first: Option<(f64, usize)> = None;
-        self.table.fixtures_near(&area, |index, fixture| {
+        self.table.fixtures_near(area, |index, fixture| {
             let time = self.fixture_time(body, fixture, first.map_or(horizon, |(time, _)| time));
             first = time.map(|time| (time, index)).filter(|&found| first.is_none_or(|first| found < first)).or(first);
         });

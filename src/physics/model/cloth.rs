@@ -9,7 +9,7 @@ const LEAST_HOP: f64 = 1e-5;
 const NEGLIGIBLE_LIFT: f64 = 1e-20;
 
 /// Solid spheres that slide, then roll, then spin on the spot. In each phase the acceleration is constant.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct OnCloth {
     pub cloth: Cloth,
     pub rolling: f64,

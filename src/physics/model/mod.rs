@@ -14,7 +14,7 @@ use glam::{DVec2, DVec3};
 use std::fmt::Debug;
 
 /// A law of motion. Times are readings of the model's own clock, and velocities are per unit of that clock.
-pub trait Model: Copy + Debug + PartialEq + Send + Sync {
+pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync {
     /// What a body needs to hold for this model alone.
     type Extra: Copy + Debug + Default + PartialEq + Send + Sync;
 

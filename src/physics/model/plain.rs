@@ -5,7 +5,7 @@ use glam::DVec3;
 /// Straight lines, with speed that decays as e^(-drag t).
 ///
 /// Under the clock (1 - e^(-drag t)) / drag every ball keeps a constant velocity, so drag needs no solver of its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Plain {
     drag: f64,
     /// All balls stop once each is slower than this.

@@ -1,0 +1,60 @@
+//! A world as the peers want it, and the measures of accuracy that every engine is held to.
+
+use carom::bvh::Bvh;
+use carom::glam::DVec2;
+use carom::physics::{Ball, World};
+
+/// The mean radius in metres. Both peers' tolerances are absolute, and suit this size.
+const MEAN_RADIUS: f64 = 0.5;
+
+/// Discs in a box whose centre is the origin, where `f32` is most precise.
+#[derive(Clone)]
+pub struct Scene {
+    pub half_size: DVec2,
+    pub balls: Vec<Ball>,
+}
+
+impl Scene {
+    pub fn in_metres(world: &World) -> Self {
+        let scale = MEAN_RADIUS * world.balls().len() as f64 / world.balls().map(|ball| ball.radius).sum::<f64>();
+        let centre = world.table().size() / 2.0;
+        let scaled = |ball: Ball| Ball {
+            position: (ball.position - centre) * scale,
+            velocity: ball.velocity * scale,
+            radius: ball.radius * scale,
+            ..ball
+        };
+        Self { half_size: centre * scale, balls: world.balls().map(scaled).collect() }
+    }
+
+    /// Four thick walls round the box, as centres and half extents.
+    pub fn walls(&self) -> [([f32; 2], [f32; 2]); 4] {
+        let t = 4.0 * self.balls.iter().map(|ball| ball.radius).fold(0.0, f64::max) as f32;
+        let (x, y) = (self.half_size.x as f32, self.half_size.y as f32);
+        [
+            ([-x - t, 0.0], [t, y + 2.0 * t]),
+            ([x + t, 0.0], [t, y + 2.0 * t]),
+            ([0.0, -y - t], [x + 2.0 * t, t]),
+            ([0.0, y + t], [x + 2.0 * t, t]),
+        ]
+    }
+
+    pub fn energy(&self) -> f64 {
+        self.balls.iter().map(Ball::energy).sum()
+    }
+
+    /// How many centres have left the box.
+    pub fn escaped(&self) -> usize {
+        self.balls.iter().filter(|ball| !ball.position.abs().cmple(self.half_size).all()).count()
+    }
+
+    /// The deepest overlap of two discs, in radii of the smaller.
+    pub fn worst_overlap(&self) -> f64 {
+        let mut worst = 0.0;
+        Bvh::new(&self.balls.iter().map(Ball::bounds).collect::<Vec<_>>()).pairs(|a, b| {
+            let (a, b) = (self.balls[a], self.balls[b]);
+            worst = f64::max(worst, (a.radius + b.radius - a.position.distance(b.position)) / a.radius.min(b.radius));
+        });
+        worst
+    }
+}
