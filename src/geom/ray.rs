@@ -63,7 +63,14 @@ impl Ray {
         }
         // Dividing rounds once, so a ray through a corner reaches both faces at the same `t`.
         // Multiplying by the reciprocal would not: 49 * (1 / 49) is less than 1.
-        let (a, b) = ((min - origin) / step, (max - origin) / step);
+        let arrival = |face: f64| {
+            if (face - origin).is_finite() {
+                return (face - origin) / step;
+            }
+            std::hint::cold_path();
+            (face * 0.5 - origin * 0.5) / step * 2.0
+        };
+        let (a, b) = (arrival(min), arrival(max));
         (if a < b { a } else { b }, greater(a, b))
     }
 }

@@ -1,6 +1,7 @@
 use glam::DVec2;
 
 /// A closed, axis-aligned rectangle: finite, with `min <= max`. It may have no area.
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
     min: DVec2,
@@ -15,6 +16,13 @@ impl Rect {
     #[inline]
     pub fn new(min: DVec2, max: DVec2) -> Option<Self> {
         (min.is_finite() && max.is_finite() && min.cmple(max).all()).then_some(Self { min, max })
+    }
+
+    /// For corners that were taken from rectangles, in loops too hot to check them again.
+    #[inline]
+    pub(crate) fn from_valid(min: DVec2, max: DVec2) -> Self {
+        debug_assert!(Self::new(min, max).is_some());
+        Self { min, max }
     }
 
     /// The rectangle between two opposite corners. It cannot fail: like an `as` cast, it holds
@@ -101,7 +109,14 @@ impl Rect {
     /// How far `point` is from the rectangle: 0 inside or on the edge.
     #[inline]
     pub fn distance_to(&self, point: DVec2) -> f64 {
-        let gap = point - point.clamp(self.min, self.max);
-        gap.x.hypot(gap.y)
+        let gap = (self.min - point).max(point - self.max).max(DVec2::ZERO);
+        // Unlike `hypot`, this never gives a wider gap a shorter length, which a search that prunes relies on.
+        // Scaling by a power of two keeps the squares in range and changes no digit.
+        const TWO_TO_600: f64 = f64::from_bits((1023 + 600) << 52);
+        match gap.max_element() {
+            1e100.. => (gap / TWO_TO_600).length() * TWO_TO_600,
+            ..1e-100 => (gap * TWO_TO_600).length() / TWO_TO_600,
+            _ => gap.length(),
+        }
     }
 }

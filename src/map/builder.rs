@@ -1,4 +1,4 @@
-use super::{Families, MAX_COUNT, Map};
+use super::{Families, Map};
 use crate::geom::Rect;
 use std::sync::OnceLock;
 
@@ -8,9 +8,6 @@ pub enum MapError {
     /// There is no box.
     #[error("the map has no box")]
     Empty,
-    /// There are more than [`MAX_COUNT`].
-    #[error("the map has more than the limit of 10 million boxes")]
-    TooMany,
     /// A child's number is past the last box.
     #[error("box {parent} has a child that does not exist")]
     NoSuchChild {
@@ -37,11 +34,11 @@ pub struct MapBuilder {
 }
 
 impl MapBuilder {
-    /// Adds a box and returns its number. With no children it is solid. They may be added later.
+    /// Adds a box and returns its number. With no children it is solid. A child may be a box that is pushed later.
     #[inline]
     pub fn push(&mut self, rect: Rect, children: impl IntoIterator<Item = usize>) -> usize {
         let Families { children: all, ends } = &mut self.families;
-        all.extend(children.into_iter().map(|child| child.min(MAX_COUNT) as u32));
+        all.extend(children.into_iter().map(|child| u32::try_from(child).unwrap_or(u32::MAX)));
         ends.push(all.len());
         self.rects.push(rect);
         self.rects.len() - 1
@@ -50,10 +47,8 @@ impl MapBuilder {
     /// The map, if every child exists and no box contains itself.
     pub fn build(self) -> Result<Map, MapError> {
         let Self { rects, families } = self;
-        match rects.len() {
-            0 => return Err(MapError::Empty),
-            count if count > MAX_COUNT => return Err(MapError::TooMany),
-            _ => {}
+        if rects.is_empty() {
+            return Err(MapError::Empty);
         }
         let depths = depths(&families)?;
         let solids = (0..rects.len() as u32).filter(|&number| families.of(number as usize).len() == 0).collect();

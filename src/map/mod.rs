@@ -4,16 +4,19 @@
 //! no parent. Queries use a [`Bvh`] built from the solids.
 
 mod builder;
+mod hierarchy;
+mod pairs;
 mod shot;
 
 pub use builder::{MapBuilder, MapError};
-pub use shot::{Impact, Shot};
+pub use hierarchy::Stats;
+pub use shot::{Impact, Shot, Volley};
 
 use crate::bvh::Bvh;
 use crate::geom::Rect;
 use std::sync::OnceLock;
 
-/// The most boxes that a map may hold, and the most shots that a file may.
+/// The most boxes or shots that a file may hold.
 pub const MAX_COUNT: usize = 10_000_000;
 
 /// Numbered boxes. Each is solid, or has children and is not. [`MapBuilder`] makes one.

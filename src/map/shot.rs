@@ -2,6 +2,8 @@ use super::Map;
 use crate::bvh::Hit;
 use crate::geom::Ray;
 use glam::DVec2;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A ray as a shots file gives it: an origin, a slope, and one of the two ways along that line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,13 +13,29 @@ pub struct Shot {
     forwards: bool,
 }
 
-/// Where a shot stops.
+/// Where a shot meets a box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Impact {
     /// The number of the solid box.
     pub number: usize,
     /// The first point of the shot that lies in it.
     pub point: DVec2,
+}
+
+/// What some shots did to a map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volley {
+    /// By shot: its nearest hit.
+    pub impacts: Vec<Option<Impact>>,
+    /// By box number: how many shots hit it.
+    pub counts: Vec<usize>,
+}
+
+impl Volley {
+    /// The box that was hit most, if any was hit. A tie goes to the lowest number.
+    pub fn most_hit(&self) -> Option<usize> {
+        (0..self.counts.len()).rev().max_by_key(|&number| self.counts[number]).filter(|&number| self.counts[number] > 0)
+    }
 }
 
 impl Shot {
@@ -45,10 +63,9 @@ impl Shot {
     /// Its ray. The direction keeps the slope exactly, so its length is not 1.
     pub fn ray(&self) -> Ray {
         const EXPONENT: u64 = f64::INFINITY.to_bits();
-        let direction = self.slope().map_or(DVec2::Y, |slope| {
-            // Dividing by a power of two is exact, and keeps `t` in range however steep the slope.
-            DVec2::new(1.0, slope) / f64::from_bits(slope.to_bits() & EXPONENT).max(1.0)
-        });
+        // Scaling by a power of two is exact. With the larger part from 2 to 4, `t` stays in range on any map.
+        let scaled = |slope: f64| DVec2::new(1.0, slope) / f64::from_bits(slope.to_bits() & EXPONENT).max(1.0);
+        let direction = 2.0 * self.slope().map_or(DVec2::Y, scaled);
         Ray::new(self.origin, if self.forwards { direction } else { -direction }).expect("both are finite")
     }
 }
@@ -58,6 +75,20 @@ impl Map {
     pub fn fire(&self, shot: &Shot) -> Option<Impact> {
         let ray = shot.ray();
         self.impact(&ray, self.bvh().nearest_hit(&ray)?)
+    }
+
+    /// Fires every shot, on all threads. Each counts for the nearest solid box or, to `pierce`, for all in its way.
+    pub fn volley(&self, shots: &[Shot], pierce: bool) -> Volley {
+        let rays: Vec<Ray> = shots.iter().map(Shot::ray).collect();
+        let hits = self.bvh().nearest_hit_batch(&rays);
+        let impacts: Vec<_> = rays.par_iter().zip(hits).map(|(ray, hit)| self.impact(ray, hit?)).collect();
+        let mut counts: Vec<AtomicUsize> = self.rects.iter().map(|_| AtomicUsize::new(0)).collect();
+        if pierce {
+            self.bvh().hits_batch(&rays, |(), hit| _ = counts[self.number(hit.index)].fetch_add(1, Ordering::Relaxed));
+        } else {
+            impacts.iter().flatten().for_each(|impact| *counts[impact.number].get_mut() += 1);
+        }
+        Volley { impacts, counts: counts.into_iter().map(AtomicUsize::into_inner).collect() }
     }
 
     fn impact(&self, ray: &Ray, hit: Hit) -> Option<Impact> {

@@ -1,9 +1,27 @@
 use super::Report;
+use crate::bench::map::{Workload, measure, measure_batches};
+use crate::bvh::Bvh;
 use crate::cli::Outcome;
+use crate::cli::map::{load_map, load_shots};
+use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The map whose solids to index [default: 100,000 small boxes, spread evenly]
+    #[arg(requires = "shots")]
+    map: Option<PathBuf>,
 
-pub fn run(_: Arguments, _: &mut Report) -> Outcome {
+    /// The rays to cast. Each also centres a box query
+    shots: Option<PathBuf>,
+}
+
+pub fn run(arguments: Arguments, report: &mut Report) -> Outcome {
+    let workload = match arguments.map.zip(arguments.shots) {
+        Some((map, shots)) => Workload::of_map(&load_map(&map)?, &load_shots(&shots)?),
+        None => Workload::uniform(),
+    };
+    for timing in measure::<Bvh>(&workload).into_iter().chain(measure_batches(&workload)) {
+        report.case(&timing.fields(&workload))?;
+    }
     Ok(())
 }

@@ -3,5 +3,7 @@
 mod read;
 mod record;
 mod split;
+mod write;
 
 pub use read::{read_map, read_rect, read_shot, read_shots};
+pub use write::write_map;

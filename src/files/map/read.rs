@@ -28,7 +28,8 @@ const CHILDREN: usize = BOX.names.len();
 pub fn read_map(source: &Source) -> Result<Loaded<Map>, Problem> {
     let mut record = Record::new(source, &BOX);
     let (mut builder, mut children, mut count) = (MapBuilder::default(), Vec::new(), 0);
-    while count <= MAX_COUNT && record.advance()? {
+    while record.advance()? {
+        within_limit(&record, count, "boxes")?;
         let solid = record.flag(0, "write 1 for a solid box, or 0 for one that holds others")?;
         let rect = rect(&record, 1)?;
         read_children(&record, solid, &mut children)?;
@@ -45,11 +46,7 @@ pub fn read_shots(source: &Source) -> Result<Loaded<Vec<Shot>>, Problem> {
     let mut record = Record::new(source, &SHOT);
     let mut value = Vec::new();
     while record.advance()? {
-        if value.len() == MAX_COUNT {
-            return Err(record
-                .error(.., "there are more shots than the limit of 10 million")
-                .with_help("split the file"));
-        }
+        within_limit(&record, value.len(), "shots")?;
         value.push(shot(&record)?);
     }
     Ok(Loaded { value, warnings: record.warnings() })
@@ -63,6 +60,14 @@ pub fn read_rect(source: &Source) -> Result<Rect, Problem> {
 /// Reads a shot from a text of one line.
 pub fn read_shot(source: &Source) -> Result<Shot, Problem> {
     shot(&Record::only(source, &SHOT)?)
+}
+
+#[inline]
+fn within_limit(record: &Record, so_far: usize, things: &str) -> Result<(), Problem> {
+    if so_far < MAX_COUNT {
+        return Ok(());
+    }
+    Err(record.error(.., format!("the file has more than the limit of 10 million {things}")).with_help("split it"))
 }
 
 #[inline]
@@ -115,7 +120,6 @@ fn locate(source: &Source, error: &MapError, count: usize) -> Result<Problem, Pr
     let mut go_to = |number: usize| (0..=number).try_for_each(|_| record.advance().map(drop));
     Ok(match *error {
         MapError::Empty => Problem::new(format!("{}:1: {error}", source.name())).with_help(BOX.help),
-        MapError::TooMany => Problem::new(format!("{}: {error}", source.name())).with_help("split the file"),
         MapError::NoSuchChild { parent, place } => {
             go_to(parent)?;
             let help = format!("boxes are numbered in file order, from 0 to {}", count - 1);

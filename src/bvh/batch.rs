@@ -1,0 +1,79 @@
+//! Many queries at once, on rayon's threads. The results are those of single queries, at any thread count.
+
+use super::{Bvh, Hit, Nearest, curve};
+use crate::geom::{Ray, Rect};
+use fearless_simd::dispatch;
+use glam::DVec2;
+use rayon::prelude::*;
+use std::ops::ControlFlow;
+
+/// The fewest queries that are worth a thread, and the most that are put in order together.
+const MIN_CHUNK: usize = 256;
+const MAX_CHUNK: usize = 1 << 17;
+
+/// From this many boxes, putting queries in order saves more than it costs.
+const ORDER_FROM: usize = 200_000;
+
+/// How many nodes a thread pairs up at a time.
+const NODES_A_TASK: usize = 256;
+
+impl Bvh {
+    /// [`Self::nearest_hit`] for each ray.
+    pub fn nearest_hit_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
+        self.batch(rays, Ray::origin, |ray, hit| *hit = self.nearest_hit(ray))
+    }
+
+    /// [`Self::nearest`] for each point.
+    pub fn nearest_batch(&self, points: &[DVec2]) -> Vec<Option<Nearest>> {
+        self.batch(points, |&point| point, |&point, nearest| *nearest = self.nearest(point))
+    }
+
+    /// [`Self::hits`] for each ray. `found` adds a hit to that ray's result: `Vec::push` lists them.
+    pub fn hits_batch<T: Default + Send>(&self, rays: &[Ray], found: impl Fn(&mut T, Hit) + Sync) -> Vec<T> {
+        self.batch(rays, Ray::origin, |ray, result| self.hits(ray, |hit| found(result, hit)))
+    }
+
+    /// [`Self::overlapping`] for each rectangle. `found` adds a box to its result: `Vec::push` lists them.
+    pub fn overlapping_batch<T: Default + Send>(&self, rects: &[Rect], found: impl Fn(&mut T, usize) + Sync) -> Vec<T> {
+        self.batch(rects, Rect::centre, |rect, result| self.overlapping(rect, |index| found(result, index)))
+    }
+
+    /// What [`Self::pairs`] reports, in an order that depends on the boxes alone.
+    pub fn pairs_batch(&self) -> Vec<(usize, usize)> {
+        let task = |first: usize| {
+            let mut pairs = Vec::new();
+            _ = self.pairs_meeting_in(first..first + NODES_A_TASK, |a, b| {
+                pairs.push((a, b));
+                ControlFlow::Continue(())
+            });
+            pairs
+        };
+        (0..self.lanes.len()).into_par_iter().step_by(NODES_A_TASK).map(task).collect::<Vec<_>>().concat()
+    }
+
+    /// In a tree too large for the cache, neighbouring queries run together, so that they share their nodes.
+    fn batch<Q: Sync, T: Default + Send>(
+        &self,
+        queries: &[Q],
+        place: impl Fn(&Q) -> DVec2 + Sync,
+        run: impl Fn(&Q, &mut T) + Sync,
+    ) -> Vec<T> {
+        let mut results: Vec<T> = queries.iter().map(|_| T::default()).collect();
+        if self.len < ORDER_FROM {
+            queries.par_iter().zip(&mut results).with_min_len(MIN_CHUNK).for_each(|(query, result)| run(query, result));
+            return results;
+        }
+        let chunk = queries.len().div_ceil(rayon::current_num_threads()).clamp(MIN_CHUNK, MAX_CHUNK);
+        queries.par_chunks(chunk).zip(results.par_chunks_mut(chunk)).for_each(|(queries, results)| {
+            let places: Vec<Rect> = queries.iter().map(|query| Rect::around(place(query), DVec2::ZERO)).collect();
+            self.along_curve(&places).for_each(|at| run(&queries[at], &mut results[at]));
+        });
+        results
+    }
+
+    fn along_curve(&self, places: &[Rect]) -> impl Iterator<Item = usize> {
+        let (mut items, mut spare, mut seams) = (vec![0; places.len()], vec![0; places.len()], vec![0; places.len()]);
+        dispatch!(self.simd, simd => curve::order(simd, places, &mut items, &mut spare, &mut seams));
+        items.into_iter().map(|item| item as u32 as usize)
+    }
+}

@@ -1,0 +1,132 @@
+//! Rectangles in the forms that the tree stores: one in f64, or sixteen in f32.
+
+use super::WIDTH;
+use crate::geom::Rect;
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{f32x4, f32x16, f64x4, mask32x16, prelude::*, u32x16};
+use glam::DVec2;
+
+/// A rectangle as `[xmin, ymin, -xmax, -ymax]`. With the maxima negated, all four sides are treated alike:
+/// a union is the lesser of each pair.
+#[repr(C, align(32))]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Planes(pub [f64; 4]);
+
+impl Planes {
+    #[inline(always)]
+    pub fn new(rect: &Rect) -> Self {
+        Self([rect.min().x, rect.min().y, -rect.max().x, -rect.max().y])
+    }
+
+    #[inline(always)]
+    pub fn rect(&self) -> Rect {
+        let [xmin, ymin, xmax, ymax] = self.0;
+        Rect::from_valid(DVec2::new(xmin, ymin), -DVec2::new(xmax, ymax))
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f64x4<S> {
+        self.0.simd_into(simd)
+    }
+
+    #[inline(always)]
+    pub fn intersects<S: Simd>(&self, simd: S, other: &Self) -> bool {
+        let [a, b, c, d] = other.0;
+        self.load(simd).simd_le(-f64x4::simd_from(simd, [c, d, a, b])).all_true()
+    }
+}
+
+/// Takes f64 to f32 about an origin and at a scale where f32 has the range and precision to tell boxes apart.
+///
+/// Each step keeps order, so what is less in f32 is less in f64. Only equality in f32 is in doubt.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub origin: [f64; 4],
+    pub scale: f64,
+}
+
+impl Frame {
+    pub const IDENTITY: Self = Self { origin: [0.0; 4], scale: 1.0 };
+
+    /// Two groups of four numbers, held to the finite range.
+    #[inline(always)]
+    fn narrow<S: Simd>(&self, a: f64x4<S>, b: f64x4<S>) -> [f32; 8] {
+        let origin = f64x4::simd_from(a.simd, self.origin);
+        let both = ((a - origin) * self.scale).narrow((b - origin) * self.scale);
+        both.max(f32::MIN).min(f32::MAX).into()
+    }
+
+    #[inline(always)]
+    pub fn one<S: Simd>(&self, planes: f64x4<S>) -> [f32; 4] {
+        let [a, b, c, d, ..] = self.narrow(planes, planes);
+        [a, b, c, d]
+    }
+
+    /// Sixteen groups of four numbers, as four rows of sixteen.
+    #[inline(always)]
+    pub fn rows<S: Simd>(&self, simd: S, mut group: impl FnMut(usize) -> f64x4<S>) -> [f32x16<S>; 4] {
+        let mut rows = [[[0.0; 4]; 4]; 4];
+        for quarter in 0..4 {
+            let at = 4 * quarter;
+            let square = [self.narrow(group(at), group(at + 1)), self.narrow(group(at + 2), group(at + 3))];
+            let [a, b, c, d] = f32x4::load_four_interleaved(simd, square.as_flattened());
+            (rows[0][quarter], rows[1][quarter], rows[2][quarter], rows[3][quarter]) =
+                (a.into(), b.into(), c.into(), d.into());
+        }
+        Lanes(bytemuck::cast(rows)).load(simd)
+    }
+}
+
+/// The [`Planes`] of a node's children in the tree's [`Frame`], a row for each side. Unused lanes hold infinity,
+/// which nothing overlaps.
+#[repr(C, align(64))]
+#[derive(Clone, Copy, Debug)]
+pub struct Lanes(pub [[f32; WIDTH]; 4]);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, side: usize) -> f32x16<S> {
+        self.0[side % 4].simd_into(simd)
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> [f32x16<S>; 4] {
+        [self.row(simd, 0), self.row(simd, 1), self.row(simd, 2), self.row(simd, 3)]
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> [f32; 4] {
+        [self.0[0][lane], self.0[1][lane], self.0[2][lane], self.0[3][lane]]
+    }
+
+    /// The widest gap between each child and `other`: below 0 if they surely overlap, above 0 if surely not.
+    #[inline(always)]
+    pub fn gaps<S: Simd>(&self, simd: S, other: [f32; 4]) -> f32x16<S> {
+        let [left, bottom, right, top] = self.load(simd);
+        (left + other[2]).max(bottom + other[3]).max((right + other[0]).max(top + other[1]))
+    }
+}
+
+/// 0, 1, .. 15.
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(simd: S) -> u32x16<S> {
+    [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15].simd_into(simd)
+}
+
+/// A bit for each lane.
+#[inline(always)]
+pub fn bits<S: Simd>(mask: mask32x16<S>) -> u16 {
+    let (low, high) = mask.token().split_mask32x16(mask);
+    (low.to_bitmask() | high.to_bitmask() << 8) as u16
+}
+
+/// The numbers of the lanes that are set, ascending.
+#[inline(always)]
+pub fn set_lanes<S: Simd>(mask: mask32x16<S>) -> impl Iterator<Item = usize> {
+    let mut bits = bits(mask);
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

@@ -1,0 +1,83 @@
+//! Box and point queries.
+
+use super::frontier::{Fan, Frontier, Room};
+use super::lanes::{Planes, bits, set_lanes};
+use super::{Bvh, MAX_HEIGHT, WIDTH};
+use crate::geom::Rect;
+use fearless_simd::{dispatch, prelude::*};
+use glam::DVec2;
+use std::ops::ControlFlow;
+
+/// Enough for the tallest tree, and little enough to clear for every query.
+const ROOM: usize = (MAX_HEIGHT + 6) * WIDTH;
+
+impl Bvh {
+    /// Calls `found` with each box that overlaps or touches `rect`, in no set order.
+    #[inline]
+    pub fn overlapping(&self, rect: &Rect, mut found: impl FnMut(usize)) {
+        self.overlapping_runs(rect, &mut |run| {
+            run.iter().for_each(|&index| found(self.indices[index as usize] as usize))
+        });
+    }
+
+    /// Calls `found` with each box that has `point` inside or on its edge, in no set order.
+    #[inline]
+    pub fn containing(&self, point: DVec2, found: impl FnMut(usize)) {
+        if let Some(rect) = Rect::new(point, point) {
+            self.overlapping(&rect, found);
+        }
+    }
+
+    /// Results cross to the caller in runs, so the search is compiled once and not for every callback.
+    pub(super) fn overlapping_runs(&self, rect: &Rect, found: &mut dyn FnMut(&[u32])) {
+        dispatch!(self.simd, simd => self.search_rect(simd, rect, found, |_| {}));
+    }
+
+    #[inline(always)]
+    pub(super) fn search_rect<S: Simd>(
+        &self,
+        simd: S,
+        rect: &Rect,
+        found: &mut dyn FnMut(&[u32]),
+        mut visit: impl FnMut(usize),
+    ) {
+        let exact = Planes::new(rect);
+        let rough = self.frame.one(exact.load(simd));
+        let (all_lanes, starts) = (&self.lanes[..], &self.starts[..self.lanes.len()]);
+        self.sweep(
+            simd,
+            #[inline(always)]
+            |node| {
+                visit(node);
+                let (gaps, first) = (all_lanes[node].gaps(simd, rough), starts[node]);
+                let (mut lanes, in_doubt) = (bits(gaps.simd_le(0.0)), gaps.simd_eq(0.0));
+                if in_doubt.any_true() {
+                    std::hint::cold_path();
+                    for lane in set_lanes(in_doubt) {
+                        lanes ^= u16::from(!self.planes[first as usize + lane].intersects(simd, &exact)) << lane;
+                    }
+                }
+                Fan { lanes, first: [first] }
+            },
+            found,
+        );
+    }
+
+    /// From the root down, `open` picks slots among a node's children. `found` gets those picked in the leaves.
+    #[inline(always)]
+    pub(super) fn sweep<S: Simd>(&self, simd: S, mut open: impl FnMut(usize) -> Fan<1>, mut found: impl FnMut(&[u32])) {
+        let Some(root) = self.root() else { return };
+        let mut room = Room::<1, ROOM>::EMPTY;
+        let mut frontier = Frontier::new(simd, &mut room);
+        frontier.push(open(root));
+        _ = frontier.drain(
+            self.height - 1,
+            #[inline(always)]
+            |_, [slot]| open(self.node(slot as usize)),
+            |[slots]| {
+                found(slots);
+                ControlFlow::Continue(())
+            },
+        );
+    }
+}

@@ -1,0 +1,26 @@
+//! Memory for large trees.
+
+/// Makes `buffer` able to hold `room` items in all, with nothing to spare.
+pub fn reserve<T>(buffer: &mut Vec<T>, room: usize) {
+    if buffer.capacity() < room {
+        // Not `reserve_exact`, which would copy the old contents.
+        *buffer = Vec::with_capacity(room);
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(buffer.spare_capacity_mut());
+    }
+}
+
+/// With 4 KiB pages, a tree of a million boxes spends longer on page faults than on building, and most steps of a
+/// query miss the TLB. Many Linux systems give 2 MiB pages only when asked.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let lead = start.align_offset(HUGE_PAGE);
+    let length = size_of_val(memory).saturating_sub(lead) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies inside `memory`, and this advice changes neither its contents nor its validity.
+        // If it is refused, the pages stay small.
+        unsafe { libc::madvise(start.add(lead).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}
