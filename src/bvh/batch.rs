@@ -14,9 +14,6 @@ const MAX_CHUNK: usize = 1 << 17;
 /// From this many boxes, putting queries in order saves more than it costs.
 const ORDER_FROM: usize = 200_000;
 
-/// How many nodes a thread pairs up at a time.
-const NODES_A_TASK: usize = 256;
-
 impl Bvh {
     /// [`Self::nearest_hit`] for each ray.
     pub fn nearest_hit_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
@@ -38,17 +35,17 @@ impl Bvh {
         self.batch(rects, Rect::centre, |rect, result| self.overlapping(rect, |index| found(result, index)))
     }
 
-    /// What [`Self::pairs`] reports, in an order that depends on the boxes alone.
+    /// What [`Self::pairs`] reports, in the same order.
     pub fn pairs_batch(&self) -> Vec<(usize, usize)> {
-        let task = |first: usize| {
+        let run = |task: usize| {
             let mut pairs = Vec::new();
-            _ = self.pairs_meeting_in(first..first + NODES_A_TASK, |a, b| {
-                pairs.push((a, b));
+            _ = self.run_pair_task(task, &mut |lows, highs| {
+                pairs.extend(lows.iter().zip(highs).map(|(&a, &b)| (a as usize, b as usize)));
                 ControlFlow::Continue(())
             });
             pairs
         };
-        (0..self.lanes.len()).into_par_iter().step_by(NODES_A_TASK).map(task).collect::<Vec<_>>().concat()
+        self.pair_tasks().into_par_iter().map(run).collect::<Vec<_>>().concat()
     }
 
     /// In a tree too large for the cache, neighbouring queries run together, so that they share their nodes.

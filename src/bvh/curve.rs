@@ -88,7 +88,7 @@ fn assign_keys<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], walls: &mut
         }
         let length = width.max(height);
         let is_wall = length.simd_gt((width.min(height) * WALL_ASPECT).max(WALL_SPACINGS * spacing));
-        for lane in set_lanes(is_wall).filter(|&lane| lane <= last) {
+        for lane in set_lanes(is_wall.to_bitmask()).filter(|&lane| lane <= last) {
             // Flat walls go after the other boxes and upright ones last, each ordered across its length.
             let (kind, across, along) = if width[lane] > height[lane] { (2, y, x) } else { (3, x, y) };
             walls[wall_count] =

@@ -4,6 +4,7 @@
 //! whole level at a time needs no branch per node, and lets the processor work on many at once. When a level
 //! outgrows its share of the space, the search finishes what it has found so far and then comes back for the rest.
 
+use super::lanes::Bits;
 use super::{MAX_HEIGHT, WIDTH};
 use fearless_simd::{prelude::*, u32x8};
 use std::ops::ControlFlow;
@@ -24,18 +25,18 @@ static SET_BITS: [[u32; 8]; 256] = {
 /// An entry for each bit set in `lanes`: `first`, with the bit's number added to its first column.
 #[derive(Clone, Copy)]
 pub struct Fan<const COLUMNS: usize> {
-    pub lanes: u16,
+    pub lanes: Bits,
     pub first: [u32; COLUMNS],
 }
 
 /// Space for `ROOM` entries: the first ones, and at least a node's worth for each stage.
 pub struct Room<const COLUMNS: usize, const ROOM: usize> {
     columns: [[u32; ROOM]; COLUMNS],
-    lanes: [u16; ROOM],
+    lanes: [[u8; ROOM]; 2],
 }
 
 impl<const COLUMNS: usize, const ROOM: usize> Room<COLUMNS, ROOM> {
-    pub const EMPTY: Self = Self { columns: [[0; _]; _], lanes: [0; _] };
+    pub const EMPTY: Self = Self { columns: [[0; _]; _], lanes: [[0; _]; _] };
 }
 
 /// A stack of entries, each of `COLUMNS` numbers, with the latest stage of the search on top.
@@ -58,15 +59,15 @@ impl<'a, S: Simd, const COLUMNS: usize, const ROOM: usize> Frontier<'a, S, COLUM
 
     #[inline(always)]
     pub fn push(&mut self, fan: Fan<COLUMNS>) {
-        for (column, shared) in self.room.columns.iter_mut().zip(fan.first).skip(1) {
-            column[self.len..self.len + WIDTH].fill(shared);
+        for column in 1..COLUMNS {
+            self.room.columns[column][self.len..self.len + WIDTH].fill(fan.first[column]);
         }
         let free = &mut self.room.columns[0][self.len..self.len + WIDTH];
-        let [low, high] = fan.lanes.to_le_bytes();
+        let Bits { low, high } = fan.lanes;
         let numbers = |byte: u8| u32x8::simd_from(self.simd, SET_BITS[usize::from(byte)]);
         (numbers(low) + fan.first[0]).store_slice(&mut free[..8]);
-        (numbers(high) + fan.first[0] + 8).store_slice(&mut free[low.count_ones() as usize..][..8]);
-        self.len += fan.lanes.count_ones() as usize;
+        (numbers(high) + fan.first[0] + 8).store_slice(&mut free[u32::from(low).count_ones() as usize..][..8]);
+        self.len += fan.lanes.count();
     }
 
     /// Takes every entry through `stages` stages, and leaves the frontier empty unless `finish` breaks.
@@ -91,12 +92,13 @@ impl<'a, S: Simd, const COLUMNS: usize, const ROOM: usize> Frontier<'a, S, COLUM
                 while next < end && share >= 0 {
                     let fan = expand(left - 1, self.entry(next));
                     self.room.columns.iter_mut().zip(fan.first).for_each(|(column, value)| column[next] = value);
-                    self.room.lanes[next] = fan.lanes;
-                    share -= fan.lanes.count_ones() as isize;
+                    (self.room.lanes[0][next], self.room.lanes[1][next]) = (fan.lanes.low, fan.lanes.high);
+                    share -= fan.lanes.count() as isize;
                     next += 1;
                 }
                 for at in start..next {
-                    self.push(Fan { lanes: self.room.lanes[at], first: self.entry(at) });
+                    let lanes = Bits { low: self.room.lanes[0][at], high: self.room.lanes[1][at] };
+                    self.push(Fan { lanes, first: self.entry(at) });
                 }
                 if next < end {
                     put_off[waiting] = [left as u16, next as u16, end as u16];

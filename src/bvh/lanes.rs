@@ -3,7 +3,7 @@
 use super::WIDTH;
 use crate::geom::Rect;
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x4, f32x16, f64x4, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x16, f64x2, f64x4, mask32x16, prelude::*, u32x16};
 use glam::DVec2;
 
 /// A rectangle as `[xmin, ymin, -xmax, -ymax]`. With the maxima negated, all four sides are treated alike:
@@ -31,8 +31,9 @@ impl Planes {
 
     #[inline(always)]
     pub fn intersects<S: Simd>(&self, simd: S, other: &Self) -> bool {
-        let [a, b, c, d] = other.0;
-        self.load(simd).simd_le(-f64x4::simd_from(simd, [c, d, a, b])).all_true()
+        let (mins, maxes) = other.0.split_at(2);
+        let swapped = f64x2::from_slice(simd, maxes).combine(f64x2::from_slice(simd, mins));
+        !(self.load(simd) + swapped).simd_gt(0.0).any_true()
     }
 }
 
@@ -113,17 +114,43 @@ pub fn lane_numbers<S: Simd>(simd: S) -> u32x16<S> {
     [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15].simd_into(simd)
 }
 
-/// A bit for each lane.
-#[inline(always)]
-pub fn bits<S: Simd>(mask: mask32x16<S>) -> u16 {
-    let (low, high) = mask.token().split_mask32x16(mask);
-    (low.to_bitmask() | high.to_bitmask() << 8) as u16
+/// A bit for each lane. The halves stay apart, because joining them takes several slow shuffles on AVX2.
+#[derive(Clone, Copy)]
+pub struct Bits {
+    pub low: u8,
+    pub high: u8,
+}
+
+impl Bits {
+    pub const NONE: Self = Self { low: 0, high: 0 };
+
+    #[inline(always)]
+    pub fn new<S: Simd>(mask: mask32x16<S>) -> Self {
+        let (low, high) = mask.token().split_mask32x16(mask);
+        Self { low: low.to_bitmask() as u8, high: high.to_bitmask() as u8 }
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        u64::from(self.low).count_ones() as usize + u64::from(self.high).count_ones() as usize
+    }
+
+    /// The number of the one lane that is set.
+    #[inline(always)]
+    pub fn only(self) -> u32 {
+        self.low.trailing_zeros() + self.high.trailing_zeros() % 8
+    }
+
+    /// Only those that are also set in `keep`.
+    #[inline(always)]
+    pub fn and(self, keep: u16) -> Self {
+        Self { low: self.low & keep as u8, high: self.high & (keep >> 8) as u8 }
+    }
 }
 
 /// The numbers of the lanes that are set, ascending.
 #[inline(always)]
-pub fn set_lanes<S: Simd>(mask: mask32x16<S>) -> impl Iterator<Item = usize> {
-    let mut bits = bits(mask);
+pub fn set_lanes(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -123,6 +123,12 @@ impl Bvh {
         node < self.levels[1]
     }
 
+    /// 0 for a leaf.
+    #[inline(always)]
+    fn level(&self, node: usize) -> usize {
+        self.levels[1..self.height].iter().filter(|&&first| first <= node).count()
+    }
+
     /// The slots of the children of `node`.
     #[inline(always)]
     fn children(&self, node: usize) -> Range<usize> {

@@ -1,7 +1,7 @@
 //! Box and point queries.
 
 use super::frontier::{Fan, Frontier, Room};
-use super::lanes::{Planes, bits, set_lanes};
+use super::lanes::{Bits, Planes, set_lanes};
 use super::{Bvh, MAX_HEIGHT, WIDTH};
 use crate::geom::Rect;
 use fearless_simd::{dispatch, prelude::*};
@@ -50,11 +50,12 @@ impl Bvh {
             |node| {
                 visit(node);
                 let (gaps, first) = (all_lanes[node].gaps(simd, rough), starts[node]);
-                let (mut lanes, in_doubt) = (bits(gaps.simd_le(0.0)), gaps.simd_eq(0.0));
+                let (mut lanes, in_doubt) = (Bits::new(gaps.simd_le(0.0)), gaps.simd_eq(0.0));
                 if in_doubt.any_true() {
                     std::hint::cold_path();
-                    for lane in set_lanes(in_doubt) {
-                        lanes ^= u16::from(!self.planes[first as usize + lane].intersects(simd, &exact)) << lane;
+                    for lane in set_lanes(in_doubt.to_bitmask()) {
+                        let apart = !self.planes[first as usize + lane].intersects(simd, &exact);
+                        lanes = lanes.and(!(u16::from(apart) << lane));
                     }
                 }
                 Fan { lanes, first: [first] }
@@ -67,11 +68,19 @@ impl Bvh {
     #[inline(always)]
     pub(super) fn sweep<S: Simd>(&self, simd: S, mut open: impl FnMut(usize) -> Fan<1>, mut found: impl FnMut(&[u32])) {
         let Some(root) = self.root() else { return };
+        // Small queries mostly have one way down, and need no frontier until it forks.
+        let (mut fan, mut levels) = (open(root), self.height - 1);
+        while levels > 0 && fan.lanes.count() == 1 {
+            (fan, levels) = (open(self.node((fan.first[0] + fan.lanes.only()) as usize)), levels - 1);
+        }
+        if fan.lanes.count() == 0 {
+            return;
+        }
         let mut room = Room::<1, ROOM>::EMPTY;
         let mut frontier = Frontier::new(simd, &mut room);
-        frontier.push(open(root));
+        frontier.push(fan);
         _ = frontier.drain(
-            self.height - 1,
+            levels,
             #[inline(always)]
             |_, [slot]| open(self.node(slot as usize)),
             |[slots]| {

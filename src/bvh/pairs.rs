@@ -4,23 +4,25 @@
 //! and each pair that touches is followed down, opening one side and then the other, until both are boxes.
 
 use super::frontier::{Fan, Frontier, Room};
-use super::lanes::bits;
+use super::lanes::{Bits, Lanes, set_lanes};
 use super::{Bvh, MAX_HEIGHT, WIDTH};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*, u8x16};
 use std::ops::{ControlFlow, Range};
-
-const ROOM: usize = 768;
 
 /// How many pairs of siblings are gathered before they are followed down.
 const SEEDS: usize = 192;
-const _: () = assert!(SEEDS + WIDTH * WIDTH / 2 + 2 * MAX_HEIGHT * WIDTH <= ROOM);
 
-/// Takes some pairs, as the indices of one side and of the other.
-pub(super) type Sink<'a> = &'a mut dyn FnMut(&[u32], &[u32]) -> ControlFlow<()>;
+const ROOM: usize = SEEDS + WIDTH * WIDTH / 2 + 2 * MAX_HEIGHT * WIDTH;
 
-/// A child by its place in its parent: `WIDTH * node + lane`.
-#[derive(Clone, Copy)]
-struct Seat(u32);
+/// A subtree whose root is at this level fits in the cache, so all its pairs are found in one go.
+const TASK_LEVEL: usize = 2;
+
+/// Its entries are pairs of seats while they are nodes, and pairs of slots once they are boxes. A seat is a child's
+/// place in its parent, `WIDTH * parent + lane`, which is where its bounds in f32 are.
+type Pending<'a, S> = Frontier<'a, S, 2, ROOM>;
+
+/// Takes some pairs, as their lower indices and their higher ones.
+type Sink<'a> = &'a mut dyn FnMut(&[u32], &[u32]) -> ControlFlow<()>;
 
 impl Bvh {
     /// Calls `found` once with each pair of boxes that overlap or touch, the lower index first, in no set order.
@@ -34,79 +36,63 @@ impl Bvh {
 
     /// [`Self::pairs`], until `found` breaks.
     #[inline]
-    pub fn try_pairs(&self, found: impl FnMut(usize, usize) -> ControlFlow<()>) -> ControlFlow<()> {
-        self.pairs_meeting_in(0..self.lanes.len(), found)
-    }
-
-    /// The pairs whose lowest common ancestor is among `nodes`.
-    #[inline]
-    pub(super) fn pairs_meeting_in(
-        &self,
-        nodes: Range<usize>,
-        mut found: impl FnMut(usize, usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.pair_runs(nodes, &mut |ones, others| {
-            ones.iter().zip(others).try_for_each(|(&a, &b)| found(a.min(b) as usize, a.max(b) as usize))
+    pub fn try_pairs(&self, mut found: impl FnMut(usize, usize) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.pair_tasks().try_for_each(|task| {
+            self.run_pair_task(task, &mut |lows, highs| {
+                lows.iter().zip(highs).try_for_each(|(&a, &b)| found(a as usize, b as usize))
+            })
         })
     }
 
-    fn pair_runs(&self, nodes: Range<usize>, found: Sink) -> ControlFlow<()> {
-        dispatch!(self.simd, simd => self.search_pairs(simd, nodes, found))
+    /// Nodes that share out the pairs. The lowest stand for their whole subtrees, and the rest for themselves.
+    pub(super) fn pair_tasks(&self) -> Range<usize> {
+        self.levels[TASK_LEVEL.min(self.height.saturating_sub(1))]..self.lanes.len()
+    }
+
+    pub(super) fn run_pair_task(&self, task: usize, found: Sink) -> ControlFlow<()> {
+        dispatch!(self.simd, simd => self.search_pairs(simd, task, found))
     }
 
     #[inline(always)]
-    fn search_pairs<S: Simd>(&self, simd: S, nodes: Range<usize>, found: Sink) -> ControlFlow<()> {
+    fn search_pairs<S: Simd>(&self, simd: S, task: usize, found: Sink) -> ControlFlow<()> {
+        let top = self.level(task);
         let mut room = Room::EMPTY;
-        let mut frontier = Frontier::new(simd, &mut room);
-        for level in 0..self.height {
-            let nodes = nodes.start.max(self.levels[level])..nodes.end.min(self.levels[level + 1]);
+        let mut pending = Pending::new(simd, &mut room);
+        // Leaves first: reading them in order fills the cache faster than the jumps of the levels above would.
+        for level in if top <= TASK_LEVEL { 0 } else { top }..=top {
+            let descend = |node: usize| (level..top).fold(node, |node, _| self.node(self.starts[node] as usize));
+            let nodes = descend(task)..descend(task + 1);
             for node in nodes.clone() {
-                let (lanes, children) = (&self.lanes[node], self.children(node));
-                let first = if level == 0 { children.start } else { WIDTH * node } as u32;
-                let mut rows = [0_u16; WIDTH];
-                let mut any = 0_u32;
-                for lane in 0..WIDTH - 1 {
-                    rows[lane] = bits(lanes.gaps(simd, lanes.lane(lane)).simd_le(0.0)) & !1 << lane;
-                    any |= u32::from(rows[lane] != 0) << lane;
-                }
-                while any != 0 {
-                    let lane = any.trailing_zeros();
-                    any &= any - 1;
-                    frontier.push(Fan { lanes: rows[lane as usize % WIDTH], first: [first, first + lane] });
-                }
-                if frontier.len() > SEEDS || node + 1 == nodes.end {
-                    self.follow_down(simd, &mut frontier, level, found)?;
+                let first = if level == 0 { self.starts[node] } else { (WIDTH * node) as u32 };
+                pair_siblings(simd, &self.lanes[node], first, &mut pending);
+                if pending.len() > SEEDS || node + 1 == nodes.end {
+                    self.follow_down(simd, &mut pending, level, found)?;
                 }
             }
         }
         ControlFlow::Continue(())
     }
 
-    /// Reports the pairs of boxes under each pair of seats, which are in nodes of `level`.
+    /// Reports the boxes that touch under each pending pair of children of nodes of `level`.
     #[inline(always)]
-    fn follow_down<S: Simd>(
-        &self,
-        simd: S,
-        frontier: &mut Frontier<S, 2, ROOM>,
-        level: usize,
-        found: Sink,
-    ) -> ControlFlow<()> {
+    fn follow_down<S: Simd>(&self, simd: S, pending: &mut Pending<S>, level: usize, found: Sink) -> ControlFlow<()> {
+        // Slices of one length share their bounds checks.
         let (all_lanes, starts, len) = (&self.lanes[..], &self.starts[..self.lanes.len()], self.len);
         let (planes, indices) = (&self.planes[..], &self.indices[..self.planes.len()]);
-        let slot_at = |seat: Seat| starts[seat.node()] as usize + seat.lane();
-        frontier.drain(
+        let slot_at = |seat: usize| starts[seat / WIDTH] as usize + seat % WIDTH;
+        pending.drain(
             2 * level,
             #[inline(always)]
             |left, [kept, opened]| {
-                let (kept, opened) = (Seat(kept), slot_at(Seat(opened)));
-                let (node, rough) = (opened - len, all_lanes[kept.node()].lane(kept.lane()));
-                let lanes = bits(all_lanes[node].gaps(simd, rough).simd_le(0.0));
+                let (kept, opened) = (kept as usize, slot_at(opened as usize));
+                let (node, rough) = (opened - len, all_lanes[kept / WIDTH].lane(kept % WIDTH));
+                let lanes = Bits::new(all_lanes[node].gaps(simd, rough).simd_le(0.0));
                 if left == 0 {
                     return Fan { lanes, first: [starts[node], slot_at(kept) as u32] };
                 }
-                // Far from the frame's origin f32 sees whole subtrees as one point, and would cull nothing.
+                // Far from the frame's origin, f32 sees whole subtrees as one point and would cull nothing.
                 let touch = planes[slot_at(kept)].intersects(simd, &planes[opened]);
-                Fan { lanes: if touch { lanes } else { 0 }, first: [(WIDTH * node) as u32, kept.0] }
+                Fan { lanes: if touch { lanes } else { Bits::NONE }, first: [(WIDTH * node) as u32, kept as u32] }
             },
             #[inline(always)]
             |[ones, others]| {
@@ -118,20 +104,32 @@ impl Bvh {
                         confirmed += 1;
                     }
                 }
+                for (one, other) in ones[..confirmed].iter_mut().zip(&mut *others) {
+                    (*one, *other) = (u32::min(*one, *other), u32::max(*one, *other));
+                }
                 found(&ones[..confirmed], &others[..confirmed])
             },
         )
     }
 }
 
-impl Seat {
-    #[inline(always)]
-    fn node(self) -> usize {
-        self.0 as usize / WIDTH
+/// Pushes each pair of a node's children that may touch, numbered from `first`.
+///
+/// The later child will be opened first. That suits walls, which come last: a node of walls covers much that
+/// none of its walls touches.
+#[inline(always)]
+fn pair_siblings<S: Simd>(simd: S, node: &Lanes, first: u32, pending: &mut Pending<S>) {
+    let (mut lows, mut highs) = ([0; WIDTH], [0; WIDTH]);
+    for lane in 1..=WIDTH / 2 {
+        lows[lane] = Bits::new(node.gaps(simd, node.lane(lane)).simd_le(0.0)).low;
     }
-
-    #[inline(always)]
-    fn lane(self) -> usize {
-        self.0 as usize % WIDTH
+    for lane in WIDTH / 2 + 1..WIDTH {
+        Bits { low: lows[lane], high: highs[lane] } = Bits::new(node.gaps(simd, node.lane(lane)).simd_le(0.0));
+    }
+    let earlier = |lane: usize| ((1_u16 << lane) - 1).to_le_bytes();
+    let lows = u8x16::simd_from(simd, lows) & u8x16::from_fn(simd, |lane| earlier(lane)[0]);
+    let highs = u8x16::simd_from(simd, highs) & u8x16::from_fn(simd, |lane| earlier(lane)[1]);
+    for lane in set_lanes((lows | highs).simd_ne(0).to_bitmask()) {
+        pending.push(Fan { lanes: Bits { low: lows[lane], high: highs[lane] }, first: [first, first + lane as u32] });
     }
 }

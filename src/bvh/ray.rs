@@ -2,8 +2,8 @@
 
 use super::beam::{self, Beam, HORIZON};
 use super::frontier::Fan;
-use super::lanes::bits;
-use super::{Bvh, MAX_HEIGHT, WIDTH};
+use super::lanes::{Bits, lane_numbers};
+use super::{Bvh, MAX_HEIGHT};
 use crate::geom::Ray;
 use fearless_simd::{dispatch, prelude::*};
 
@@ -107,15 +107,15 @@ impl Bvh {
             |node| {
                 let (bounds, children) = (&self.planes[self.slot(node)], self.children(node));
                 // A beam from far away is wide, so each node that it meets is confirmed.
-                let lanes =
-                    ray.hit(&bounds.rect()).map(|_| visit(node)).map_or(0, |()| u16::MAX >> (WIDTH - children.len()));
+                if ray.hit(&bounds.rect()).is_none() {
+                    return Fan { lanes: Bits::NONE, first: [0] };
+                }
+                visit(node);
                 let lanes = match &beam {
-                    Some(beam) if Beam::reaches(simd, &self.frame, bounds) => {
-                        lanes & bits(beam.meets(simd, &self.lanes[node]).0)
-                    }
-                    _ => lanes,
+                    Some(beam) if Beam::reaches(simd, &self.frame, bounds) => beam.meets(simd, &self.lanes[node]).0,
+                    _ => lane_numbers(simd).simd_lt(children.len() as u32),
                 };
-                Fan { lanes, first: [children.start as u32] }
+                Fan { lanes: Bits::new(lanes), first: [children.start as u32] }
             },
             |slots| {
                 for slot in slots.iter().map(|&slot| slot as usize) {

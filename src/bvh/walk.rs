@@ -60,10 +60,7 @@ impl Bvh {
     /// Runs `query` and shows `visit` each node whose children it tests, in order. This is the query's own code
     /// compiled a second time, so plain queries pay nothing for it.
     pub fn trace(&self, query: Query, mut visit: impl FnMut(Node)) {
-        self.trace_nodes(query, &mut |node| {
-            let depth = self.levels[1..self.height].iter().filter(|&&first| node < first).count();
-            visit(self.describe(node, depth));
-        });
+        self.trace_nodes(query, &mut |node| visit(self.describe(node, self.height - 1 - self.level(node))));
     }
 
     fn trace_nodes(&self, query: Query, visit: &mut dyn FnMut(usize)) {

@@ -35,7 +35,7 @@ impl Ray {
 
     /// The least `t` at which the ray is in `rect`: 0 from inside, and `None` for a miss. Grazing counts.
     /// The ray ends where `t` leaves the range of f64.
-    #[inline]
+    #[inline(always)]
     pub fn hit(&self, rect: &Rect) -> Option<f64> {
         let (enter_x, exit_x) = self.between(rect, 0);
         let (enter_y, exit_y) = self.between(rect, 1);
@@ -61,18 +61,22 @@ impl Ray {
             let enter = if min <= origin && origin <= max { f64::NEG_INFINITY } else { f64::INFINITY };
             return (enter, -enter);
         }
-        // Dividing rounds once, so a ray through a corner reaches both faces at the same `t`.
-        // Multiplying by the reciprocal would not: 49 * (1 / 49) is less than 1.
-        let arrival = |face: f64| {
-            if (face - origin).is_finite() {
-                return (face - origin) / step;
-            }
-            std::hint::cold_path();
-            (face * 0.5 - origin * 0.5) / step * 2.0
-        };
-        let (a, b) = (arrival(min), arrival(max));
+        let (a, b) = (arrival(min, origin, step), arrival(max, origin, step));
         (if a < b { a } else { b }, greater(a, b))
     }
+}
+
+/// The `t` at which `origin + step * t` is `face`.
+///
+/// Dividing rounds once, so a ray through a corner reaches both faces at the same `t`. Multiplying by the
+/// reciprocal would not: 49 * (1 / 49) is less than 1.
+#[inline(always)]
+fn arrival(face: f64, origin: f64, step: f64) -> f64 {
+    if (face - origin).abs() <= f64::MAX {
+        return (face - origin) / step;
+    }
+    std::hint::cold_path();
+    (face * 0.5 - origin * 0.5) / step * 2.0
 }
 
 /// `f64::max` in one instruction, for numbers that are not NaN. Of 0.0 and -0.0 it gives `b`.
