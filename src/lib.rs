@@ -2,11 +2,14 @@
 
 pub mod bench;
 pub mod bvh;
+pub mod canvas;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod geom;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 pub mod map;
 pub mod physics;
 pub mod pool;

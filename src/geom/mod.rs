@@ -1,9 +1,11 @@
 //! Plain f64 geometry and colour. Each type is valid by construction, so its users need no checks.
 
 mod colour;
+mod polygon;
 mod ray;
 mod rect;
 
 pub use colour::Colour;
+pub use polygon::{Polygon, PolygonError};
 pub use ray::Ray;
 pub use rect::Rect;

@@ -2,6 +2,8 @@
 
 mod map;
 mod physics;
+#[cfg(feature = "gpu")]
+mod render;
 mod report;
 mod shots;
 
@@ -20,6 +22,9 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Benchmark {
+    /// Time 1920x1080 frames of moving shapes
+    #[cfg(feature = "gpu")]
+    Render(render::Arguments),
     /// Time the BVH on a map
     Map(map::Arguments),
     /// Time the ball engine on a crowd of discs
@@ -32,12 +37,16 @@ pub fn run(arguments: Arguments) -> Outcome {
     let mut report = Report::new(arguments.json);
     let all = || {
         vec![
+            #[cfg(feature = "gpu")]
+            Benchmark::Render(Default::default()),
             Benchmark::Map(Default::default()),
             Benchmark::Physics(Default::default()),
             Benchmark::Shots(Default::default()),
         ]
     };
     arguments.only.map_or_else(all, |one| vec![one]).into_iter().try_for_each(|benchmark| match benchmark {
+        #[cfg(feature = "gpu")]
+        Benchmark::Render(arguments) => render::run(arguments, &mut report),
         Benchmark::Map(arguments) => map::run(arguments, &mut report),
         Benchmark::Physics(arguments) => physics::run(arguments, &mut report),
         Benchmark::Shots(arguments) => shots::run(arguments, &mut report),

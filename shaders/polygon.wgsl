@@ -1,0 +1,95 @@
+// A closed chain of points under an affine map. Each pixel sums the exact area that every edge
+// takes of it.
+//
+// The vertex stage hands over the first points ready to use, and many shapes have no more. Reading
+// them for each pixel is several times slower on a software adapter.
+
+const HELD_POINTS = 8u;
+
+// The points of all chains, in rows of 2048. A texture, because some adapters have no storage buffers.
+@group(0) @binding(1) var points: texture_2d<f32>;
+
+struct Instance {
+    @location(0) axes: vec4f,
+    @location(1) centre: vec2f,
+    // The index of the first point, and how many there are.
+    @location(2) chain: vec2u,
+    @location(3) colour: vec4f,
+}
+
+struct Fragment {
+    @builtin(position) pixel: vec4f,
+    @location(0) @interpolate(flat, either) colour: vec4f,
+    // The held points, two to a value, as offsets from the centre. A short chain repeats its last.
+    @location(1) @interpolate(flat, either) held0: vec4f,
+    @location(2) @interpolate(flat, either) held1: vec4f,
+    @location(3) @interpolate(flat, either) held2: vec4f,
+    @location(4) @interpolate(flat, either) held3: vec4f,
+    @location(5) @interpolate(flat, either) centre: vec2f,
+    @location(6) @interpolate(flat, either) axes: vec4f,
+    // The chain's two numbers, each split in two so that f32 holds them exactly.
+    @location(7) @interpolate(flat, either) chain: vec4f,
+}
+
+// A point's offset in pixels from the polygon's centre.
+fn point(index: u32, axes: vec4f) -> vec2f {
+    let unit = textureLoad(points, vec2(index & 2047, index >> 11), 0).xy;
+    return axes.xy * unit.x + axes.zw * unit.y;
+}
+
+fn held_pair(in: Instance, first: u32) -> vec4f {
+    let indices = in.chain.x + min(vec2(first, first + 1), vec2(in.chain.y - 1));
+    return vec4f(point(indices.x, in.axes), point(indices.y, in.axes));
+}
+
+// A corner of a rectangle over the pixels that the polygon touches, given its upright bounds. Those
+// serve unless the polygon is long and slanted, like a line.
+fn bounding_corner(in: Instance, low: vec2f, high: vec2f, vertex: u32) -> vec2f {
+    let along = normalize(select(in.axes.zw, in.axes.xy, dot(in.axes.xy, in.axes.xy) > dot(in.axes.zw, in.axes.zw)));
+    let turn = mat2x2f(along, vec2f(-along.y, along.x));
+    let reach = abs(in.axes.xy * turn) + abs(in.axes.zw * turn) + 0.5 * (abs(along.x) + abs(along.y));
+    let slanted = in.centre + turn * (strip_corner(vertex) * reach);
+    let upright = box_corner(in.centre + low, in.centre + high, vertex);
+    return select(upright, slanted, 8.0 * reach.x * reach.y < (high.x - low.x) * (high.y - low.y));
+}
+
+@vertex
+fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
+    let a = held_pair(in, 0u);
+    let b = held_pair(in, 2u);
+    let c = held_pair(in, 4u);
+    let d = held_pair(in, 6u);
+    let lows = min(min(a, b), min(c, d));
+    let highs = max(max(a, b), max(c, d));
+    let reach = abs(in.axes.xy) + abs(in.axes.zw);
+    let bounds = select(vec4f(-reach, reach), vec4f(min(lows.xy, lows.zw), max(highs.xy, highs.zw)), in.chain.y <= HELD_POINTS);
+    let corner = to_clip(bounding_corner(in, bounds.xy, bounds.zw, vertex));
+    let chain = vec4f(vec4(in.chain >> vec2(16u), in.chain & vec2(0xffffu)));
+    return Fragment(corner, premultiplied(in.colour), a, b, c, d, in.centre, in.axes, chain);
+}
+
+// Takes one more edge into `walk`, which holds the point reached and the area so far.
+fn follow(walk: vec3f, to: vec2f) -> vec3f {
+    return vec3f(to, walk.z + edge_area(walk.xy, to));
+}
+
+fn follow_pair(walk: vec3f, pair: vec4f) -> vec3f {
+    return follow(follow(walk, pair.xy), pair.zw);
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    // Points are measured from the pixel's top left corner.
+    let origin = (in.pixel.xy - 0.5 - in.centre).xyxy;
+    let start = in.held0 - origin;
+    var walk = follow(vec3f(start.xy, 0.0), start.zw);
+    walk = follow_pair(follow_pair(follow_pair(walk, in.held1 - origin), in.held2 - origin), in.held3 - origin);
+    // A software adapter pays for this loop even when it is empty, so it is compiled only where needed.
+    if LONG_CHAINS {
+        let chain = (vec2u(in.chain.xy) << vec2(16u)) + vec2u(in.chain.zw);
+        for (var index = HELD_POINTS; index < chain.y; index++) {
+            walk = follow(walk, point(chain.x + index, in.axes) - origin.xy);
+        }
+    }
+    return in.colour * min(abs(follow(walk, start.xy).z), 1.0);
+}

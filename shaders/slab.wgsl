@@ -1,0 +1,86 @@
+// A rounded rectangle with a finish. Patterns are measured in the slab's `grain`, so they zoom with
+// it, and each fades out before it gets finer than a pixel.
+
+// The values of `Finish`.
+const SOFT = 1.0;
+const CLOTH = 2.0;
+const WOOD = 3.0;
+
+struct Instance {
+    // Centre and half size.
+    @location(0) box: vec4f,
+    // Rounding, finish and grain.
+    @location(1) style: vec3f,
+    @location(2) colour: vec4f,
+}
+
+struct Fragment {
+    @builtin(position) pixel: vec4f,
+    @location(0) @interpolate(flat, either) box: vec4f,
+    @location(1) @interpolate(flat, either) style: vec3f,
+    @location(2) @interpolate(flat, either) colour: vec4f,
+}
+
+@vertex
+fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
+    let reach = in.box.zw + select(0.0, in.style.z, in.style.y == SOFT);
+    return Fragment(around(in.box.xy, reach, vertex), in.box, in.style, in.colour);
+}
+
+// Values in -1..1 that look random, one for each of four lattice points.
+fn scatter(x: vec4f, y: vec4f) -> vec4f {
+    var bits = bitcast<vec4u>(vec4i(x)) * 0x9e3779b1u + bitcast<vec4u>(vec4i(y)) * 0x85ebca6bu;
+    bits = (bits ^ (bits >> vec4u(15))) * 0x2c1b3c6du;
+    return vec4f(bitcast<vec4i>(bits)) / 2147483648.0;
+}
+
+// Smooth noise in -1..1 with features one unit apart.
+fn noise(at: vec2f) -> f32 {
+    let cell = floor(at);
+    let values = scatter(cell.x + vec4f(0.0, 0.0, 1.0, 1.0), cell.y + vec4f(0.0, 1.0, 0.0, 1.0));
+    let weight = smoothstep(vec2f(0.0), vec2f(1.0), at - cell);
+    let column = mix(values.xy, values.zw, weight.x);
+    return mix(column.x, column.y, weight.y);
+}
+
+// How much of a pattern to keep when its features are `size` pixels apart.
+fn resolved(size: f32) -> f32 {
+    return saturate(size - 0.6);
+}
+
+// Cloth and wood each need one coarse noise and one fine. They share the two calls, because a
+// software adapter runs both sides of every branch.
+fn brightness(offset: vec2f, half_size: vec2f, depth: f32, finish: f32, grain: f32) -> f32 {
+    let is_wood = finish == WOOD;
+    let inset = half_size - abs(offset);
+    let along_rail = select(offset, offset.yx, inset.x < inset.y) / grain;
+    let coarse = noise(select(offset / (3.0 * grain), along_rail * vec2f(0.22, 3.0), is_wood));
+    let fibre = along_rail * vec2f(0.5, 22.0) + vec2f(0.0, 2.4 * coarse);
+    let fine = noise(select(offset / grain, fibre, is_wood));
+
+    let spread = offset / half_size;
+    let lamp = 1.06 - dot(spread * spread, vec2f(0.2, 0.13));
+    let cloth = lamp * (1.0 + 0.014 * coarse * resolved(3.0 * grain) + 0.035 * fine * resolved(grain));
+
+    // The rail is rounded over at its outer edge, with a line of light along the curve.
+    let across = depth / grain;
+    let shoulder = saturate(1.0 - abs(across - 0.16) * 8.0);
+    let bevel = 0.6 + 0.4 * smoothstep(0.0, 0.16, across) + 0.2 * shoulder * shoulder;
+    let wood = bevel * (1.0 + 0.1 * coarse * resolved(grain / 3.0) + 0.11 * fine * resolved(grain / 22.0));
+    return select(select(1.0, cloth, finish == CLOTH), wood, is_wood);
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    let offset = in.pixel.xy - in.box.xy;
+    let rounding = in.style.x;
+    let finish = in.style.y;
+    let grain = max(in.style.z, 1e-3);
+
+    let depth = rounded_box_depth(offset, in.box.zw, rounding);
+    let sharp = rounded_box_coverage(offset, in.box.zw, rounding);
+    let coverage = select(sharp, smoothstep(-1.0, 1.0, depth / max(grain, 0.5)), finish == SOFT);
+
+    let colour = saturate(in.colour.rgb * brightness(offset, in.box.zw, depth, finish, grain));
+    return premultiplied(vec4f(colour, in.colour.a * coverage));
+}

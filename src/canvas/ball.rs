@@ -1,0 +1,86 @@
+//! Lit balls, and the numbers that roll with them.
+
+use super::list::{BallInstance, Kind};
+use super::{Canvas, SHADED_REACH, narrow};
+use crate::geom::Colour;
+use glam::{DMat3, DQuat, DVec2, DVec3};
+
+/// The smallest radius, in pixels, at which a ball's number is more than a smudge.
+const NUMBER_MIN_RADIUS: f64 = 4.0;
+
+/// What is painted on a ball.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Markings {
+    /// Nothing.
+    Plain,
+    /// Six red dots, which show a cue ball's spin.
+    Dots,
+    /// A white spot for a number, front and back.
+    Spot,
+    /// White caps, top and bottom.
+    Stripe,
+    /// Both the caps and the spots.
+    StripeAndSpot,
+}
+
+/// A sphere, lit from the top left of the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball {
+    /// Its centre.
+    pub centre: DVec2,
+    /// Its radius.
+    pub radius: f64,
+    /// Its colour where the light falls full.
+    pub colour: Colour,
+    /// What is painted on it.
+    pub markings: Markings,
+    /// How it is turned from facing the viewer, with x to the right, y down and z into the picture.
+    pub orientation: DQuat,
+}
+
+impl Ball {
+    /// A plain ball.
+    pub fn new(centre: DVec2, radius: f64, colour: Colour) -> Self {
+        Self { centre, radius, colour, markings: Markings::Plain, orientation: DQuat::IDENTITY }
+    }
+}
+
+impl Canvas {
+    /// A lit ball.
+    #[inline]
+    pub fn ball(&mut self, ball: &Ball) {
+        let (centre, radius) = (self.camera.to_pixels(ball.centre), ball.radius * self.camera.scale());
+        if radius > SHADED_REACH {
+            self.disc(ball.centre, ball.radius, ball.colour);
+        } else if radius > 0.0 && self.shows(centre, DVec2::splat(radius)) {
+            let instance = BallInstance {
+                centre: narrow(centre),
+                radius: radius as f32,
+                markings: f32::from(ball.markings as u8),
+                orientation: ball.orientation.as_quat().into(),
+                colour: ball.colour,
+            };
+            self.list.push(Kind::Ball, instance);
+        }
+    }
+
+    /// Writes `number` on the spot of a ball that faces the viewer. Draw all the balls first, then
+    /// all their numbers, and it takes two draw calls.
+    pub fn ball_number(&mut self, ball: &Ball, number: u32) {
+        let (centre, radius) = (self.camera.to_pixels(ball.centre), ball.radius * self.camera.scale());
+        if radius < NUMBER_MIN_RADIUS || !self.shows(centre, DVec2::splat(radius)) {
+            return;
+        }
+        // The spot is small enough to pass for flat, and a flat thing seen from above is under an affine map.
+        let front = ball.orientation * DVec3::NEG_Z;
+        let side = if front.z < 0.0 { 1.0 } else { -1.0 };
+        let em = radius * [0.78, 0.62, 0.44, 0.32][(number.max(1).ilog10() as usize).min(3)];
+        let [right, up] = [DVec3::X * side, DVec3::NEG_Y].map(|axis| (ball.orientation * axis).truncate() * em);
+        let at = centre + front.truncate() * (side * radius * 0.965);
+        let pixel_from_text = DMat3::from_cols(right.extend(0.0), up.extend(0.0), at.extend(1.0));
+        // Near the rim the flat number would stick out of the ball, so it fades before.
+        let opacity = ((front.z.abs() - 0.12) / 0.2).clamp(0.0, 1.0) * f64::from(ball.colour.a);
+        let ink = Colour::hex(0x111114).with_alpha(opacity as u8);
+        self.in_pixels(|canvas| canvas.text_under(pixel_from_text, number, ink));
+    }
+}

@@ -1,0 +1,77 @@
+//! Rectangles: filled, outlined, and rounded with a finish.
+
+use super::list::{Kind, OutlineInstance, RectInstance, SlabInstance};
+use super::{Canvas, F32_REACH, SHADED_REACH, Stroke, narrow};
+use crate::geom::{Colour, Rect};
+use glam::DVec2;
+
+/// How a slab is painted. Lengths are in world units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finish {
+    /// In one colour.
+    Flat,
+    /// Fading out across the edge, like a shadow or a glow.
+    Soft {
+        /// How far the fade reaches each side of the edge.
+        blur: f64,
+    },
+    /// As cloth under a lamp.
+    Cloth {
+        /// The spacing of its threads.
+        weave: f64,
+    },
+    /// As a varnished frame, its grain running along each side.
+    Wood {
+        /// The width of the frame.
+        rail: f64,
+    },
+}
+
+impl Canvas {
+    /// A filled rectangle.
+    #[inline]
+    pub fn rect(&mut self, rect: Rect, colour: Colour) {
+        if let Some(sides) = self.sides_in_view(rect, 0.0) {
+            self.list.push(Kind::Rect, RectInstance { sides, colour });
+        }
+    }
+
+    /// A stroke centred on a rectangle's edge, with square corners.
+    #[inline]
+    pub fn outline(&mut self, rect: Rect, stroke: Stroke) {
+        let width = stroke.width * self.pixel_ratio;
+        if let Some(sides) = self.sides_in_view(rect, width / 2.0).filter(|_| width > 0.0) {
+            let width = width.min(2.0 * F32_REACH) as f32;
+            self.list.push(Kind::Outline, OutlineInstance { sides, width, colour: stroke.colour });
+        }
+    }
+
+    /// A rectangle whose corners are rounded to a radius of `rounding`, in a [`Finish`].
+    pub fn slab(&mut self, rect: Rect, rounding: f64, finish: Finish, colour: Colour) {
+        let scale = self.camera.scale();
+        let (centre, half_size) = (self.camera.to_pixels(rect.centre()), rect.size() * (scale / 2.0));
+        let (finish, grain, spread) = match finish {
+            Finish::Flat => (0.0, 0.0, 0.0),
+            Finish::Soft { blur } => (1.0, blur * scale, blur * scale),
+            Finish::Cloth { weave } => (2.0, weave * scale, 0.0),
+            Finish::Wood { rail } => (3.0, rail * scale, 0.0),
+        };
+        if half_size.max_element() > SHADED_REACH {
+            self.rect(rect, colour);
+        } else if grain >= 0.0 && rounding >= 0.0 && self.shows(centre, half_size + spread) {
+            let rounding = (rounding * scale).min(half_size.min_element()) as f32;
+            let (centre, half_size, grain) = (narrow(centre), narrow(half_size), grain as f32);
+            self.list.push(Kind::Slab, SlabInstance { centre, half_size, rounding, finish, grain, colour });
+        }
+    }
+
+    /// A rectangle's sides in pixels, if it comes within `margin` of the viewport. Far sides are
+    /// brought in to just out of sight.
+    #[inline]
+    fn sides_in_view(&self, rect: Rect, margin: f64) -> Option<[f32; 4]> {
+        let (a, b) = (self.camera.to_pixels(rect.min()), self.camera.to_pixels(rect.max()));
+        let (low, high) = (self.clip.min() - margin, self.clip.max() + margin);
+        let (min, max): (DVec2, DVec2) = (a.min(b).max(low), a.max(b).min(high));
+        (max.cmpgt(low) & min.cmplt(high)).all().then(|| bytemuck::cast([narrow(min), narrow(max)]))
+    }
+}

@@ -1,0 +1,89 @@
+//! Discs and ellipses.
+
+use super::list::{DiscInstance, EllipseInstance, Kind};
+use super::{Canvas, F32_REACH, narrow};
+use crate::geom::Colour;
+use glam::{DAffine2, DMat2, DMat3, DVec2};
+
+/// As in `coverage.wgsl`: an ellipse with a smaller radius than this is shaded by exact areas.
+const GENTLE_RADIUS: f64 = 12.0;
+
+/// The product of such an ellipse's radii past which those areas are too coarse in f32.
+const NEEDLE_AREA: f64 = 2000.0;
+
+/// How far, in pixels, a chord may stray from the arc of a huge ellipse.
+const CHORD_TOLERANCE: f64 = 0.005;
+
+/// The most halvings of a quarter arc. After these, f64 cannot tell the arc from its chord.
+const MAX_HALVINGS: u32 = 30;
+
+impl Canvas {
+    /// A filled circle.
+    #[inline]
+    pub fn disc(&mut self, centre: DVec2, radius: f64, colour: Colour) {
+        let (centre, radius) = (self.camera.to_pixels(centre), radius * self.camera.scale());
+        if !(radius > 0.0 && self.shows(centre, DVec2::splat(radius))) {
+            return;
+        }
+        if radius > F32_REACH {
+            let axes = DMat2::from_diagonal(DVec2::splat(radius));
+            return self.huge_ellipse(DAffine2::from_mat2_translation(axes, centre), colour);
+        }
+        self.list.push(Kind::Disc, DiscInstance { centre: narrow(centre), radius: radius as f32, colour });
+    }
+
+    /// A filled ellipse, its first radius turned by `angle` radians from +x towards +y.
+    pub fn ellipse(&mut self, centre: DVec2, radii: DVec2, angle: f64, colour: Colour) {
+        self.ellipse_under(DMat3::from_scale_angle_translation(radii, angle, centre), colour);
+    }
+
+    /// The disc of radius 1 about the origin, under an affine matrix.
+    pub fn ellipse_under(&mut self, world_from_disc: DMat3, colour: Colour) {
+        let pixel_from_disc = self.pixel_from(world_from_disc);
+        let (rows, centre) = (pixel_from_disc.matrix2.transpose(), pixel_from_disc.translation);
+        let reach = DVec2::new(rows.x_axis.length(), rows.y_axis.length());
+        let area = rows.determinant().abs();
+        if !(area > 0.0 && self.shows(centre, reach)) {
+            return;
+        }
+        let (swapped, height) = (reach.x > reach.y, reach.max_element());
+        let is_needle = area < GENTLE_RADIUS * height && area > NEEDLE_AREA;
+        if height > F32_REACH || is_needle {
+            return self.huge_ellipse(pixel_from_disc, colour);
+        }
+        let instance = EllipseInstance {
+            centre: narrow(centre),
+            radii: narrow(DVec2::new(area / height, height)),
+            shear: (rows.x_axis.dot(rows.y_axis) / (height * height)) as f32,
+            swapped: swapped.into(),
+            colour,
+        };
+        self.list.push(Kind::Ellipse, instance);
+    }
+
+    /// Draws an ellipse as a polygon that is fine only where it crosses the viewport.
+    #[cold]
+    fn huge_ellipse(&mut self, pixel_from_disc: DAffine2, colour: Colour) {
+        let mut from = DVec2::X;
+        for _ in 0..4 {
+            self.trace_arc(&pixel_from_disc, from, from.perp(), MAX_HALVINGS);
+            from = from.perp();
+        }
+        self.cells.end_ring();
+        self.cells.fill(self.clip, colour, &mut self.list);
+    }
+
+    fn trace_arc(&mut self, pixel_from_disc: &DAffine2, from: DVec2, to: DVec2, halvings: u32) {
+        let middle = (from + to).normalize();
+        let [a, b, top] = [from, to, middle].map(|point| pixel_from_disc.transform_point2(point));
+        // The arc lies between its chord and the chord moved out by the bulge.
+        let bulge = top - a.midpoint(b);
+        let in_view = self.shows(top - bulge / 2.0, ((b - a).abs() + bulge.abs()) / 2.0);
+        if in_view && halvings > 0 && bulge.length() > CHORD_TOLERANCE {
+            self.trace_arc(pixel_from_disc, from, middle, halvings - 1);
+            self.trace_arc(pixel_from_disc, middle, to, halvings - 1);
+        } else {
+            self.cells.add_point(b);
+        }
+    }
+}

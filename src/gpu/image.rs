@@ -1,0 +1,91 @@
+use super::{Error, Gpu};
+use crate::geom::Colour;
+use glam::{UVec2, uvec2};
+use std::io::{self, Write};
+
+/// The most bytes read back at once, which bounds the extra memory for a large picture.
+const STRIP_BYTES: u64 = 1 << 26;
+
+/// A picture in memory, in rows from the top.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    size: UVec2,
+    pixels: Vec<Colour>,
+}
+
+impl Image {
+    /// Reads back an RGBA or BGRA texture of 8 bits a channel, with premultiplied alpha, that allows `COPY_SRC`.
+    pub fn read(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Self, Error> {
+        let size = uvec2(texture.width(), texture.height());
+        let row_bytes = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let room = gpu.device.limits().max_buffer_size.min(STRIP_BYTES) as u32;
+        let strip_rows = (room / row_bytes).clamp(1, size.y);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("carom readback"),
+            size: (strip_rows * row_bytes).into(),
+            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        let mut pixels = Vec::with_capacity(size.x as usize * size.y as usize);
+        for y in (0..size.y).step_by(strip_rows as usize) {
+            let height = strip_rows.min(size.y - y);
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.copy_texture_to_buffer(
+                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() },
+                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                wgpu::Extent3d { height, ..texture.size() },
+            );
+            gpu.queue.submit([encoder.finish()]);
+            // A failure to map shows when the range is asked for.
+            buffer.map_async(wgpu::MapMode::Read, .., drop);
+            gpu.wait()?;
+            let bytes = buffer.get_mapped_range(..).map_err(Error::device)?;
+            for row in bytes.chunks(row_bytes as usize).take(height as usize) {
+                pixels.extend(bytemuck::cast_slice(&row[..size.x as usize * 4]).iter().map(|&pixel| straighten(pixel)));
+            }
+            drop(bytes);
+            buffer.unmap();
+        }
+        if texture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm {
+            pixels.iter_mut().for_each(|pixel| (pixel.r, pixel.b) = (pixel.b, pixel.r));
+        }
+        Ok(Self { size, pixels })
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// All the pixels.
+    pub fn pixels(&self) -> &[Colour] {
+        &self.pixels
+    }
+
+    /// The pixel in column `x` and row `y`, which must be in the picture.
+    pub fn pixel(&self, x: u32, y: u32) -> Colour {
+        self.pixels[y as usize * self.size.x as usize..][..self.size.x as usize][x as usize]
+    }
+
+    /// Writes it as a PNG.
+    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(bytemuck::cast_slice(&self.pixels))?;
+        Ok(writer.finish()?)
+    }
+}
+
+/// Undoes premultiplied alpha.
+fn straighten(pixel: Colour) -> Colour {
+    let alpha = u32::from(pixel.a);
+    let undo = |value: u8| ((u32::from(value) * 255 + alpha / 2) / alpha).min(255) as u8;
+    if matches!(pixel.a, 0 | 255) {
+        pixel
+    } else {
+        Colour { r: undo(pixel.r), g: undo(pixel.g), b: undo(pixel.b), ..pixel }
+    }
+}

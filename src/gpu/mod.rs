@@ -1,0 +1,61 @@
+//! Draws a [`Canvas`](crate::canvas::Canvas) with wgpu: into an image, a texture or your own render pass.
+//!
+//! ```
+//! use carom::{canvas::Canvas, geom::Colour, gpu::{Gpu, Offscreen}};
+//! use carom::glam::{dvec2, uvec2};
+//!
+//! let mut canvas = Canvas::new(uvec2(64, 64), Colour::BLACK);
+//! canvas.disc(dvec2(32.0, 32.0), 20.0, Colour::hex(0xff6347));
+//! let image = Offscreen::new(&Gpu::headless()?).image(&canvas)?;
+//! assert_eq!(image.pixel(32, 32), Colour::hex(0xff6347));
+//! # Ok::<(), carom::gpu::Error>(())
+//! ```
+
+mod device;
+mod image;
+mod offscreen;
+mod pipelines;
+mod renderer;
+mod upload;
+
+pub use device::Gpu;
+pub use image::Image;
+pub use offscreen::Offscreen;
+pub use renderer::{Renderer, Stats};
+pub use wgpu;
+
+/// Why a picture could not be drawn.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The machine has no driver that wgpu can use.
+    #[error(
+        "found no graphics adapter: install your GPU's Vulkan driver or, with no GPU, Mesa's software one \
+         (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1), and check WGPU_BACKEND if it is set"
+    )]
+    NoAdapter(#[from] wgpu::RequestAdapterError),
+    /// The adapter would not start.
+    #[error("the graphics adapter would not start: {0}")]
+    NoDevice(#[from] wgpu::RequestDeviceError),
+    /// The picture has no pixels, or more than a texture holds.
+    #[error("cannot draw {width}x{height} pixels: this adapter takes 1 to {limit} a side")]
+    Size {
+        /// The width asked for.
+        width: u32,
+        /// The height asked for.
+        height: u32,
+        /// The most that the adapter takes.
+        limit: u32,
+    },
+    /// The picture's different polygons have more corners than a texture holds.
+    #[error("the polygons have {0} corners, and this adapter takes {1}")]
+    TooManyCorners(usize, usize),
+    /// The device failed while drawing.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+}
+
+impl Error {
+    fn device(cause: impl std::fmt::Display) -> Self {
+        Self::Device(cause.to_string())
+    }
+}

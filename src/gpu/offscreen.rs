@@ -1,0 +1,53 @@
+use super::{Error, Gpu, Image, Renderer, Stats, upload};
+use crate::canvas::Canvas;
+use glam::{UVec2, uvec2};
+
+/// The usual format of windows, and the one that Mesa's software adapter draws to fastest.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
+
+/// A [`Renderer`] with a texture of its own, for drawing with no window.
+#[derive(Debug)]
+pub struct Offscreen {
+    gpu: Gpu,
+    renderer: Renderer,
+    target: wgpu::TextureView,
+}
+
+impl Offscreen {
+    /// Prepares to draw on `gpu`.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            renderer: Renderer::new(&gpu.device, &gpu.queue, FORMAT),
+            target: target(gpu, UVec2::ONE),
+        }
+    }
+
+    /// Starts drawing `canvas`. [`Gpu::wait`] waits for the end.
+    pub fn draw(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
+        let (size, limit) = (canvas.size(), self.gpu.device.limits().max_texture_dimension_2d);
+        if size.min_element() == 0 || size.max_element() > limit {
+            return Err(Error::Size { width: size.x, height: size.y, limit });
+        }
+        if size != uvec2(self.texture().width(), self.texture().height()) {
+            self.target = target(&self.gpu, size);
+        }
+        self.renderer.draw(canvas, &self.target)
+    }
+
+    /// The texture that holds the last picture.
+    pub fn texture(&self) -> &wgpu::Texture {
+        self.target.texture()
+    }
+
+    /// Draws `canvas` and reads the picture back.
+    pub fn image(&mut self, canvas: &Canvas) -> Result<Image, Error> {
+        self.draw(canvas)?;
+        Image::read(&self.gpu, self.texture())
+    }
+}
+
+fn target(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+    upload::texture(&gpu.device, size.x, size.y, FORMAT, usage).create_view(&Default::default())
+}

@@ -1,0 +1,76 @@
+//! Large frames and small adapters.
+
+use crate::far_away::paint_everything;
+use crate::*;
+use carom::geom::Rect;
+use carom::glam::{DMat3, dvec2, uvec2};
+use carom::gpu::{Error, wgpu};
+
+#[test]
+fn two_million_shapes_all_draw() {
+    // One for each pixel, so a single lost shape leaves a hole.
+    let image = picture(1450, |canvas| {
+        for corner in (0..1450 * 1450).map(|i| dvec2(f64::from(i % 1450), f64::from(i / 1450))) {
+            canvas.rect(Rect::spanning(corner, corner + 1.0), WHITE);
+        }
+    });
+    assert!(image.pixels().iter().all(|&pixel| pixel == WHITE));
+}
+
+#[test]
+fn the_least_of_adapters_splits_its_buffers_and_draws_the_same() {
+    let limits = wgpu::Limits { max_buffer_size: 50_000, ..wgpu::Limits::downlevel_webgl2_defaults() };
+    let small = Gpu::with_limits(Gpu::headless().unwrap().adapter, limits).unwrap();
+    let paint = |canvas: &mut Canvas| {
+        let mut random = seeded();
+        for _ in 0..2 {
+            for _ in 0..7000 {
+                canvas.disc(random_point(&mut random, 0.0, 256.0), 2.0, Colour::hex(random.random()));
+            }
+            paint_everything(canvas, DVec2::ZERO);
+            canvas.set_camera(carom::canvas::Camera::pixels(canvas.viewport()));
+        }
+    };
+    let (mut canvas, mut offscreen) = (Canvas::new(uvec2(256, 256), Colour::BLACK), Offscreen::new(&small));
+    paint(&mut canvas);
+    let stats = offscreen.draw(&canvas).unwrap();
+    assert!(stats.instances > 14_000 && stats.draw_calls >= canvas.list().batches().count() + 4);
+    assert_eq!(offscreen.image(&canvas).unwrap(), picture(256, paint));
+}
+
+#[test]
+fn copies_of_a_polygon_share_its_points_and_one_draw_call() {
+    let (shapes, mut random) = ([Polygon::square(), Polygon::regular(20).unwrap()], seeded());
+    let mut canvas = Canvas::new(uvec2(256, 256), Colour::BLACK);
+    for shape in shapes.iter().cycle().take(1000) {
+        let at = random_point(&mut random, 0.0, 256.0);
+        canvas.polygon(shape, DMat3::from_scale_angle_translation(DVec2::splat(9.0), at.x, at), WHITE);
+    }
+    let list = canvas.list();
+    assert_eq!((list.instances(), list.batches().count(), list.points().len()), (1000, 1, 24));
+}
+
+#[test]
+fn many_different_polygons_each_keep_their_own_points() {
+    let mut random = seeded();
+    let stars: Vec<Polygon> = (0..1024).map(|_| star(&mut random, 70)).collect();
+    let image = picture(512, |canvas| {
+        for (star, place) in stars.iter().zip(0..) {
+            let at = dvec2(f64::from(place % 32), f64::from(place / 32)) * 16.0 + 8.0;
+            canvas.polygon(star, DMat3::from_scale_angle_translation(DVec2::splat(7.0), 0.0, at), WHITE);
+        }
+        assert!(canvas.list().points().len() > 1 << 16);
+    });
+    for (star, place) in stars.iter().zip(0..) {
+        let cell = (0..256).map(|i| f64::from(image.pixel(place % 32 * 16 + i % 16, place / 32 * 16 + i / 16).g));
+        assert!((cell.sum::<f64>() / 255.0 - star.area() * 49.0).abs() < 0.1, "star {place}");
+    }
+}
+
+#[test]
+fn a_picture_that_no_texture_can_hold_is_an_error() {
+    for size in [uvec2(0, 10), uvec2(10, 1 << 20)] {
+        let refused = Offscreen::new(&GPU).draw(&Canvas::new(size, Colour::BLACK));
+        assert!(matches!(refused, Err(Error::Size { .. })));
+    }
+}

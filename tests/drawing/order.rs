@@ -1,0 +1,108 @@
+//! Colour, blending, order and clipping.
+
+use crate::*;
+use carom::canvas::{Ball, Camera, Stroke, Viewport, YAxis};
+use carom::geom::Rect;
+use carom::glam::{DMat3, dvec2, uvec2};
+use carom::gpu::{Renderer, wgpu};
+
+/// Covers the middle of a 16-pixel picture with the nth kind of flat shape.
+fn cover(canvas: &mut Canvas, shape: u32, colour: Colour) {
+    let middle = DVec2::splat(8.0);
+    let under = DMat3::from_scale_angle_translation(DVec2::splat(9.0), 0.3, middle);
+    match shape {
+        0 => canvas.disc(middle, 5.0, colour),
+        1 => canvas.ellipse(middle, dvec2(6.0, 4.0), 1.0, colour),
+        2 => canvas.rect(Rect::around(middle, DVec2::splat(4.0)), colour),
+        3 => canvas.outline(Rect::around(middle, DVec2::ONE), Stroke::new(6.0, colour)),
+        4 => canvas.line(DVec2::ZERO, middle * 2.0, Stroke::new(5.0, colour)),
+        _ => canvas.polygon(&Polygon::regular(12).unwrap(), under, colour),
+    }
+}
+
+#[test]
+fn opaque_colours_come_out_unchanged() {
+    let mut random = seeded();
+    for shape in (0..6).cycle().take(60) {
+        let colour = Colour::hex(random.random());
+        assert_eq!(picture(16, |canvas| cover(canvas, shape, colour)).pixel(8, 8), colour);
+    }
+}
+
+#[test]
+fn half_of_white_on_black_is_128() {
+    let image = picture(4, |canvas| canvas.rect(Rect::spanning(DVec2::ZERO, dvec2(1.501, 4.0)), WHITE));
+    assert_eq!(image.pixel(1, 1), Colour::rgb(128, 128, 128));
+}
+
+#[test]
+fn translucent_shapes_of_every_kind_blend_in_the_order_of_the_calls() {
+    let mut random = seeded();
+    for _ in 0..40 {
+        let layers =
+            [(); 6].map(|()| (random.random_range(0..6), Colour::hex(random.random()).with_alpha(random.random())));
+        let image = picture(16, |canvas| layers.iter().for_each(|&(shape, colour)| cover(canvas, shape, colour)));
+        let over = |below: f64, &(_, colour): &(u32, Colour)| {
+            below + (f64::from(colour.r) - below) * f64::from(colour.a) / 255.0
+        };
+        assert!((f64::from(image.pixel(8, 8).r) - layers.iter().fold(0.0, over)).abs() <= 3.0, "{layers:?}");
+    }
+}
+
+#[test]
+fn a_ball_shows_its_own_colour_and_a_dark_side() {
+    let colour = Colour::hex(0x123456);
+    let image = picture(100, |canvas| canvas.ball(&Ball::new(DVec2::splat(50.0), 48.0, colour)));
+    let near = |pixel: &&Colour| pixel.r.abs_diff(colour.r) < 12 && pixel.b.abs_diff(colour.b) < 12;
+    assert!(image.pixels().iter().filter(near).count() > 2000);
+    assert!(image.pixel(36, 31).r > 200 && image.pixel(72, 78).b < colour.b);
+}
+
+#[test]
+fn a_camera_draws_only_in_its_viewport_and_y_may_run_up() {
+    let viewport = Viewport { origin: uvec2(8, 16), size: uvec2(16, 100) };
+    let image = picture(32, |canvas| {
+        canvas.set_camera(Camera::pixels(viewport));
+        canvas.disc(DVec2::ZERO, 1000.0, WHITE);
+    });
+    assert!(ink(&image) == 256.0 && image.pixel(8, 16) == WHITE && image.pixel(23, 31) == WHITE);
+    let image = picture(32, |canvas| {
+        canvas.set_camera(Camera::fit(Rect::around(DVec2::ZERO, DVec2::ONE), YAxis::Up, canvas.viewport()));
+        canvas.rect(Rect::spanning(DVec2::ZERO, DVec2::ONE), WHITE);
+    });
+    assert!(ink(&image) == 256.0 && image.pixel(31, 0) == WHITE);
+}
+
+#[test]
+fn a_clear_background_keeps_the_colours_of_translucent_shapes() {
+    let colour = Colour::hex(0xff8000).with_alpha(128);
+    let image = picture(16, |canvas| {
+        canvas.clear(canvas.size(), Colour::BLACK.with_alpha(0));
+        cover(canvas, 0, colour);
+    });
+    assert_eq!((image.pixel(8, 8), image.pixel(0, 0).a), (colour, 0));
+}
+
+#[test]
+fn an_srgb_target_gets_the_same_opaque_colours() {
+    let texture = GPU.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 16, height: 16, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    });
+    let (background, colour) = (Colour::hex(0x0a3c78), Colour::hex(0xc86414));
+    let mut canvas = Canvas::new(uvec2(16, 16), background);
+    cover(&mut canvas, 0, colour);
+    let mut renderer = Renderer::new(&GPU.device, &GPU.queue, texture.format());
+    renderer.draw(&canvas, &texture.create_view(&Default::default())).unwrap();
+    let image = Image::read(&GPU, &texture).unwrap();
+    for (drawn, wanted) in [(image.pixel(0, 0), background), (image.pixel(8, 8), colour)] {
+        let off = [drawn.r.abs_diff(wanted.r), drawn.g.abs_diff(wanted.g), drawn.b.abs_diff(wanted.b)];
+        assert!(off.iter().all(|&off| off <= 1), "{drawn} is not {wanted}");
+    }
+}
