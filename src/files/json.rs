@@ -145,12 +145,8 @@ impl<'a> Value<'a> {
         if seen.len() == MAX_WARNINGS || !seen.insert(name.to_owned()) {
             return;
         }
-        let mut warning = self.error(format!("unknown key \"{name}\" is ignored")).into_warning();
-        let typos = known.iter().map(|known| (strsim::damerau_levenshtein(known, &name.to_lowercase()), known));
-        if let Some((_, nearest)) = typos.filter(|(edits, known)| *edits <= known.len().div_ceil(4)).min() {
-            warning = warning.with_help(format!("did you mean \"{nearest}\"?"));
-        }
-        self.document.warnings.borrow_mut().push(warning);
+        let warning = self.error(format!("unknown key \"{name}\" is ignored")).into_warning();
+        self.document.warnings.borrow_mut().push(warning.with_suggestion(name, known.iter().copied()));
     }
 
     fn parse<T: Deserialize<'a>>(&self, what: &str) -> Result<T, Problem> {

@@ -4,7 +4,9 @@ pub mod config;
 pub mod json;
 pub mod map;
 mod problem;
+pub mod samples;
 mod save;
+pub mod scene;
 mod source;
 
 pub use problem::{Loaded, Problem};

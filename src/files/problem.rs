@@ -43,6 +43,16 @@ impl Problem {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Suggests the nearest of `known` words, if `word` looks like a typo for it.
+    pub fn with_suggestion<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let edits = |known: &str| strsim::damerau_levenshtein(&known.to_lowercase(), &word.to_lowercase());
+        let typos = known.into_iter().map(|known| (edits(known), known));
+        match typos.filter(|(edits, known)| *edits <= known.len().div_ceil(4)).min() {
+            Some((_, nearest)) => self.with_help(format!("did you mean \"{nearest}\"?")),
+            None => self,
+        }
+    }
+
     /// Makes it a warning.
     pub fn into_warning(self) -> Self {
         Self { is_warning: true, ..self }

@@ -1,0 +1,154 @@
+//! Scene files. `docs/scenes.md` describes the format.
+
+use super::json::{Document, Value};
+use super::{Loaded, Problem, Source};
+use crate::geom::Polygon;
+use crate::scene::{Ease, Key, MAX_NODES, Node, Scene, Shape, Transform};
+use glam::DVec2;
+use std::{borrow::Cow, collections::HashMap};
+
+/// The version of the format that this reads.
+const VERSION: f64 = 1.0;
+
+/// The most sides that a regular polygon may have.
+const MAX_SIDES: f64 = 100_000.0;
+
+type Indices<'a> = HashMap<Cow<'a, str>, usize>;
+
+/// Reads a scene.
+pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
+    let document = Document::new(source);
+    let root = document.root()?;
+    let [version, duration, shapes, nodes] = root.fields(["version", "duration", "shapes", "nodes"])?;
+    if let Some(version) = version
+        && version.number()? != VERSION
+    {
+        return Err(version.must_be("1").with_help("a scene of a later version needs a later carom"));
+    }
+    let duration = duration.map(seconds).transpose()?;
+    let (shapes, shape_indices) = read_shapes(shapes)?;
+    let list = nodes.ok_or_else(|| root.error("a scene needs a list of \"nodes\""))?;
+    let values = list.list()?;
+    if values.len() > MAX_NODES {
+        return Err(list.error(format!("{} nodes are past the limit of 1 million", values.len())));
+    }
+    let nodes = read_nodes(&values, &shape_indices)?;
+    let scene = Scene::new(nodes, shapes, duration).map_err(|error| values[error.node].error(error.to_string()))?;
+    Ok(Loaded { value: scene, warnings: document.take_warnings() })
+}
+
+fn read_shapes(value: Option<Value<'_>>) -> Result<(Vec<Shape>, Indices<'_>), Problem> {
+    let mut shapes = vec![Shape::Polygon(Polygon::square()), Shape::Circle];
+    let mut indices = Indices::from([("square".into(), 0), ("circle".into(), 1)]);
+    for (key, shape) in value.map(|value| value.entries()).transpose()?.into_iter().flatten() {
+        let name = key.string()?;
+        shapes.push(Shape::Polygon(read_polygon(shape, &name)?));
+        if indices.insert(name.clone(), shapes.len() - 1).is_some() {
+            let help = "give it another name; \"square\" and \"circle\" are built in";
+            return Err(key.error(format!("there is already a shape \"{name}\"")).with_help(help));
+        }
+    }
+    Ok((shapes, indices))
+}
+
+fn read_polygon(value: Value<'_>, name: &str) -> Result<Polygon, Problem> {
+    let ring = |ring: Value<'_>| ring.list()?.into_iter().map(pair).collect::<Result<Vec<_>, _>>();
+    let polygon = match value.fields(["sides", "outline", "holes"])? {
+        [Some(sides), None, None] => match sides.number()? {
+            count if count.fract() == 0.0 && (3.0..=MAX_SIDES).contains(&count) => Polygon::regular(count as usize),
+            _ => return Err(sides.must_be("a whole number from 3 to 100000")),
+        },
+        [None, Some(outline), holes] => {
+            let holes = holes.map(|holes| holes.list()).transpose()?.unwrap_or_default();
+            Polygon::with_holes(ring(outline)?, holes.into_iter().map(ring).collect::<Result<_, _>>()?)
+        }
+        _ => {
+            return Err(
+                value.error(format!("shape \"{name}\" needs either \"sides\", or an \"outline\" and any \"holes\""))
+            );
+        }
+    };
+    polygon.map_err(|cause| value.error(format!("shape \"{name}\" cannot be filled: {cause}")))
+}
+
+fn read_nodes(values: &[Value<'_>], shapes: &Indices<'_>) -> Result<Vec<Node>, Problem> {
+    let (mut nodes, parents): (Vec<Node>, Vec<_>) =
+        values.iter().map(|&value| read_node(value, shapes)).collect::<Result<_, _>>()?;
+    // Of two nodes with one name the first counts, so that the error is about the name and not a loop.
+    let indices: Indices<'_> =
+        nodes.iter().enumerate().rev().map(|(index, node)| (node.name.as_str().into(), index)).collect();
+    let find = |(node, parent): (&Node, Option<Value<'_>>)| {
+        parent.map(|it| look_up(it, "parent", &node.name, &indices)).transpose()
+    };
+    let parents: Vec<_> = nodes.iter().zip(parents).map(find).collect::<Result<_, _>>()?;
+    nodes.iter_mut().zip(parents).for_each(|(node, parent)| node.parent = parent);
+    Ok(nodes)
+}
+
+/// A node, and the name of its parent.
+fn read_node<'a>(value: Value<'a>, shapes: &Indices<'_>) -> Result<(Node, Option<Value<'a>>), Problem> {
+    let [name, parent, translate, rotate, scale, keys, shape, colour] =
+        value.fields(["name", "parent", "translate", "rotate", "scale", "keys", "shape", "colour"])?;
+    let name = name.ok_or_else(|| value.error("a node needs a \"name\""))?.string()?;
+    let (kind, given) = match (translate, rotate, scale) {
+        (None, None, None) => (Transform::None, None),
+        (given, None, None) => (Transform::Translate(DVec2::ZERO), given),
+        (None, given, None) => (Transform::Rotate(0.0), given),
+        (None, None, given) => (Transform::Scale(DVec2::ONE), given),
+        _ => {
+            let problem =
+                value.error(format!("node \"{name}\" has more than one of \"translate\", \"rotate\" and \"scale\""));
+            return Err(problem.with_help("give each to a node of its own, one the child of the other"));
+        }
+    };
+    let keys = keys.map(|keys| keys.list()).transpose()?.unwrap_or_default();
+    let node = Node {
+        transform: kind.with_value(given.map(|given| read_value(given, kind)).transpose()?.unwrap_or_default()),
+        keys: keys.into_iter().map(|key| read_key(key, kind)).collect::<Result<_, _>>()?,
+        shape: shape.map(|shape| look_up(shape, "shape", &name, shapes)).transpose()?,
+        colour: colour.map_or(Ok(Node::DEFAULT_COLOUR), |colour| colour.colour())?,
+        ..Node::new(name)
+    };
+    Ok((node, parent))
+}
+
+/// The index of the parent or shape that `value` names.
+fn look_up(value: Value<'_>, what: &str, node: &str, indices: &Indices<'_>) -> Result<usize, Problem> {
+    let name = value.string()?;
+    indices.get(&name).copied().ok_or_else(|| {
+        let problem = value.error(format!("node \"{node}\" has the {what} \"{name}\", which does not exist"));
+        problem.with_suggestion(&name, indices.keys().map(AsRef::as_ref))
+    })
+}
+
+fn read_key(key: Value<'_>, kind: Transform) -> Result<Key, Problem> {
+    let [Some(time), Some(value), ease] = key.fields(["time", "value", "ease"])? else {
+        return Err(key.error("a key needs a \"time\" and a \"value\""));
+    };
+    let read_ease = |ease: Value<'_>| {
+        let name = ease.string()?.to_lowercase().replace(['_', ' '], "-");
+        let found = Ease::ALL.into_iter().find(|ease| ease.name() == name.trim_start_matches("ease-"));
+        found.ok_or_else(|| ease.must_be(&format!("one of {}", Ease::ALL.map(Ease::name).join(", "))))
+    };
+    Ok(Key { time: seconds(time)?, value: read_value(value, kind)?, ease: ease.map_or(Ok(Ease::Linear), read_ease)? })
+}
+
+/// A value for a transform of `kind`. One number is an angle, or scales both axes alike.
+fn read_value(value: Value<'_>, kind: Transform) -> Result<DVec2, Problem> {
+    match kind {
+        Transform::Rotate(_) => Ok(DVec2::new(value.number()?, 0.0)),
+        Transform::Scale(_) | Transform::None if !value.is_list() => value.number().map(DVec2::splat),
+        _ => pair(value),
+    }
+}
+
+fn pair(value: Value<'_>) -> Result<DVec2, Problem> {
+    match value.list().as_deref() {
+        Ok([x, y]) => Ok(DVec2::new(x.number()?, y.number()?)),
+        _ => Err(value.must_be("two numbers, such as [1, 2]")),
+    }
+}
+
+fn seconds(value: Value<'_>) -> Result<f64, Problem> {
+    Some(value.number()?).filter(|&seconds| seconds >= 0.0).ok_or_else(|| value.must_be("0 or more seconds"))
+}
