@@ -31,6 +31,20 @@ fn around(centre: vec2f, reach: vec2f, vertex: u32) -> vec4f {
     return to_clip(box_corner(centre - reach, centre + reach, vertex));
 }
 
+// One of 24 vertices, in clip space, of four rectangles that share no pixel: the top, bottom, left
+// and right of the frame between two boxes. If the inner box holds no whole pixel, the bottom is all of it.
+fn frame_corner(outer: vec4f, inner: vec4f, vertex: u32) -> vec4f {
+    let frame = vec4f(floor(outer.xy), ceil(outer.zw));
+    let clear = vec4f(ceil(inner.xy), floor(inner.zw));
+    let hole = select(frame.xyxy, clear, all(clear.xy < clear.zw));
+    let side = vertex / 6;
+    let row = select(vec4f(frame.xyz, hole.y), vec4f(frame.x, hole.w, frame.zw), side == 1);
+    let column = select(vec4f(frame.x, hole.yxw), vec4f(hole.zy, frame.z, hole.w), side == 3);
+    let pixels = select(row, column, side >= 2);
+    // A side's vertices are the strip corners 0, 1, 2 and 2, 1, 3: the digits of this number.
+    return to_clip(box_corner(pixels.xy, pixels.zw, (0x312210u >> (vertex % 6 * 4)) & 3));
+}
+
 // An sRGB colour with straight alpha, as the target blends it.
 fn premultiplied(colour: vec4f) -> vec4f {
     var rgb = colour.rgb;

@@ -1,5 +1,4 @@
-// An outline is an outer box less an inner one. Only the frame of pixels between the two is drawn,
-// as four rectangles that share no pixel.
+// An outline is an outer box less an inner one.
 
 struct Instance {
     @location(0) sides: vec4f,
@@ -14,26 +13,13 @@ struct Fragment {
     @location(2) @interpolate(flat, either) colour: vec4f,
 }
 
-// The pixels of the frame's top, bottom, left or right side. With no hole, the bottom has them all.
-fn frame_side(outer: vec4f, inner: vec4f, side: u32) -> vec4f {
-    let frame = vec4f(floor(outer.xy), ceil(outer.zw));
-    let clear = vec4f(ceil(inner.xy), floor(inner.zw));
-    let hole = select(frame.xyxy, clear, all(clear.xy < clear.zw));
-    let row = select(vec4f(frame.xyz, hole.y), vec4f(frame.x, hole.w, frame.zw), side == 1);
-    let column = select(vec4f(frame.x, hole.yxw), vec4f(hole.zy, frame.z, hole.w), side == 3);
-    return select(row, column, side >= 2);
-}
-
 @vertex
 fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
     let spread = vec4f(-0.5, -0.5, 0.5, 0.5) * in.width;
     let outer = in.sides + spread;
     let shrunk = in.sides - spread;
     let inner = vec4f(shrunk.xy, max(shrunk.xy, shrunk.zw));
-    // A side's six vertices are the strip corners 0, 1, 2 and 2, 1, 3: the digits of this number.
-    let corner = (0x312210u >> (vertex % 6 * 4)) & 3;
-    let pixels = frame_side(outer, inner, vertex / 6);
-    return Fragment(to_clip(box_corner(pixels.xy, pixels.zw, corner)), outer, inner, premultiplied(in.colour));
+    return Fragment(frame_corner(outer, inner, vertex), outer, inner, premultiplied(in.colour));
 }
 
 @fragment

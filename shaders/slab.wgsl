@@ -21,10 +21,17 @@ struct Fragment {
     @location(2) @interpolate(flat, either) colour: vec4f,
 }
 
+// The opening in a wooden frame, from the centre. Other slabs have none.
+fn opening(half_size: vec2f, finish: f32, grain: f32) -> vec4f {
+    let reach = select(vec2f(0.0), max(half_size - grain, vec2f(0.0)), finish == WOOD);
+    return vec4f(-reach, reach);
+}
+
 @vertex
 fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
     let reach = in.box.zw + select(0.0, in.style.z, in.style.y == SOFT);
-    return Fragment(around(in.box.xy, reach, vertex), in.box, in.style, in.colour);
+    let inner = in.box.xyxy + opening(in.box.zw, in.style.y, in.style.z);
+    return Fragment(frame_corner(in.box.xyxy + vec4f(-reach, reach), inner, vertex), in.box, in.style, in.colour);
 }
 
 // Values in -1..1 that look random, one for each of four lattice points.
@@ -78,7 +85,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let grain = max(in.style.z, 1e-3);
 
     let depth = rounded_box_depth(offset, in.box.zw, rounding);
-    let sharp = rounded_box_coverage(offset, in.box.zw, rounding);
+    let sharp = saturate(rounded_box_coverage(offset, in.box.zw, rounding) - box_coverage(opening(in.box.zw, finish, grain), offset));
     let coverage = select(sharp, smoothstep(-1.0, 1.0, depth / max(grain, 0.5)), finish == SOFT);
 
     let colour = saturate(in.colour.rgb * brightness(offset, in.box.zw, depth, finish, grain));

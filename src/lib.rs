@@ -5,6 +5,8 @@ pub mod bvh;
 pub mod canvas;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(all(feature = "files", feature = "gpu"))]
+pub mod export;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod geom;
@@ -13,5 +15,10 @@ pub mod gpu;
 pub mod map;
 pub mod physics;
 pub mod pool;
+pub mod scene;
+#[cfg(feature = "files")]
+pub mod views;
+#[cfg(feature = "window")]
+pub mod window;
 
 pub use glam;

@@ -1,6 +1,6 @@
 //! A grid that adapts to the zoom, with its labels and a scale bar.
 
-use super::{Align, Canvas, Label};
+use super::{Align, Canvas, Label, Stroke};
 use crate::geom::{Colour, Rect};
 use glam::{DVec2, dvec2};
 use std::fmt;
@@ -96,12 +96,11 @@ impl Canvas {
             for (line, y) in rows.filter(|&(_, y)| y > clip.min().y + 8.0 * unit && y < clip.max().y - 24.0 * unit) {
                 canvas.text(dvec2(clip.min().x + 6.0 * unit, y), Tick(line, spacing), label);
             }
-            let end = dvec2(clip.max().x - 16.0 * unit, clip.min().y + 20.0 * unit).round();
-            let start = end - DVec2::X * bar.round();
+            let end = dvec2(clip.max().x - 16.0 * unit, clip.min().y + 20.0 * unit).round() + 0.5;
+            let (start, tick, stroke) = (end - DVec2::X * bar.round(), DVec2::Y * 4.5 * unit, Stroke::new(1.0, colour));
             canvas.text(start - DVec2::X * 7.0 * unit, Tick(1, spacing), label.aligned(Align::Right));
-            for (from, to, reach) in [(start, start, 4.0), (end, end, 4.0), (start, end, 0.0)] {
-                let (before, after) = (dvec2(0.0, reach * unit), dvec2(unit, (reach + 1.0) * unit));
-                canvas.rect(Rect::spanning(from - before, to + after), colour);
+            for (from, to) in [(start - tick, start + tick), (end - tick, end + tick), (start, end)] {
+                canvas.line(from, to, stroke);
             }
         });
     }

@@ -20,7 +20,7 @@ pub enum Finish {
         /// The spacing of its threads.
         weave: f64,
     },
-    /// As a varnished frame, its grain running along each side.
+    /// As a varnished frame, open in the middle, its grain running along each side.
     Wood {
         /// The width of the frame.
         rail: f64,

@@ -4,18 +4,20 @@ mod bench;
 mod failure;
 mod map;
 mod simulate;
+#[cfg(feature = "window")]
+mod view;
 
 use crate::files::Loaded;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use failure::{Failure, Outcome};
-use std::{io::Write, num::NonZeroUsize, process::ExitCode};
+use std::{ffi::OsString, io::Write, num::NonZeroUsize, process::ExitCode};
 
 /// Pool, bouncing balls, BVHs and scene graphs, drawn by the GPU in a window or to an image
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Command,
 
     /// Threads to compute on [default: one a core]
     #[arg(long, global = true, value_name = "N")]
@@ -24,6 +26,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "window")]
+    #[command(flatten)]
+    View(view::Command),
     /// Check, query and rebuild map files
     Map(map::Arguments),
     /// Run a table with no window, and print where the balls end
@@ -32,9 +37,35 @@ enum Command {
     Bench(bench::Arguments),
 }
 
+/// A way of drawing.
+#[cfg(feature = "gpu")]
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum DrawPath {
+    /// The fastest for the adapter
+    #[default]
+    Auto,
+    /// From instanced vertex buffers
+    Instanced,
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    run(Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    run(Arguments::parse_from(words())).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// The process's arguments, with `pool` put in if they name no command.
+fn words() -> Vec<OsString> {
+    let (mut words, commands) = (Vec::from_iter(std::env::args_os()), Arguments::command());
+    let is_own = |word: &OsString| {
+        commands.find_subcommand(word).is_some() || ["-h", "--help", "-V", "--version"].iter().any(|flag| word == flag)
+    };
+    // Any other first word is more likely a mistyped command than a config.
+    let starts_as_pool =
+        words.get(1).and_then(|word| word.to_str()).is_none_or(|word| word.starts_with('-') || word.ends_with(".json"));
+    if cfg!(feature = "window") && starts_as_pool && !words.iter().skip(1).any(is_own) {
+        words.insert(words.len().min(1), "pool".into());
+    }
+    words
 }
 
 fn run(arguments: Arguments) -> Outcome {
@@ -42,10 +73,11 @@ fn run(arguments: Arguments) -> Outcome {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global().map_err(Failure::because)?;
     }
     match arguments.command {
-        None => Ok(()),
-        Some(Command::Map(arguments)) => map::run(arguments),
-        Some(Command::Simulate(arguments)) => simulate::run(arguments),
-        Some(Command::Bench(arguments)) => bench::run(arguments),
+        #[cfg(feature = "window")]
+        Command::View(command) => view::run(command),
+        Command::Map(arguments) => map::run(arguments),
+        Command::Simulate(arguments) => simulate::run(arguments),
+        Command::Bench(arguments) => bench::run(arguments),
     }
 }
 

@@ -18,6 +18,11 @@ pub struct Arguments {
     /// Print a line of JSON for each case, not a table
     #[arg(long, global = true)]
     json: bool,
+
+    /// How to draw
+    #[cfg(feature = "gpu")]
+    #[arg(long, global = true, value_name = "PATH", default_value = "auto")]
+    draw_path: super::DrawPath,
 }
 
 #[derive(clap::Subcommand)]

@@ -1,0 +1,52 @@
+//! `carom bounce`.
+
+use super::Picture;
+use crate::cli::{Failure, Outcome};
+use crate::files::{config::write_config, save};
+use crate::physics::Crowd;
+use crate::views::{BounceView, Show, Views};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Arguments {
+    /// How many balls
+    #[arg(short = 'n', long, default_value_t = Crowd::default().count)]
+    count: usize,
+
+    /// Their radius [default: 30, or less to keep the box at most half covered]
+    #[arg(short, long)]
+    radius: Option<f64>,
+
+    /// The side of the box, and of the view in pixels
+    #[arg(short, long, value_name = "SIZE", default_value_t = Crowd::default().size)]
+    width: f64,
+
+    /// The largest radius over the smallest
+    #[arg(long, default_value_t = Crowd::default().spread)]
+    spread: f64,
+
+    /// Their root mean square speed
+    #[arg(long, default_value_t = Crowd::default().speed)]
+    speed: f64,
+
+    /// The same seed gives the same balls
+    #[arg(long, value_name = "N", default_value_t = Crowd::default().seed)]
+    seed: u64,
+
+    /// Write the start as a config, and exit
+    #[arg(long, value_name = "CONFIG", conflicts_with = "out")]
+    save: Option<PathBuf>,
+
+    #[command(flatten)]
+    picture: Picture,
+}
+
+pub fn run(Arguments { count, radius, width, spread, speed, seed, save: path, picture }: Arguments) -> Outcome {
+    let bounce =
+        BounceView::new(Crowd { count, radius, size: width, spread, speed, seed }).map_err(Failure::because)?;
+    match path {
+        Some(path) => Ok(save(path, |out| write_config(&bounce.to_config(), out))?),
+        None => picture.show(Views { bounce, ..Views::samples() }, Show::Bounce, None),
+    }
+}

@@ -1,0 +1,95 @@
+//! The flags that all views share, and showing a view by them.
+
+use crate::canvas::Viewport;
+use crate::cli::simulate::parse_seconds;
+use crate::cli::{DrawPath, Failure, Outcome};
+use crate::files::{Problem, parse_colour};
+use crate::geom::{Colour, Rect};
+use crate::gpu::Gpu;
+use crate::views::{Deadline, Show, Stage, Views};
+use crate::{export, window};
+use glam::{UVec2, dvec2, uvec2};
+use std::path::PathBuf;
+
+/// The most pixels along a side of a picture.
+const MAX_SIDE: u32 = 16384;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Picture")]
+pub struct Picture {
+    /// Draw to a .png file, with no window or display
+    #[arg(long, value_name = "FILE", value_parser = parse_out)]
+    out: Option<PathBuf>,
+
+    /// The view's size in pixels, up to 16384 a side
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+
+    /// The time to start at, in seconds
+    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub at: f64,
+
+    /// The part of the world to fit in the picture
+    #[arg(long, value_name = "XMIN,YMIN,XMAX,YMAX", value_parser = parse_view, allow_hyphen_values = true)]
+    view: Option<Rect>,
+
+    /// Draw the live BVH over the view
+    #[arg(long)]
+    bvh: bool,
+
+    /// Hide the grid, with its axes, labels and scale bar
+    #[arg(long)]
+    no_grid: bool,
+
+    /// The colour behind the view: a CSS name or #rrggbb
+    #[arg(long, value_name = "COLOUR", value_parser = parse_background)]
+    background: Option<Colour>,
+
+    /// How to draw
+    #[arg(long, value_name = "PATH", default_value = "auto")]
+    draw_path: DrawPath,
+}
+
+impl Picture {
+    /// Shows `show`, which holds `file`.
+    pub fn show(self, views: Views, show: Show, file: Option<PathBuf>) -> Outcome {
+        let mut stage = Stage::new(views, show);
+        stage.bvh = self.bvh;
+        stage.background = self.background.unwrap_or(stage.background);
+        stage.viewport = self.size.map_or(stage.viewport, Viewport::whole);
+        stage.set_grid(stage.has_grid() && !self.no_grid);
+        stage.fit(self.view);
+        stage.advance(self.at, Deadline::NEVER);
+        match self.out {
+            Some(path) => Ok(export::write_png(&Gpu::headless().map_err(Failure::because)?, &mut stage, 1.0, &path)?),
+            None => window::run(stage, file).map_err(|error| match error {
+                window::Error::Gpu(error) => Failure::because(error),
+                _ => Problem::new(error.to_string()).with_help("to draw with no display, add --out picture.png").into(),
+            }),
+        }
+    }
+}
+
+fn parse_out(text: &str) -> Result<PathBuf, &'static str> {
+    let is_png = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    Some(text.into()).filter(is_png).ok_or("its name must end in .png")
+}
+
+fn parse_size(text: &str) -> Result<UVec2, &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(uvec2(side(width)?, side(height)?)));
+    size.ok_or("it must be like 1280x720, with each side from 1 to 16384")
+}
+
+fn parse_view(text: &str) -> Result<Rect, &'static str> {
+    let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    let view = match numbers.as_deref() {
+        Ok(&[x0, y0, x1, y1]) if x0 < x1 && y0 < y1 => Rect::new(dvec2(x0, y0), dvec2(x1, y1)),
+        _ => None,
+    };
+    view.ok_or("it must be four numbers, like -5,-5,5,5, with each minimum below its maximum")
+}
+
+fn parse_background(text: &str) -> Result<Colour, &'static str> {
+    parse_colour(text).ok_or("it must be a CSS colour name such as white, or #rrggbb")
+}

@@ -1,0 +1,186 @@
+//! Numbered, spinning balls in a box.
+
+mod gauges;
+
+pub use gauges::Gauges;
+
+use super::{Deadline, Ground, Pointer, View, overlay::LiveTree, theme};
+use crate::canvas::{self, Camera, Canvas, Stroke};
+use crate::geom::{Colour, Rect};
+use crate::physics::{Ball, Crowd, CrowdError, World};
+use crate::pool::{Config, Paint};
+use glam::{DMat3, DVec2, dvec2};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+const COLOURS: [u32; 7] = [0xf2b84b, 0x6cc4f0, 0xf58f76, 0x62d6a8, 0xc9a2f2, 0xf0e07a, 0xf29ac2];
+const INK: Colour = Colour::hex(0x161a21);
+
+/// The least radius in pixels at which balls are lit, and the least height at which digits can be read.
+const LIT_RADIUS: f64 = 3.5;
+const LEGIBLE_HEIGHT: f64 = 7.0;
+
+/// The fastest that a ball's number turns, in radians a second.
+const MAX_SPIN: f64 = 2.5;
+
+/// A flung ball covers the length of the drag in this many seconds.
+const FLING_SECONDS: f64 = 0.3;
+
+/// How near to a ball, in pixels, a press catches it.
+const GRAB_REACH: f64 = 8.0;
+
+/// A box of bouncing balls.
+#[derive(Clone, Debug)]
+pub struct BounceView {
+    crowd: Crowd,
+    radius: f64,
+    world: World,
+    gauges: Gauges,
+    /// The ball that the mouse has caught, and where the mouse is.
+    fling: Option<(usize, DVec2)>,
+    tree: LiveTree,
+}
+
+impl BounceView {
+    /// Places the balls of `crowd`.
+    pub fn new(crowd: Crowd) -> Result<Self, CrowdError> {
+        let world = crowd.build()?;
+        let (radius, gauges) = (crowd.largest_radius(), Gauges::new(&world));
+        Ok(Self { crowd, radius, world, gauges, fling: None, tree: LiveTree::default() })
+    }
+
+    /// What it was made from.
+    pub fn crowd(&self) -> &Crowd {
+        &self.crowd
+    }
+
+    /// The balls.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The energy and speeds so far.
+    pub fn gauges(&self) -> &Gauges {
+        &self.gauges
+    }
+
+    /// The box as it is now, as a config.
+    pub fn to_config(&self) -> Config {
+        let paint = |index: usize| Paint { number: Some(index as u32 + 1), ..Paint::plain(colour(index)) };
+        Config::new(self.world.clone(), theme::SURFACE, (0..self.world.balls().len()).map(paint))
+    }
+
+    /// Numbers each ball that is large enough, from 1. The digits turn at a rate of the ball's own.
+    fn paint_numbers(&self, canvas: &mut Canvas) {
+        let (visible, scale) = (canvas.camera().visible(), canvas.camera().scale());
+        for (ball, number) in self.world.balls().zip(1..).filter(|(ball, _)| ball.bounds().intersects(&visible)) {
+            // The digits' corners stay well inside the ball.
+            let height = ball.radius * (1.5 / Canvas::digits_width(number).hypot(1.0)).min(0.95);
+            if height * scale >= LEGIBLE_HEIGHT {
+                let mut random = Pcg64Mcg::seed_from_u64(self.crowd.seed.rotate_left(32) ^ number);
+                let angle = random.random_range(-MAX_SPIN..MAX_SPIN) * self.world.time();
+                canvas.digits(
+                    DMat3::from_scale_angle_translation(dvec2(height, -height), angle, ball.position),
+                    number,
+                    INK,
+                );
+            }
+        }
+    }
+
+    fn ball_near(&self, point: DVec2, reach: f64) -> Option<usize> {
+        let gaps = self.world.balls().map(|ball| ball.position.distance(point) - ball.radius).enumerate();
+        gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+
+    fn set_velocity(&mut self, index: usize, velocity: DVec2) {
+        // Only a speed past the engine's limit is refused, and the ball then just goes on as it was.
+        if self.world.set_velocity(index, velocity).is_ok() {
+            self.gauges.restart_speeds(&self.world);
+        }
+    }
+}
+
+fn colour(index: usize) -> Colour {
+    Colour::hex(COLOURS[index % COLOURS.len()])
+}
+
+impl View for BounceView {
+    fn ground(&self) -> Ground {
+        Ground::Table
+    }
+
+    fn home(&self) -> Rect {
+        Rect::spanning(DVec2::ZERO, self.world.table().size())
+    }
+
+    fn time(&self) -> f64 {
+        self.world.time()
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.world.at_rest()
+    }
+
+    fn advance_to(&mut self, time: f64, deadline: Deadline) {
+        while !self.world.step_towards(time) && deadline.is_ahead() {}
+        self.gauges.read(&self.world);
+    }
+
+    fn reset(&mut self) {
+        *self = Self::new(self.crowd).expect("the same crowd was built before");
+    }
+
+    fn point(&mut self, pointer: Pointer, camera: &Camera) {
+        match (pointer, self.fling.take()) {
+            (Pointer::Press(at), _) => {
+                if let Some(index) = self.ball_near(at, GRAB_REACH / camera.scale()) {
+                    self.fling = Some((index, at));
+                    self.set_velocity(index, DVec2::ZERO);
+                }
+            }
+            (Pointer::Drag(at), Some((index, _))) => self.fling = Some((index, at)),
+            (Pointer::Release(at), Some((index, _))) => {
+                self.set_velocity(index, (at - self.world.ball(index).position) / FLING_SECONDS);
+            }
+            _ => {}
+        }
+    }
+
+    fn paint(&mut self, canvas: &mut Canvas) {
+        // The floor is a tint, so that it suits any background.
+        let ink = theme::ink_on(canvas.background());
+        canvas.rect(self.home(), ink.with_alpha(16));
+        canvas.outline(
+            self.home().grown(canvas.pixel_ratio() / canvas.camera().scale()),
+            Stroke::new(2.0, ink.with_alpha(110)),
+        );
+        let radius = self.radius * canvas.camera().scale();
+        for (index, Ball { position, radius: own, .. }) in self.world.balls().enumerate() {
+            if radius < LIT_RADIUS {
+                canvas.disc(position, own, colour(index));
+            } else {
+                canvas.ball(&canvas::Ball::new(position, own, colour(index)));
+            }
+        }
+        if radius > LEGIBLE_HEIGHT {
+            self.paint_numbers(canvas);
+        }
+    }
+
+    fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {
+        if bvh {
+            self.tree.paint(canvas, self.world.balls().map(|ball| ball.bounds()));
+        }
+    }
+
+    fn paint_aids(&mut self, canvas: &mut Canvas) {
+        if let Some((index, to)) = self.fling {
+            let (from, stroke) = (self.world.ball(index).position, Stroke::new(2.5, theme::TEXT));
+            let barb = (from - to).normalize_or_zero() * (12.0 * canvas.pixel_ratio() / canvas.camera().scale());
+            for start in [from, to + DVec2::from_angle(0.5).rotate(barb), to + DVec2::from_angle(-0.5).rotate(barb)] {
+                canvas.line(start, to, stroke);
+            }
+        }
+    }
+}

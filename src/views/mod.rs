@@ -1,0 +1,111 @@
+//! The four things that carom shows: input in, [`Canvas`] calls out. Nothing here knows of egui or wgpu.
+//!
+//! A [`Stage`] holds one of each with its camera. The window and the export both paint through it,
+//! so an exported picture is what the window shows.
+
+mod bounce;
+mod boxes;
+mod document;
+mod overlay;
+mod pool;
+mod scene;
+mod stage;
+pub mod theme;
+
+pub use bounce::{BounceView, Gauges};
+pub use boxes::BoxesView;
+pub use document::{Document, Edits, History};
+pub use overlay::paint_bvh;
+pub use pool::PoolView;
+pub use scene::SceneView;
+pub use stage::{Show, Stage, Views};
+
+use crate::canvas::{Camera, Canvas};
+use crate::geom::Rect;
+use glam::DVec2;
+use std::time::Instant;
+
+/// What a view lies on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// A surface of its own. y runs down, and the grid, off at first, goes over it.
+    Table,
+    /// The grid. y runs up.
+    Chart,
+}
+
+/// What the main mouse button does over a view, at a world position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pointer {
+    /// The mouse moved, with the button up.
+    Hover(DVec2),
+    /// The button went down.
+    Press(DVec2),
+    /// The mouse moved with it down.
+    Drag(DVec2),
+    /// It came up.
+    Release(DVec2),
+    /// The drag is called off, or the mouse has left.
+    Cancel,
+}
+
+/// When a view must stop simulating, so that the window can answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Deadline(pub Option<Instant>);
+
+impl Deadline {
+    /// As long as it takes.
+    pub const NEVER: Self = Self(None);
+
+    /// Whether there is time for more.
+    pub fn is_ahead(self) -> bool {
+        self.0.is_none_or(|end| Instant::now() < end)
+    }
+}
+
+/// Something to show. Its state at a time is the same however that time was reached.
+pub trait View {
+    /// What it lies on.
+    fn ground(&self) -> Ground;
+
+    /// The part of the world that shows all of it.
+    fn home(&self) -> Rect;
+
+    /// The seconds on its own clock.
+    fn time(&self) -> f64 {
+        0.0
+    }
+
+    /// Whether time would change it.
+    fn is_moving(&self) -> bool {
+        false
+    }
+
+    /// Runs on until its clock reads `time`, or as far as it gets by the deadline.
+    fn advance_to(&mut self, _time: f64, _deadline: Deadline) {}
+
+    /// Takes in what other threads have finished for it, and returns whether more is to come.
+    fn poll(&mut self) -> bool {
+        false
+    }
+
+    /// Its content, if that can be edited and saved.
+    fn document(&mut self) -> Option<&mut dyn Document> {
+        None
+    }
+
+    /// Goes back to how it started. Edits stay.
+    fn reset(&mut self) {}
+
+    /// Answers the mouse.
+    fn point(&mut self, _pointer: Pointer, _camera: &Camera) {}
+
+    /// Draws it.
+    fn paint(&mut self, canvas: &mut Canvas);
+
+    /// Draws what goes over it and the grid: the BVH of what it holds now, if `bvh` is set.
+    fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool);
+
+    /// Draws handles and other help for the mouse, which exports leave out.
+    fn paint_aids(&mut self, _canvas: &mut Canvas) {}
+}

@@ -1,0 +1,121 @@
+//! The table as it is seen: cloth, rails, cushions, pockets and sights.
+
+use crate::canvas::{Canvas, Finish};
+use crate::geom::{Colour, Polygon, Rect};
+use crate::physics::{Cushion, Pocket, Table};
+use glam::{DMat3, DVec2, dvec2};
+use std::f64::consts::TAU;
+
+const WOOD: Colour = Colour::hex(0x6b3d22);
+const LEATHER: Colour = Colour::hex(0x1d1714);
+const PEARL: Colour = Colour::hex(0xe9e1cc);
+
+/// The width of the wooden rail, in depths of a cushion.
+const RAIL: f64 = 1.9;
+
+/// The chords in a full circle of a pocket's rim.
+const RIM_CHORDS: u32 = 256;
+
+/// What does not move, worked out once. It takes two draw calls.
+#[derive(Clone, Debug)]
+pub struct Furniture {
+    bounds: Rect,
+    slabs: Vec<(Rect, f64, Finish, Colour)>,
+    polygons: Vec<(Polygon, Colour)>,
+}
+
+impl Furniture {
+    pub fn new(table: &Table, cloth: Colour) -> Self {
+        let (surface, depth) = (Rect::spanning(DVec2::ZERO, table.size()), table.cushion_depth());
+        let (bed, rail) = (surface.grown(depth), RAIL * depth);
+        let mut furniture = Self { bounds: bed.grown(rail), slabs: Vec::new(), polygons: Vec::new() };
+        let weave = table.size().max_element() / 900.0;
+        furniture.slabs.push((bed.grown(rail / 8.0), 0.0, Finish::Cloth { weave }, cloth));
+        table.cushions().iter().for_each(|cushion| furniture.add_cushion(cushion, depth, cloth));
+        furniture.slabs.push((furniture.bounds, 0.9 * rail, Finish::Wood { rail }, WOOD));
+        furniture.add_sights(surface, depth + 0.45 * rail, 0.11 * rail, table.pockets());
+        for pocket in table.pockets() {
+            furniture.add_pocket(pocket, table.has_jaws().then_some(bed));
+        }
+        furniture
+    }
+
+    /// The outside of the rails.
+    pub fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    pub fn paint(&self, canvas: &mut Canvas) {
+        self.slabs.iter().for_each(|&(rect, rounding, finish, colour)| canvas.slab(rect, rounding, finish, colour));
+        self.polygons.iter().for_each(|(polygon, colour)| canvas.polygon(polygon, DMat3::IDENTITY, *colour));
+    }
+
+    fn add_polygon(&mut self, outline: impl IntoIterator<Item = DVec2>, colour: Colour) {
+        self.polygons.extend(Polygon::new(outline).map(|polygon| (polygon, colour)));
+    }
+
+    fn add_cushion(&mut self, &Cushion { outline }: &Cushion, depth: f64, cloth: Colour) {
+        let [back, start, end, far_back] = outline;
+        let shadow = Rect::spanning(start, end).grown(0.08 * depth);
+        self.slabs.push((shadow, 0.0, Finish::Soft { blur: 0.4 * depth }, Colour::BLACK.with_alpha(130)));
+        // The outline with its jaws and nose moved in by a share of its depth, or out by a negative one.
+        let along = (end - start).normalize() * depth;
+        let inset = |share: f64| {
+            let [first, second] = [start - back, end - far_back].map(|jaw| along * (jaw.length() / depth * share));
+            [back + first, start.lerp(back, share) + first, end.lerp(far_back, share) - second, far_back - second]
+        };
+        for share in [-0.15, -0.1, -0.05] {
+            self.add_polygon(inset(share), Colour::BLACK.with_alpha(26));
+        }
+        self.add_polygon(outline, cloth.mix(Colour::WHITE.with_alpha(cloth.a), 0.07));
+        self.add_polygon(inset(0.1), cloth.mix(Colour::BLACK.with_alpha(cloth.a), 0.1));
+        self.add_polygon(
+            [back, back.lerp(start, 0.12), far_back.lerp(end, 0.12), far_back],
+            Colour::BLACK.with_alpha(60),
+        );
+    }
+
+    /// Diamonds that part the long rails in eight and the short ones in four.
+    fn add_sights(&mut self, surface: Rect, distance: f64, size: f64, pockets: &[Pocket]) {
+        let corners = surface.corners();
+        for (from, to) in (0..4).map(|side| (corners[side], corners[(side + 1) % 4])) {
+            let (along, parts) =
+                ((to - from).normalize(), if from.distance(to) < surface.size().max_element() { 4 } else { 8 });
+            for part in 1..parts {
+                let at = from.lerp(to, f64::from(part) / f64::from(parts)) - along.perp() * distance;
+                if pockets.iter().all(|pocket| pocket.centre.distance(at) > 1.2 * pocket.radius + size) {
+                    let tips = [dvec2(0.7, 0.0), dvec2(0.0, 1.2), dvec2(-0.7, 0.0), dvec2(0.0, -1.2)];
+                    self.add_polygon(tips.map(|tip| at + along.rotate(tip) * size), PEARL);
+                }
+            }
+        }
+    }
+
+    /// A hole. One with jaws has a leather rim where it cuts the rail, which starts at the edge of `bed`.
+    fn add_pocket(&mut self, &Pocket { centre, radius }: &Pocket, bed: Option<Rect>) {
+        let circle = |share: f64| Rect::around(centre, DVec2::splat(radius * share));
+        self.slabs.push((
+            circle(1.02),
+            radius * 1.02,
+            Finish::Soft { blur: 0.12 * radius },
+            Colour::BLACK.with_alpha(110),
+        ));
+        self.slabs.push((circle(1.0), radius, Finish::Flat, Colour::hex(0x15161a)));
+        self.slabs.push((circle(0.72), radius, Finish::Soft { blur: 0.28 * radius }, Colour::hex(0x020203)));
+        let Some(bed) = bed else {
+            // A listed pocket leaves the cushions whole, but is drawn through them.
+            let corner = |chord| centre + DVec2::from_angle(f64::from(chord) * TAU / f64::from(RIM_CHORDS)) * radius;
+            return self.add_polygon((0..RIM_CHORDS).map(corner), Colour::hex(0x020203).with_alpha(225));
+        };
+        // Each arc starts on the side that faces the table, so what lies outside the bed is all of a piece.
+        let inwards = (bed.centre() - centre).normalize_or(DVec2::X);
+        let arc = |share: f64| {
+            let turned = move |chord| DVec2::from_angle(f64::from(chord) * TAU / f64::from(RIM_CHORDS)).rotate(inwards);
+            (0..RIM_CHORDS)
+                .map(move |chord| centre + turned(chord) * radius * share)
+                .filter(|&at| !bed.contains_point(at))
+        };
+        self.add_polygon(arc(0.99).chain(arc(1.17).rev()), LEATHER);
+        self.add_polygon(arc(1.08).chain(arc(1.12).rev()), Colour::WHITE.with_alpha(24));
+    }
+}

@@ -1,0 +1,204 @@
+//! All that the user sees and does round the stage: the panel, the status bar and the help.
+//! It needs only an egui `Ui`, so it can be tested with no window.
+
+use super::clock::Clock;
+use super::desk::{Desk, Tools};
+use super::keys::{self, Action};
+use super::mouse::Mouse;
+use super::notices::Notices;
+use super::panels::{self, Panel};
+use super::readout::Readout;
+use super::style::{self, CHROME};
+use crate::export;
+use crate::gpu::Gpu;
+use crate::views::{Show, Stage, theme};
+use egui::{CentralPanel, Context, Frame, Margin, RichText, Ui};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// How often to look in on a view that is waiting for another thread.
+const BUSY_POLL: Duration = Duration::from_millis(60);
+
+pub struct Console {
+    pub stage: Stage,
+    pub readout: Readout,
+    pub desk: Desk,
+    help: bool,
+    wants_screenshot: bool,
+    clock: Clock,
+    notices: Notices,
+    mouse: Mouse,
+    panels: [Box<dyn Panel>; Show::ALL.len()],
+}
+
+impl Console {
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            panels: panels::all(&stage.views),
+            stage,
+            readout: Readout::default(),
+            desk: Desk::default(),
+            help: false,
+            wants_screenshot: false,
+            clock: Clock::default(),
+            notices: Notices::default(),
+            mouse: Mouse::default(),
+        }
+    }
+
+    pub fn title(&mut self) -> String {
+        let shown = self.stage.shown();
+        let file = self.desk.name(shown).map_or_else(String::new, |name| format!(", {name}"));
+        let unsaved = if self.stage.has_unsaved(shown) { "*" } else { "" };
+        format!("carom: {}{file}{unsaved}{}", shown.name(), if self.stage.paused { " (paused)" } else { "" })
+    }
+
+    /// Takes in the user's input, and lays out the window.
+    pub fn ui(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
+        if !self.desk.is_asking() {
+            keys::take_actions(context).into_iter().for_each(|action| self.act(action, context));
+        }
+        let frame = Frame::new().fill(style::colour(theme::SURFACE));
+        let bar = egui::Panel::bottom("status").exact_size(CHROME.y).resizable(false);
+        bar.frame(frame.inner_margin(Margin::symmetric(14, 4))).show(ui, |ui| self.status_bar(ui));
+        let side = egui::Panel::left("panel").exact_size(CHROME.x).resizable(false);
+        side.frame(frame.inner_margin(14)).show(ui, |ui| {
+            self.controls(ui);
+            self.file_controls(ui);
+            let (shown, area) = (self.stage.shown(), egui::ScrollArea::vertical().auto_shrink(false));
+            area.id_salt(shown.name()).show(ui, |ui| self.panels[shown as usize].side(ui, &mut self.stage));
+        });
+        let shown = self.stage.shown();
+        self.panels[shown as usize].edges(ui, &mut self.stage);
+        if !(self.desk.is_asking() || self.help || context.text_edit_focused()) {
+            self.panels[shown as usize].input(ui, &mut self.stage);
+        }
+        let view = CentralPanel::no_frame().show(ui, |ui| self.mouse.drive(ui, &mut self.stage));
+        self.notices.ui(context, view.response.rect);
+        if self.help {
+            self.help =
+                !style::modal("help", context, |ui| keys::help(ui, self.panels[shown as usize].keys())).should_close();
+        }
+
+        let tools = &mut Tools { stage: &mut self.stage, notices: &mut self.notices, context };
+        if let Some(path) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.desk.open(shown, path, tools);
+        }
+        self.desk.reload(tools);
+        self.desk.ui(tools);
+        // Every view is asked, whatever the others say.
+        if self.stage.shown_views().map(|view| view.poll()).filter(|&busy| busy).count() > 0 {
+            context.request_repaint_after(BUSY_POLL);
+        }
+    }
+
+    /// Runs the stage up to `now`, and returns whether anything moved.
+    pub fn advance(&mut self, now: Instant) -> bool {
+        self.clock.advance(&mut self.stage, now)
+    }
+
+    /// Saves a screenshot if one was asked for, under a name that is not taken, and returns whether it was.
+    pub fn take_screenshot(&mut self, gpu: &Gpu, pixel_ratio: f64) -> bool {
+        let wanted = std::mem::take(&mut self.wants_screenshot);
+        let mut names = (1u32..).map(|number| PathBuf::from(format!("carom-{number}.png")));
+        if wanted && let Some(path) = names.find(|path| !path.exists()) {
+            match export::write_png(gpu, &mut self.stage, pixel_ratio, &path) {
+                Ok(()) => self.notices.say(format!("Saved {}", path.display())),
+                Err(problem) => self.notices.report(&[problem]),
+            }
+        }
+        wanted
+    }
+
+    pub fn act(&mut self, action: Action, context: &Context) {
+        let (shown, stage) = (self.stage.shown(), &mut self.stage);
+        if matches!(action, Action::Show(_) | Action::Reset | Action::Undo | Action::Redo) {
+            self.mouse.cancel(stage);
+        }
+        match action {
+            Action::Show(show) => stage.show(show),
+            Action::ToggleBvh => stage.bvh = !stage.bvh,
+            Action::ToggleGrid => stage.set_grid(!stage.has_grid()),
+            Action::Fit => stage.fit(None),
+            Action::TogglePause => stage.paused = !stage.paused,
+            Action::Step => self.clock.step(stage),
+            Action::Reset => stage.shown_views().for_each(|view| view.reset()),
+            Action::ToggleHelp => self.help = !self.help,
+            Action::Screenshot => self.wants_screenshot = true,
+            Action::Undo => stage.document(shown).into_iter().for_each(|document| document.undo()),
+            Action::Redo => stage.document(shown).into_iter().for_each(|document| document.redo()),
+            Action::Open => self.desk.ask_open(shown),
+            Action::Save => self.desk.save(shown, &mut Tools { stage, notices: &mut self.notices, context }),
+            Action::SaveAs => self.desk.ask_save_as(shown),
+            Action::Quit => self.desk.quit(&mut Tools { stage, notices: &mut self.notices, context }),
+        }
+        context.request_repaint();
+    }
+
+    /// The part of the panel that every view has.
+    fn controls(&mut self, ui: &mut Ui) {
+        let title = RichText::new("carom").heading().color(style::colour(theme::ACCENT));
+        let (_, help) =
+            egui::Sides::new().height(26.0).show(ui, |ui| ui.label(title), |ui| ui.button("Help").clicked());
+        self.help |= help;
+        let Stage { paused, bvh, .. } = self.stage;
+        self.buttons(
+            ui,
+            Show::ALL.map(|show| (style::lit(show.name(), show == self.stage.shown()), Action::Show(show))),
+        );
+        let buttons = [
+            (style::lit(if paused { "Play" } else { "Pause" }, paused), Action::TogglePause),
+            (style::button("Step"), Action::Step),
+            (style::button("Reset"), Action::Reset),
+            (style::button("Fit"), Action::Fit),
+            (style::lit("BVH", bvh), Action::ToggleBvh),
+            (style::lit("Grid", self.stage.has_grid()), Action::ToggleGrid),
+        ];
+        self.buttons(ui, buttons);
+    }
+
+    fn file_controls(&mut self, ui: &mut Ui) {
+        let Some(edits) = self.stage.document(self.stage.shown()).map(|document| document.edits()) else { return };
+        let buttons = [
+            (style::button("Open"), Action::Open),
+            (style::lit("Save", edits.unsaved), Action::Save),
+            (style::button("Save as"), Action::SaveAs),
+            (style::button("Undo").enabled(edits.can_undo), Action::Undo),
+            (style::button("Redo").enabled(edits.can_redo), Action::Redo),
+        ];
+        self.buttons(ui, buttons);
+    }
+
+    fn buttons<const N: usize>(&mut self, ui: &mut Ui, buttons: [(style::Button<'_>, Action); N]) {
+        let row = buttons.map(|(button, action)| (button.tip(keys::tip(action)), action));
+        if let Some(action) = style::button_row(ui, row) {
+            self.act(action, ui.ctx());
+        }
+    }
+
+    fn status_bar(&mut self, ui: &mut Ui) {
+        let hint = self.panels[self.stage.shown() as usize].hint(&self.stage);
+        let line = self.notices.line(ui).unwrap_or_else(|| RichText::new(hint).weak());
+        let slowed = self.clock.slowed_to().map_or_else(String::new, |pace| format!("Slowed to {pace:.2}×  ·  "));
+        let readout = format!("{slowed}{}", self.readout);
+        egui::Sides::new().height(ui.available_height()).shrink_left().truncate().show(
+            ui,
+            |ui| ui.label(line),
+            |ui| ui.weak(readout),
+        );
+    }
+}
+
+#[cfg(test)]
+impl Console {
+    /// A console on the samples, in a harness with no window. Its stage moves only when a test moves it.
+    pub fn harness(show: Show) -> egui_kittest::Harness<'static, Self> {
+        let console = Self::new(Stage::new(crate::views::Views::samples(), show));
+        let builder = egui_kittest::Harness::builder().with_size([1400.0, 900.0]);
+        let mut harness = builder.build_ui_state(|ui, console: &mut Self| console.ui(ui), console);
+        style::apply(&harness.ctx);
+        harness.run_steps(2);
+        harness
+    }
+}

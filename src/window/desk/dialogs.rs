@@ -1,0 +1,98 @@
+//! The desk's questions. They are drawn in the window, so they work where the desktop has no dialogs.
+
+use super::{Desk, Question, Tools};
+use crate::window::style;
+use egui::{Key, TextEdit, Ui};
+use std::path::{Path, PathBuf};
+
+impl Desk {
+    /// Shows the question that is open, if one is, and acts on the answer.
+    pub fn ui(&mut self, tools: &mut Tools<'_>) {
+        let Some(question) = self.question.take() else { return };
+        let response = style::modal("desk", tools.context, |ui| {
+            ui.set_width(420.0);
+            self.ask(ui, question.clone(), tools)
+        });
+        if response.inner || response.should_close() {
+            tools.context.request_repaint();
+        } else {
+            self.question = Some(question);
+        }
+    }
+
+    /// Returns whether the question was answered.
+    fn ask(&mut self, ui: &mut Ui, question: Question, tools: &mut Tools<'_>) -> bool {
+        let (Question::Open(view)
+        | Question::SaveAs(view, ..)
+        | Question::Replace(view, ..)
+        | Question::Unsaved(view, _)) = question;
+        let Some(format @ (noun, _)) = tools.stage.document(view).map(|document| document.format()) else {
+            return true;
+        };
+        match question {
+            Question::Open(_) => {
+                ui.heading(format!("Open a {noun}"));
+                self.choose_path(ui, "Open", format).map(|path| self.open(view, path, tools)).is_some()
+            }
+            Question::SaveAs(_, reason, next) => {
+                ui.heading(format!("Save the {noun}"));
+                reason.map(|reason| ui.colored_label(ui.visuals().error_fg_color, reason));
+                self.choose_path(ui, "Save", format).map(|path| self.save_to(view, path, next, tools)).is_some()
+            }
+            Question::Replace(_, path, next) => {
+                ui.heading("Replace the file?");
+                ui.label(format!("{} holds something other than what was opened here.", path.display()));
+                match choose(ui, &["Replace", "Choose another name"]) {
+                    Some(0) => self.write(view, path, next, tools),
+                    Some(_) => self.question = Some(Question::SaveAs(view, None, next)),
+                    None => return false,
+                }
+                true
+            }
+            Question::Unsaved(_, next) => {
+                ui.heading("Save your edits?");
+                ui.label(format!("The {noun} has edits that are not saved."));
+                match choose(ui, &["Save", "Discard"]) {
+                    Some(0) => self.save_then(view, Some(next), tools),
+                    Some(_) => self.proceed(view, next, tools),
+                    None => return false,
+                }
+                true
+            }
+        }
+    }
+
+    /// A field for a path, with the desktop's own dialog behind a button.
+    fn choose_path(&mut self, ui: &mut Ui, verb: &str, (noun, endings): (&str, &[&str])) -> Option<PathBuf> {
+        let example = format!("{noun}.{}", endings[0]);
+        let entered = ui.input(|input| input.key_pressed(Key::Enter));
+        let field = ui.add(TextEdit::singleline(&mut self.typed).hint_text(&example).desired_width(f32::INFINITY));
+        let entered = entered && field.lost_focus();
+        if ui.memory(|memory| memory.focused().is_none()) && !entered {
+            field.request_focus();
+        }
+        let typed = Path::new(self.typed.trim().trim_matches('"'));
+        match choose(ui, &[verb, "Browse…"]).or(entered.then_some(0))? {
+            0 => Some(typed.to_owned()).filter(|path| !path.as_os_str().is_empty()),
+            _ => {
+                let folder = std::path::absolute(Path::new(".").join(typed).parent()?).ok()?;
+                let dialog =
+                    rfd::FileDialog::new().set_directory(folder).add_filter(noun, endings).add_filter("any", &["*"]);
+                if verb == "Open" { dialog.pick_file() } else { dialog.set_file_name(example).save_file() }
+            }
+        }
+    }
+}
+
+/// A row of buttons and "Cancel", which closes the dialog. Returns the place of the one that was clicked.
+fn choose(ui: &mut Ui, answers: &[&str]) -> Option<usize> {
+    ui.add_space(6.0);
+    let row = ui.horizontal(|ui| {
+        let clicked = (0..).zip(answers).filter(|(_, answer)| ui.button(**answer).clicked()).last();
+        if ui.button("Cancel").clicked() {
+            ui.close();
+        }
+        clicked.map(|(place, _)| place)
+    });
+    row.inner
+}

@@ -1,0 +1,197 @@
+//! Opening, saving and reloading the views' files, without ever losing work unasked.
+
+mod dialogs;
+mod file;
+#[cfg(test)]
+mod tests;
+
+use super::notices::Notices;
+use crate::files::{Source, save};
+use crate::views::{Show, Stage};
+use file::OpenFile;
+use std::path::{Path, PathBuf};
+
+/// What the user is being asked.
+#[derive(Clone, Debug, PartialEq)]
+enum Question {
+    /// Which file to open in a view.
+    Open(Show),
+    /// Where to save a view, why not where it came from, and what to do once it is saved.
+    SaveAs(Show, Option<String>, Option<Next>),
+    /// Whether to replace a file whose content the view has not read.
+    Replace(Show, PathBuf, Option<Next>),
+    /// Whether to save a view's edits before going on.
+    Unsaved(Show, Next),
+}
+
+/// Something that would discard unsaved edits.
+#[derive(Clone, Debug, PartialEq)]
+enum Next {
+    Open(PathBuf),
+    /// Quit, once the views from this one on have been asked about.
+    Quit(usize),
+}
+
+/// The files that are open, one for each view at most.
+#[derive(Default)]
+pub struct Desk {
+    pub may_quit: bool,
+    files: [Option<OpenFile>; Show::ALL.len()],
+    question: Option<Question>,
+    /// The path being typed.
+    typed: String,
+}
+
+/// What the desk works on.
+pub struct Tools<'a> {
+    pub stage: &'a mut Stage,
+    pub notices: &'a mut Notices,
+    pub context: &'a egui::Context,
+}
+
+impl Desk {
+    /// Notes that `view` holds the file at `path`.
+    pub fn adopt(&mut self, view: Show, path: PathBuf, context: &egui::Context) {
+        self.files[view as usize] = Some(OpenFile::new(path, context));
+    }
+
+    /// The name of the file that `view` holds.
+    pub fn name(&self, view: Show) -> Option<String> {
+        self.files[view as usize].as_ref().map(OpenFile::name)
+    }
+
+    /// Whether a dialog is up.
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    /// Asks which file to open in `view`.
+    pub fn ask_open(&mut self, view: Show) {
+        self.ask_path(view, Question::Open(view));
+    }
+
+    /// Asks where to save `view`.
+    pub fn ask_save_as(&mut self, view: Show) {
+        self.ask_path(view, Question::SaveAs(view, None, None));
+    }
+
+    /// Opens `path` in `view`, after asking about unsaved edits.
+    pub fn open(&mut self, view: Show, path: PathBuf, tools: &mut Tools<'_>) {
+        self.guard(view, Next::Open(path), tools);
+    }
+
+    /// Saves `view` where it came from, or asks where.
+    pub fn save(&mut self, view: Show, tools: &mut Tools<'_>) {
+        self.save_then(view, None, tools);
+    }
+
+    /// Allows quitting, after asking about each view's unsaved edits.
+    pub fn quit(&mut self, tools: &mut Tools<'_>) {
+        self.guard(Show::ALL[0], Next::Quit(1), tools);
+    }
+
+    /// Reads again each file that has changed, unless its view has unsaved edits. The cameras stay.
+    pub fn reload(&mut self, Tools { stage, notices, .. }: &mut Tools<'_>) {
+        for (view, file) in Show::ALL.into_iter().zip(&mut self.files) {
+            let Some(file) = file.as_mut().and_then(|file| file.take_change().then_some(file)) else { continue };
+            if stage.has_unsaved(view) {
+                notices.warn(format!(
+                    "{} has changed on disk. Your unsaved edits are kept; open it again to drop them.",
+                    file.name()
+                ));
+            } else {
+                stage.hold_camera(view);
+                if load(view, &file.path, "Reloaded", stage, notices) {
+                    file.mark_reloaded();
+                }
+            }
+        }
+    }
+
+    fn ask_path(&mut self, view: Show, question: Question) {
+        self.typed =
+            self.files[view as usize].as_ref().map_or_else(String::new, |file| file.path.display().to_string());
+        self.question = Some(question);
+    }
+
+    fn guard(&mut self, view: Show, next: Next, tools: &mut Tools<'_>) {
+        if tools.stage.has_unsaved(view) {
+            tools.stage.show(view);
+            self.question = Some(Question::Unsaved(view, next));
+        } else {
+            self.proceed(view, next, tools);
+        }
+    }
+
+    fn proceed(&mut self, view: Show, next: Next, tools: &mut Tools<'_>) {
+        match next {
+            Next::Open(path) => {
+                if load(view, &path, "Opened", tools.stage, tools.notices) {
+                    tools.stage.fit(None);
+                    self.adopt(view, path, tools.context);
+                }
+            }
+            Next::Quit(index) => match Show::ALL.get(index) {
+                Some(&view) => self.guard(view, Next::Quit(index + 1), tools),
+                None => self.may_quit = true,
+            },
+        }
+    }
+
+    fn save_then(&mut self, view: Show, next: Option<Next>, tools: &mut Tools<'_>) {
+        match &self.files[view as usize] {
+            Some(file) => self.save_to(view, file.path.clone(), next, tools),
+            None => self.ask_path(view, Question::SaveAs(view, None, next)),
+        }
+    }
+
+    /// Saves at `path`, unless that would lose something that is there.
+    fn save_to(&mut self, view: Show, path: PathBuf, next: Option<Next>, tools: &mut Tools<'_>) {
+        let Some(document) = tools.stage.document(view) else { return };
+        let refusal = match path.exists().then(|| Source::read(&path)) {
+            None => None,
+            Some(Err(problem)) => Some(problem.message().to_owned()),
+            Some(Ok(existing)) => document.would_drop(&existing).map(|what| {
+                format!("{} has {what}, which saving over it would drop. Choose another name.", path.display())
+            }),
+        };
+        if refusal.is_some() {
+            self.typed = path.display().to_string();
+            self.question = Some(Question::SaveAs(view, refusal, next));
+        } else if path.exists() && !self.files[view as usize].as_ref().is_some_and(|file| file.is_held_at(&path)) {
+            self.question = Some(Question::Replace(view, path, next));
+        } else {
+            self.write(view, path, next, tools);
+        }
+    }
+
+    fn write(&mut self, view: Show, path: PathBuf, next: Option<Next>, tools: &mut Tools<'_>) {
+        let Some(document) = tools.stage.document(view) else { return };
+        if let Err(problem) = save(&path, |out| document.write(out)) {
+            self.typed = path.display().to_string();
+            self.question = Some(Question::SaveAs(view, Some(problem.message().to_owned()), next));
+            return;
+        }
+        document.mark_saved();
+        tools.notices.report(&[]);
+        tools.notices.say(format!("Saved {}", path.display()));
+        self.adopt(view, path, tools.context);
+        if let Some(next) = next {
+            self.proceed(view, next, tools);
+        }
+    }
+}
+
+/// Reads `path` into `view`, tells the user how that went, and returns whether it did.
+fn load(view: Show, path: &Path, done: &str, stage: &mut Stage, notices: &mut Notices) -> bool {
+    let Some(document) = stage.document(view) else { return false };
+    let outcome = Source::read(path).and_then(|source| document.open(&source));
+    match &outcome {
+        Ok(warnings) => {
+            notices.report(warnings);
+            notices.say(format!("{done} {}", path.display()));
+        }
+        Err(problem) => notices.report(std::slice::from_ref(problem)),
+    }
+    outcome.is_ok()
+}

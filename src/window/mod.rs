@@ -1,0 +1,52 @@
+//! The one window: a [`Stage`] beside an egui panel.
+//!
+//! A frame goes straight down: input, advance, paint, draw. One is drawn only if something moves or
+//! the user acts, so an idle window costs nothing.
+
+mod app;
+mod clock;
+mod console;
+mod desk;
+mod keys;
+mod mouse;
+mod notices;
+mod panels;
+mod readout;
+mod screen;
+mod style;
+
+use crate::views::Stage;
+use std::path::PathBuf;
+use winit::event_loop::EventLoop;
+
+/// Why the window could not open, or had to close.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// There is no X11 or Wayland display, or its libraries are missing.
+    #[error("cannot open a window: {0}")]
+    NoDisplay(String),
+    /// The display is there, but would not give a window or a surface to draw on.
+    #[error("the window failed: {0}")]
+    Window(String),
+    /// Drawing failed.
+    #[error(transparent)]
+    Gpu(#[from] crate::gpu::Error),
+}
+
+impl Error {
+    fn window(cause: impl std::fmt::Display) -> Self {
+        Self::Window(cause.to_string())
+    }
+}
+
+/// Shows `stage`, at its viewport's size as far as the screen allows, until the user closes the
+/// window. `file` is what the shown view holds, to reload and to save to. Call it once, on the main thread.
+pub fn run(stage: Stage, file: Option<PathBuf>) -> Result<(), Error> {
+    // winit's message starts with a place in its own source, which is of no use to a user.
+    let no_display =
+        |error: String| Error::NoDisplay(error.split_once(": ").map_or(&*error, |(_, cause)| cause).into());
+    let event_loop = EventLoop::new().map_err(|error| no_display(error.to_string()))?;
+    let mut app = app::App::new(stage, file, event_loop.create_proxy());
+    event_loop.run_app(&mut app).map_err(Error::window)?;
+    app.outcome()
+}

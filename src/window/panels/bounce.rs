@@ -1,0 +1,113 @@
+//! The bounce view's settings, and its plots of energy and speeds.
+
+use super::Panel;
+use crate::physics::Crowd;
+use crate::views::{BounceView, Gauges, Stage, theme};
+use crate::window::style::{colour, fact, section};
+use egui::{Slider, SliderClamping, Ui};
+use egui_plot::{Bar, BarChart, Line, Plot, PlotPoints};
+
+/// Up to this many balls, the box is refilled while a slider is still being dragged.
+const QUICK_COUNT: usize = 20_000;
+
+pub struct BouncePanel {
+    /// What the sliders say. It is ahead of the view during a drag, or if it does not fit.
+    wanted: Crowd,
+    refused: Option<(Crowd, String)>,
+}
+
+impl BouncePanel {
+    pub fn new(view: &BounceView) -> Self {
+        Self { wanted: *view.crowd(), refused: None }
+    }
+
+    /// Refills the box if the sliders ask for another.
+    fn refill(&mut self, ui: &mut Ui, view: &mut BounceView) {
+        self.refused.take_if(|(crowd, _)| *crowd != self.wanted);
+        let is_due = self.wanted.count <= QUICK_COUNT || !ui.input(|input| input.pointer.any_down());
+        if self.wanted != *view.crowd() && self.refused.is_none() && is_due {
+            match BounceView::new(self.wanted) {
+                Ok(refilled) => *view = refilled,
+                Err(error) => self.refused = Some((self.wanted, error.to_string())),
+            }
+        }
+        if let Some((_, reason)) = &self.refused {
+            ui.colored_label(ui.visuals().error_fg_color, reason);
+        }
+    }
+
+    fn sliders(&mut self, ui: &mut Ui) {
+        let crowd = &mut self.wanted;
+        let mut radius = crowd.largest_radius();
+        let sliders = [
+            ("Count", Slider::new(&mut crowd.count, 1..=1_000_000)),
+            ("Radius", Slider::new(&mut radius, crowd.size / 6000.0..=crowd.size / 6.0)),
+            ("Spread", Slider::new(&mut crowd.spread, 1.0..=20.0)),
+            ("Speed", Slider::new(&mut crowd.speed, crowd.size / 600.0..=crowd.size * 5.0)),
+        ];
+        let mut radius_set = false;
+        egui::Grid::new("crowd").show(ui, |ui| {
+            for (name, slider) in sliders {
+                ui.weak(name);
+                // A value from the command line may lie outside a slider's range.
+                let slider = slider.logarithmic(true).clamping(SliderClamping::Edits).update_while_editing(false);
+                radius_set |= ui.add(slider).changed() && name == "Radius";
+                ui.end_row();
+            }
+        });
+        let mut automatic = crowd.radius.is_none() && !radius_set;
+        ui.checkbox(&mut automatic, "Choose the radius to suit the count");
+        crowd.radius = (!automatic).then_some(radius);
+    }
+}
+
+impl Panel for BouncePanel {
+    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+        let view = &mut stage.views.bounce;
+        section(ui, "Balls");
+        self.sliders(ui);
+        self.refill(ui, view);
+        fact(ui, "Impacts between balls", view.world().collisions().balls);
+        energy(ui, view.gauges());
+        speeds(ui, view.gauges());
+    }
+
+    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+        &[("Drag from a ball", "Catch it, and fling it")]
+    }
+
+    fn hint(&self, _: &Stage) -> String {
+        "Drag from a ball to fling it. The wheel zooms, and the right button pans.".into()
+    }
+}
+
+/// A small plot that only shows.
+fn plot(name: &str) -> Plot<'static> {
+    let plot = Plot::new(name).height(76.0).include_y(0.0).show_axes(false).show_grid(false);
+    plot.allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false).show_x(false).show_y(false)
+}
+
+fn energy(ui: &mut Ui, gauges: &Gauges) {
+    let [time, latest] = gauges.energies().next_back().unwrap_or_default();
+    section(ui, "Energy over time");
+    let line = Line::new("energy", PlotPoints::from_iter(gauges.energies())).color(colour(theme::ACCENT));
+    plot("energy").include_y(1.3 * latest).include_x(time.max(5.0)).show(ui, |plot| plot.line(line));
+    fact(ui, &format!("At {time:.1} s"), format_args!("{latest:.6e}"));
+}
+
+fn speeds(ui: &mut Ui, gauges: &Gauges) {
+    section(ui, "Speeds, and Maxwell's curve");
+    let bar = |[speed, density]: [f64; 2]| Bar::new(speed, density).width(0.85 * gauges.bin_width());
+    let bars = BarChart::new("speeds", gauges.speeds().map(bar).collect()).color(colour(theme::depth(1)));
+    let steps = (0..=3 * Gauges::BINS).map(|step| step as f64 / 3.0 * gauges.bin_width());
+    let curve = Line::new("Maxwell", PlotPoints::from_iter(steps.map(|speed| [speed, gauges.maxwell(speed)])));
+    plot("speeds").show(ui, |plot| {
+        plot.bar_chart(bars.allow_hover(false));
+        plot.line(curve.color(colour(theme::ACCENT)));
+    });
+    fact(
+        ui,
+        "Speeds from 0 to",
+        egui::emath::format_with_decimals_in_range(Gauges::BINS as f64 * gauges.bin_width(), 0..=1),
+    );
+}

@@ -1,0 +1,31 @@
+//! What the frames cost.
+
+use crate::gpu::Stats;
+use std::{fmt, time::Duration};
+
+/// The weight of the latest frame in the running mean.
+const SMOOTHING: f64 = 0.15;
+
+#[derive(Default)]
+pub struct Readout {
+    frame_ms: f64,
+    stats: Stats,
+}
+
+impl Readout {
+    /// Takes in a frame. Returns whether the counts that it showed are now out of date.
+    pub fn record(&mut self, cost: Duration, stats: Stats) -> bool {
+        let ms = cost.as_secs_f64() * 1e3;
+        // A great change, as after a frame that compiled shaders, is believed at once.
+        let is_steady = (ms / 3.0..ms * 3.0).contains(&self.frame_ms);
+        self.frame_ms += (ms - self.frame_ms) * if is_steady { SMOOTHING } else { 1.0 };
+        std::mem::replace(&mut self.stats, stats) != stats
+    }
+}
+
+impl fmt::Display for Readout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Stats { instances, draw_calls } = self.stats;
+        write!(f, "{:.1} ms a frame  ·  {instances} instances  ·  {draw_calls} draw calls", self.frame_ms)
+    }
+}

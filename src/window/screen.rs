@@ -1,0 +1,106 @@
+//! The window's surface, and the pass that draws the canvas and then the panel on it.
+
+use super::Error;
+use crate::canvas::Canvas;
+use crate::gpu::{Gpu, Renderer, Stats};
+use glam::{UVec2, uvec2};
+use std::sync::Arc;
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use winit::{event_loop::ActiveEventLoop, window::Window};
+
+pub struct Screen {
+    pub gpu: Gpu,
+    window: Arc<Window>,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the surface must be configured before the next frame.
+    stale: bool,
+    renderer: Renderer,
+    panel: egui_wgpu::Renderer,
+}
+
+impl Screen {
+    pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self, Error> {
+        let display = Box::new(event_loop.owned_display_handle());
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        // With no driver there is no surface either, and the missing driver is what to report.
+        let surface = instance.create_surface(window.clone());
+        let gpu = Gpu::new(&instance, surface.as_ref().ok())?;
+        let surface = surface.map_err(Error::window)?;
+        let unfit = || Error::window(format!("{} cannot draw to it", gpu.describe()));
+        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
+        // Colours blend as bytes only on a target that is not sRGB.
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm].into_iter().find(|it| offered.contains(it));
+        config.format = plain.unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let panel = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, config.format);
+        Ok(Self { gpu, window, instance, surface, config, stale: true, renderer, panel })
+    }
+
+    /// The size of the texture that [`Self::acquire`] gave last.
+    pub fn size(&self) -> UVec2 {
+        uvec2(self.config.width, self.config.height)
+    }
+
+    /// The texture for the next frame, or `None` if the window has none just now.
+    pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Error> {
+        let (inner, limit) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+        let size = uvec2(inner.width, inner.height).min(UVec2::splat(limit));
+        if size.min_element() == 0 {
+            return Ok(None);
+        }
+        if std::mem::take(&mut self.stale) || size != self.size() {
+            (self.config.width, self.config.height) = size.into();
+            self.surface.configure(&self.gpu.device, &self.config);
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => return Ok(Some(texture)),
+            CurrentSurfaceTexture::Suboptimal(texture) => {
+                self.stale = true;
+                return Ok(Some(texture));
+            }
+            CurrentSurfaceTexture::Lost => {
+                self.surface = self.instance.create_surface(self.window.clone()).map_err(Error::window)?;
+                self.stale = true;
+            }
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => self.stale = true,
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
+        }
+        Ok(None)
+    }
+
+    /// Draws the canvas, then egui's output over it, and shows the frame.
+    pub fn draw(
+        &mut self,
+        target: wgpu::SurfaceTexture,
+        canvas: &Canvas,
+        context: &egui::Context,
+        mut ui: egui::FullOutput,
+    ) -> Result<Stats, Error> {
+        let Gpu { device, queue, .. } = &self.gpu;
+        for (id, deltas) in ui.textures_delta.set.drain() {
+            deltas.into_iter().for_each(|delta| self.panel.update_texture(device, queue, id, &delta));
+        }
+        let meshes = context.tessellate(ui.shapes, ui.pixels_per_point);
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: self.size().into(), pixels_per_point: ui.pixels_per_point };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.panel.update_buffers(device, queue, &mut encoder, &meshes, &screen);
+        let stats = self.renderer.prepare(canvas)?;
+
+        let view = target.texture.create_view(&Default::default());
+        let mut pass = self.renderer.begin_pass(&mut encoder, &view, canvas.background()).forget_lifetime();
+        self.renderer.record(&mut pass);
+        self.panel.render(&mut pass, &meshes, &screen);
+        drop(pass);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.window.pre_present_notify();
+        queue.present(target);
+        ui.textures_delta.free.drain().for_each(|id| self.panel.free_texture(&id));
+        Ok(stats)
+    }
+}

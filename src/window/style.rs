@@ -1,0 +1,108 @@
+//! The panel's look, and the few widgets that all its parts share.
+
+use crate::geom::Colour;
+use crate::views::theme;
+use egui::{Color32, FontId, RichText, Stroke, TextStyle, Ui};
+use glam::{Vec2, vec2};
+
+/// The panel's width and the status bar's height, in points: what the window adds to the view.
+pub const CHROME: Vec2 = vec2(288.0, 28.0);
+
+/// The smallest size that the window opens at.
+pub const LEAST_WINDOW: Vec2 = vec2(480.0, 320.0);
+
+pub fn colour(Colour { r, g, b, a }: Colour) -> Color32 {
+    Color32::from_rgba_unmultiplied(r, g, b, a)
+}
+
+pub fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        style.spacing.item_spacing = egui::vec2(6.0, 6.0);
+        style.spacing.button_padding = egui::vec2(7.0, 4.0);
+        style.spacing.slider_width = 118.0;
+        style.interaction.selectable_labels = false;
+        style.text_styles.insert(TextStyle::Heading, FontId::proportional(22.0));
+        style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
+
+        let (visuals, raised) = (&mut style.visuals, |share| colour(theme::SURFACE.mix(theme::MUTED, share)));
+        (visuals.panel_fill, visuals.window_fill) = (raised(0.0), raised(0.0));
+        visuals.window_stroke = Stroke::new(1.0, colour(theme::BORDER));
+        visuals.extreme_bg_color = colour(theme::BACKGROUND);
+        visuals.weak_text_color = Some(colour(theme::MUTED));
+        visuals.error_fg_color = colour(theme::ALARM);
+        visuals.selection.bg_fill = colour(theme::SURFACE.mix(theme::ACCENT, 0.28));
+        visuals.selection.stroke.color = colour(theme::ACCENT.mix(Colour::WHITE, 0.3));
+        visuals.slider_trailing_fill = true;
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.bg_stroke.color = colour(theme::BORDER);
+        widgets.noninteractive.fg_stroke.color = colour(theme::TEXT);
+        for (widget, share) in [(&mut widgets.inactive, 0.16), (&mut widgets.hovered, 0.3), (&mut widgets.active, 0.4)]
+        {
+            (widget.bg_fill, widget.weak_bg_fill) = (raised(share), raised(share));
+            widget.fg_stroke.color = colour(theme::TEXT);
+            widget.corner_radius = 4.into();
+        }
+    });
+}
+
+/// Starts a part of the panel.
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(10.0);
+    ui.label(RichText::new(title.to_uppercase()).small().extra_letter_spacing(1.0).color(colour(theme::MUTED)));
+}
+
+/// A name on the left and its value on the right.
+pub fn fact(ui: &mut Ui, name: &str, value: impl std::fmt::Display) {
+    egui::Sides::new().height(14.0).show(ui, |ui| ui.weak(name), |ui| ui.label(value.to_string()));
+}
+
+/// A dialog in the middle of the window, which keeps the mouse from all else.
+pub fn modal<T>(name: &str, context: &egui::Context, content: impl FnOnce(&mut Ui) -> T) -> egui::ModalResponse<T> {
+    let frame = egui::Frame::window(&context.global_style()).inner_margin(20);
+    egui::Modal::new(egui::Id::unique(name)).frame(frame).show(context, content)
+}
+
+/// One button of a [`button_row`].
+pub struct Button<'a> {
+    text: &'a str,
+    lit: bool,
+    enabled: bool,
+    tip: String,
+}
+
+pub fn button(text: &str) -> Button<'_> {
+    lit(text, false)
+}
+
+/// A button that shows whether something is on.
+pub fn lit(text: &str, lit: bool) -> Button<'_> {
+    Button { text, lit, enabled: true, tip: String::new() }
+}
+
+impl Button<'_> {
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    /// What it says when the mouse rests on it.
+    pub fn tip(self, tip: impl Into<String>) -> Self {
+        Self { tip: tip.into(), ..self }
+    }
+}
+
+/// Equal buttons across the panel. Returns the value of the one that was clicked.
+pub fn button_row<T, const N: usize>(ui: &mut Ui, buttons: [(Button<'_>, T); N]) -> Option<T> {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 1.0;
+        let size = [(ui.available_width() + 3.0) / N as f32 - 3.0, 24.0];
+        let is_clicked = |(Button { text, lit, enabled, tip }, _): &(Button<'_>, T)| {
+            let response =
+                ui.add_enabled_ui(*enabled, |ui| ui.add_sized(size, egui::Button::new(*text).selected(*lit))).inner;
+            if tip.is_empty() { response } else { response.on_hover_text(tip) }.clicked()
+        };
+        buttons.into_iter().filter(is_clicked).last().map(|(_, value)| value)
+    });
+    row.inner
+}

@@ -1,0 +1,123 @@
+//! The view commands with no display: pictures, flags and messages.
+#![cfg(all(feature = "cli", feature = "window"))]
+
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+fn run(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+    command.args(arguments.split_whitespace()).current_dir(folder).envs(variables.iter().copied());
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap()
+}
+
+/// The width and RGBA pixels of what the command draws.
+fn draw(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> (usize, Vec<[u8; 4]>) {
+    let output = run(folder, &format!("{arguments} --out out.png"), variables);
+    assert!(output.status.success() && output.stdout.is_empty(), "{output:?}");
+    let file = BufReader::new(std::fs::File::open(folder.path().join("out.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+    (width, bytes.as_chunks().0.to_vec())
+}
+
+fn folder_with(name: &str, text: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join(name), text).unwrap();
+    folder
+}
+
+#[test]
+fn every_view_draws_from_an_empty_folder_and_shows_its_bvh() {
+    let folder = TempDir::new().unwrap();
+    for view in ["", "pool --game nine-ball", "bounce -n 99 -r 30", "boxes", "scene", "demo"] {
+        let (width, plain) = draw(&folder, &format!("{view} --size 480x320 --no-grid --draw-path instanced"), &[]);
+        assert_eq!((width, plain.len()), (480, 480 * 320));
+        assert!(plain.iter().filter(|&&pixel| pixel != plain[0]).count() > 5000, "{view}");
+        let (_, overlaid) = draw(&folder, &format!("{view} --size 480x320 --no-grid --bvh"), &[]);
+        assert!(plain.iter().zip(overlaid).filter(|(a, b)| *a != b).count() > 500, "{view}");
+    }
+}
+
+#[test]
+fn the_view_size_and_background_flags_place_a_shape_exactly() {
+    let scene = r#"{"nodes": [{"name": "a", "translate": [-1.5, 0.5], "shape": "square", "colour": "tomato"}]}"#;
+    let (_, pixels) = draw(
+        &folder_with("a.json", scene),
+        "scene a.json --size 60x20 --view -2,-1,2,1 --no-grid --background white",
+        &[],
+    );
+    for (at, pixel) in pixels.into_iter().enumerate() {
+        let inside = (10..20).contains(&(at % 60)) && at / 60 < 10;
+        assert_eq!(pixel, if inside { [255, 99, 71, 255] } else { [255; 4] }, "pixel {at}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn opengl_draws_what_vulkan_does() {
+    let folder = TempDir::new().unwrap();
+    let [vulkan, gl] =
+        ["vulkan", "gl"].map(|name| draw(&folder, "demo --at 1 --bvh --size 800x500", &[("WGPU_BACKEND", name)]).1);
+    let worst = vulkan.as_flattened().iter().zip(gl.as_flattened()).map(|(a, b)| a.abs_diff(*b)).filter(|&off| off > 3);
+    // The two may take a ball's derivatives from different neighbours.
+    assert!(worst.count() < 200);
+}
+
+#[test]
+fn what_cannot_be_done_says_what_to_do() {
+    let folder = folder_with("config.json", "{\n\"balls\": 3}");
+    let no_driver = [("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", "none.json"), ("VK_DRIVER_FILES", "none.json")];
+    let cases = [
+        ("bounce", &[][..], 1, "--out"),
+        ("demo --out a.png", &no_driver[..], 1, "mesa-vulkan-drivers"),
+        ("--out a.png", &[], 1, "config.json:2"),
+        ("scene missing.json --out a.png", &[], 1, "cannot read missing.json"),
+        ("bounce --size 8x8 --out missing/a.png", &[], 1, "cannot write missing/a.png"),
+        ("bounce -n 500 -r 30 --out a.png", &[], 1, "at most"),
+        ("bounce -r -1 --out a.png", &[], 1, "radius"),
+        ("demo --out a.jpg", &[], 2, ".png"),
+        ("demo --size 20000x10", &[], 2, "16384"),
+        ("demo --view 1,0,0,1", &[], 2, "minimum"),
+        ("demo --at -1", &[], 2, "0 or more"),
+        ("demo --background sunny", &[], 2, "CSS"),
+        ("bonce", &[], 2, "bounce"),
+    ];
+    for (arguments, variables, code, words) in cases {
+        let output = run(&folder, arguments, variables);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(code) && said.contains(words), "{arguments}: {output:?}");
+    }
+    assert!(!folder.path().join("a.png").exists());
+}
+
+#[test]
+fn a_saved_bounce_is_a_frictionless_config_with_no_pockets() {
+    let folder = TempDir::new().unwrap();
+    assert!(run(&folder, "bounce -n 7 -r 11 -w 300 --seed 4 --save box.json", &[]).status.success());
+    let config: Value = serde_json::from_slice(&std::fs::read(folder.path().join("box.json")).unwrap()).unwrap();
+    let (table, balls) = (&config["table"], config["balls"].as_array().unwrap());
+    assert_eq!(
+        (table["friction"].as_f64(), &table["pockets"], table["size"]["y"].as_f64()),
+        (Some(0.0), &json!([]), Some(300.0))
+    );
+    assert!(balls.len() == 7 && balls.iter().all(|ball| ball["radius"].as_f64() == Some(11.0)));
+    assert!(run(&folder, "simulate box.json --seconds 1", &[]).status.success());
+}
+
+#[test]
+fn the_render_benchmark_draws_its_workloads() {
+    let folder = TempDir::new().unwrap();
+    let output = run(&folder, "bench render --workload dots,polygons --n 500 --png frames --json", &[]);
+    let cases: Vec<Value> = output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
+    // 500 shapes of mean brightness 159.5 that hardly overlap: discs of mean r² 0.31, and arrows of area 1.38 x 100.
+    for (case, (name, area)) in cases.iter().zip([("dots", 0.974), ("polygons", 138.0)]) {
+        let ink = 500.0 * area * 159.5 / (1920.0 * 1080.0);
+        assert!(case["workload"] == name && case["n"] == 500 && case["ms"].as_f64() > Some(0.0));
+        assert!((case["ink"].as_f64().unwrap() / ink - 1.0).abs() < 0.08, "{case}");
+        assert!(folder.path().join(format!("frames/{name}-500-carom.png")).exists());
+    }
+    assert_eq!(cases.len(), 2);
+}

@@ -1,0 +1,112 @@
+//! The views as the window drives them, with no window.
+#![cfg(feature = "files")]
+
+use carom::canvas::Canvas;
+use carom::geom::Colour;
+use carom::glam::UVec2;
+use carom::physics::Crowd;
+use carom::views::{BounceView, Deadline, Show, Stage, View, Views};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::time::Instant;
+
+thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: it passes every call on to the system's allocator. The default `realloc` goes through `alloc`.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn paint(stage: &mut Stage) -> Canvas {
+    let mut canvas = Canvas::new(UVec2::ZERO, Colour::BLACK);
+    stage.paint(&mut canvas, stage.viewport.size, true);
+    canvas
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    for show in Show::ALL {
+        let mut stage = Stage::new(Views::samples(), show);
+        stage.bvh = true;
+        stage.set_grid(true);
+        let mut canvas = paint(&mut stage);
+        let mut allocates = || {
+            let before = ALLOCATIONS.get();
+            stage.advance(1.0 / 60.0, Deadline::NEVER);
+            stage.paint(&mut canvas, stage.viewport.size, true);
+            ALLOCATIONS.get() > before
+        };
+        (0..60).for_each(|_| _ = allocates());
+        // A frame that is larger than any before it still grows a buffer.
+        let frames = (0..120).filter(|_| allocates()).count();
+        assert!(frames <= 2, "{frames} frames of {show:?} allocated");
+    }
+}
+
+#[test]
+fn a_pool_frame_takes_fewer_than_ten_draw_calls_with_every_layer_on() {
+    let mut stage = Stage::new(Views::samples(), Show::Pool);
+    stage.bvh = true;
+    stage.set_grid(true);
+    for _ in 0..60 {
+        let calls = paint(&mut stage).list().batches().count();
+        assert!((5..10).contains(&calls), "{calls}");
+        stage.advance(0.25, Deadline::NEVER);
+    }
+}
+
+#[test]
+fn the_picture_does_not_depend_on_the_frame_rate() {
+    for show in Show::ALL {
+        let [slow, fast] = [1, 512].map(|frames| {
+            let mut stage = Stage::new(Views::samples(), show);
+            (0..frames).for_each(|_| _ = stage.advance(2.0 / f64::from(frames), Deadline::NEVER));
+            paint(&mut stage)
+        });
+        assert!(slow.list().bytes() == fast.list().bytes(), "{show:?}");
+    }
+}
+
+#[test]
+fn only_what_moves_asks_for_frames() {
+    let moves_after = |show, seconds| {
+        let mut stage = Stage::new(Views::samples(), show);
+        stage.advance(seconds, Deadline::NEVER);
+        stage.is_moving()
+    };
+    assert!(moves_after(Show::Pool, 1.0) && moves_after(Show::Bounce, 60.0) && moves_after(Show::Scene, 60.0));
+    assert!(!moves_after(Show::Pool, 60.0) && !moves_after(Show::Boxes, 0.0));
+}
+
+#[test]
+fn a_missed_deadline_slows_time_and_changes_nothing_else() {
+    let crowd = Crowd { count: 3000, ..Crowd::default() };
+    let [mut hurried, mut calm] = [(); 2].map(|()| BounceView::new(crowd).unwrap());
+    hurried.advance_to(1.0, Deadline(Some(Instant::now())));
+    assert!(hurried.time() < 0.5);
+    [&mut hurried, &mut calm].into_iter().for_each(|view| view.advance_to(1.0, Deadline::NEVER));
+    assert!(hurried.world().balls().eq(calm.world().balls()));
+}
+
+#[test]
+fn balls_too_small_to_read_drop_their_digits() {
+    for (radius, instances_each) in [(30.0, 2), (4.0, 1)] {
+        let bounce = BounceView::new(Crowd { count: 9, radius: Some(radius), ..Crowd::default() }).unwrap();
+        let canvas = paint(&mut Stage::new(Views { bounce, ..Views::samples() }, Show::Bounce));
+        // The floor and the walls are one instance each, and a digit may be cut in a few.
+        let each = (canvas.list().instances() - 2) / 9;
+        assert_eq!(each.min(2), instances_each);
+    }
+}

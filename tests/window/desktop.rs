@@ -1,0 +1,189 @@
+//! A virtual display with the real `carom` on it, driven as a user would.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+/// How long anything may take on a loaded machine with a software adapter.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The width of the panel, left of the view, and the height of the bar below it.
+pub const PANEL: u32 = 288;
+pub const BAR: u32 = 28;
+
+/// Pixels as RGB, in rows.
+#[derive(Clone, PartialEq)]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    pub fn read(path: &Path) -> Self {
+        let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        Self { width: info.width, height: info.height, pixels: bytes.chunks(4).map(|p| [p[0], p[1], p[2]]).collect() }
+    }
+
+    /// How many pixels differ visibly.
+    pub fn differences(&self, other: &Self) -> usize {
+        let differ = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 2);
+        if self.width == other.width {
+            self.pixels.iter().zip(&other.pixels).filter(differ).count()
+        } else {
+            usize::MAX
+        }
+    }
+
+    /// The mean position of the pixels that have exactly `colour`, if any have.
+    pub fn find(&self, colour: [u8; 3]) -> Option<(u32, u32)> {
+        let found = (0..).zip(&self.pixels).filter(|(_, pixel)| **pixel == colour);
+        let add = |[x, y, count]: [u64; 3], (at, _): (u32, _)| {
+            [x + u64::from(at % self.width), y + u64::from(at / self.width), count + 1]
+        };
+        let [x, y, count] = found.fold([0; 3], add);
+        (count > 0).then(|| ((x / count) as u32, (y / count) as u32))
+    }
+}
+
+/// A child process that ends with the test.
+struct Owned(Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+pub struct Desktop {
+    carom: Option<Owned>,
+    _server: Owned,
+    display: String,
+    window: String,
+    /// carom's working folder. The server keeps its screen in a file here too.
+    folder: tempfile::TempDir,
+}
+
+impl Desktop {
+    /// Starts a display with nothing on it.
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-noreset", "-screen", "0", "1700x1000x24", "-fbdir"]).arg(folder.path());
+        let mut server =
+            command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb");
+        let mut number = String::new();
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Self {
+            carom: None,
+            _server: Owned(server),
+            display: format!(":{}", number.trim()),
+            window: String::new(),
+            folder,
+        }
+    }
+
+    /// A file in carom's working folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+        command.args(arguments.split_whitespace()).current_dir(&self.folder).env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    /// Runs carom, and waits until its window has drawn a frame.
+    pub fn open(&mut self, arguments: &str) {
+        let mut command = self.command(arguments);
+        self.carom =
+            Some(Owned(command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap()));
+        self.until("a window opens", || !self.xdotool("search --onlyvisible --name ^carom").is_empty());
+        self.window = self.xdotool("search --onlyvisible --name ^carom");
+        self.send(&format!("windowmove {0} 0 0 windowfocus --sync {0} mousemove 1699 999", self.window));
+        self.until("it draws", || self.view().pixels.iter().any(|&pixel| pixel != [0; 3]));
+    }
+
+    /// What `carom ARGUMENTS --out` draws with no display.
+    pub fn export(&self, arguments: &str) -> Picture {
+        assert!(self.command(arguments).args(["--out", "out.png"]).env_remove("DISPLAY").status().unwrap().success());
+        Picture::read(&self.path("out.png"))
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        let output = Command::new("xdotool").args(words.split_whitespace()).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("scripts/test installs xdotool").stdout).unwrap().trim().to_owned()
+    }
+
+    /// Runs xdotool commands, such as `key b` or `mousemove 10 10 click 1`.
+    pub fn send(&self, words: &str) {
+        self.xdotool(words);
+    }
+
+    /// Drags with a mouse button between two pixels of the view.
+    pub fn drag(&self, button: u32, (x0, y0): (u32, u32), (x1, y1): (u32, u32)) {
+        self.send(&format!(
+            "mousemove {} {y0} mousedown {button} mousemove {} {y1} mouseup {button}",
+            PANEL + x0,
+            PANEL + x1
+        ));
+    }
+
+    pub fn resize(&self, width: u32, height: u32) {
+        self.send(&format!("windowsize {} {width} {height}", self.window));
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&format!("getwindowname {}", self.window))
+    }
+
+    /// What the display shows right of the panel and above the bar.
+    pub fn view(&self) -> Picture {
+        let geometry = self.xdotool(&format!("getwindowgeometry {}", self.window));
+        let (width, height) = geometry.rsplit(' ').next().unwrap().split_once('x').unwrap();
+        let (width, height) = (width.parse::<u32>().unwrap() - PANEL, height.parse::<u32>().unwrap() - BAR);
+        // An XWD file: a header of big-endian words, a colour map, and then rows of BGRX.
+        let dump = std::fs::read(self.path("Xvfb_screen0")).unwrap();
+        let word = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
+        let rows = dump[word(0) + 12 * word(19)..].chunks(word(12)).take(height as usize);
+        let pixels = rows.flat_map(|row| row.chunks(4).skip(PANEL as usize).take(width as usize));
+        Picture { width, height, pixels: pixels.map(|p| [p[2], p[1], p[0]]).collect() }
+    }
+
+    /// The view, once it has stopped changing.
+    pub fn still_view(&self) -> Picture {
+        let mut last = self.view();
+        self.until("the view holds still", || {
+            std::thread::sleep(Duration::from_millis(400));
+            std::mem::replace(&mut last, self.view()) == last
+        });
+        last
+    }
+
+    /// The processor time that carom has used, in the kernel's ticks.
+    pub fn ticks(&self) -> u64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.carom.as_ref().unwrap().0.id())).unwrap();
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    #[track_caller]
+    pub fn until(&self, what: &str, mut is_so: impl FnMut() -> bool) {
+        let start = Instant::now();
+        while !is_so() {
+            assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    /// Waits for carom to end.
+    pub fn exit_status(&mut self) -> ExitStatus {
+        let mut carom = self.carom.take().unwrap();
+        self.until("it ends", || carom.0.try_wait().unwrap().is_some());
+        carom.0.wait().unwrap()
+    }
+}
