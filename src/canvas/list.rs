@@ -16,6 +16,8 @@ pub const SHORT_CHAIN: usize = 8;
 pub enum Kind {
     /// [`DiscInstance`].
     Disc,
+    /// [`RingInstance`].
+    Ring,
     /// [`EllipseInstance`].
     Ellipse,
     /// [`BallInstance`].
@@ -34,7 +36,7 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind, in the order of their values.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Disc,
         Self::Ellipse,
         Self::Ball,
