@@ -38,6 +38,7 @@ impl Kind {
     /// Every kind, in the order of their values.
     pub const ALL: [Self; 9] = [
         Self::Disc,
+        Self::Ring,
         Self::Ellipse,
         Self::Ball,
         Self::Rect,
@@ -51,6 +52,7 @@ impl Kind {
     pub const fn stride(self) -> usize {
         match self {
             Self::Disc => size_of::<DiscInstance>(),
+            Self::Ring => size_of::<RingInstance>(),
             Self::Ellipse => size_of::<EllipseInstance>(),
             Self::Ball => size_of::<BallInstance>(),
             Self::Rect => size_of::<RectInstance>(),
@@ -69,6 +71,18 @@ pub struct DiscInstance {
     pub centre: [f32; 2],
     /// Its radius.
     pub radius: f32,
+    /// Its colour.
+    pub colour: Colour,
+}
+
+/// The band between two circles.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct RingInstance {
+    /// Their centre.
+    pub centre: [f32; 2],
+    /// The outer radius and the inner.
+    pub radii: [f32; 2],
     /// Its colour.
     pub colour: Colour,
 }

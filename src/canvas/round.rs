@@ -1,7 +1,7 @@
-//! Discs and ellipses.
+//! Discs, rings and ellipses.
 
-use super::list::{DiscInstance, EllipseInstance, Kind};
-use super::{Canvas, F32_REACH, narrow};
+use super::list::{DiscInstance, EllipseInstance, Kind, RingInstance};
+use super::{Canvas, F32_REACH, Stroke, narrow};
 use crate::geom::Colour;
 use glam::{DAffine2, DMat2, DMat3, DVec2};
 
@@ -26,10 +26,26 @@ impl Canvas {
             return;
         }
         if radius > F32_REACH {
-            let axes = DMat2::from_diagonal(DVec2::splat(radius));
-            return self.huge_ellipse(DAffine2::from_mat2_translation(axes, centre), colour);
+            return self.huge_ellipses(&[circle(centre, DVec2::splat(radius))], colour);
         }
         self.list.push(Kind::Disc, DiscInstance { centre: narrow(centre), radius: radius as f32, colour });
+    }
+
+    /// A stroke centred on a circle.
+    pub fn ring(&mut self, centre: DVec2, radius: f64, Stroke { width, colour }: Stroke) {
+        let (centre, radius) = (self.camera.to_pixels(centre), radius * self.camera.scale());
+        let half_width = width * self.pixel_ratio / 2.0;
+        let (outer, inner) = (radius + half_width, (radius - half_width).max(0.0));
+        if !(radius >= 0.0 && width > 0.0 && self.shows(centre, DVec2::splat(outer))) {
+            return;
+        }
+        if outer > F32_REACH {
+            // Mirrored, the inner circle runs the other way, and so is a hole.
+            return self
+                .huge_ellipses(&[DVec2::splat(outer), DVec2::new(inner, -inner)].map(|it| circle(centre, it)), colour);
+        }
+        self.list
+            .push(Kind::Ring, RingInstance { centre: narrow(centre), radii: [outer as f32, inner as f32], colour });
     }
 
     /// A filled ellipse, its first radius turned by `angle` radians from +x towards +y.
@@ -49,7 +65,7 @@ impl Canvas {
         let (swapped, height) = (reach.x > reach.y, reach.max_element());
         let is_needle = area < GENTLE_RADIUS * height && area > NEEDLE_AREA;
         if height > F32_REACH || is_needle {
-            return self.huge_ellipse(pixel_from_disc, colour);
+            return self.huge_ellipses(&[pixel_from_disc], colour);
         }
         let instance = EllipseInstance {
             centre: narrow(centre),
@@ -61,15 +77,15 @@ impl Canvas {
         self.list.push(Kind::Ellipse, instance);
     }
 
-    /// Draws an ellipse as a polygon that is fine only where it crosses the viewport.
+    /// Draws the unit disc under each map as one polygon, which is fine only where it crosses the viewport.
     #[cold]
-    fn huge_ellipse(&mut self, pixel_from_disc: DAffine2, colour: Colour) {
-        let mut from = DVec2::X;
-        for _ in 0..4 {
-            self.trace_arc(&pixel_from_disc, from, from.perp(), MAX_HALVINGS);
-            from = from.perp();
+    fn huge_ellipses(&mut self, maps: &[DAffine2], colour: Colour) {
+        for pixel_from_disc in maps {
+            for from in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
+                self.trace_arc(pixel_from_disc, from, from.perp(), MAX_HALVINGS);
+            }
+            self.cells.end_ring();
         }
-        self.cells.end_ring();
         self.cells.fill(self.clip, colour, &mut self.list);
     }
 
@@ -86,4 +102,8 @@ impl Canvas {
             self.cells.add_point(b);
         }
     }
+}
+
+fn circle(centre: DVec2, radii: DVec2) -> DAffine2 {
+    DAffine2::from_mat2_translation(DMat2::from_diagonal(radii), centre)
 }

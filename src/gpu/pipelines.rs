@@ -25,6 +25,7 @@ macro_rules! shader {
 const fn shape(kind: Kind) -> Shape {
     let (source, fields, quads): (_, &[_], _) = match kind {
         Kind::Disc => (shader!("disc"), &[Float32x3, Unorm8x4], 1),
+        Kind::Ring => (shader!("ring"), &[Float32x4, Unorm8x4], 4),
         Kind::Ellipse => (shader!("ellipse"), &[Float32x2, Float32x4, Unorm8x4], 1),
         Kind::Ball => (shader!("ball"), &[Float32x4, Float32x4, Unorm8x4], 1),
         Kind::Rect => (shader!("rect"), &[Float32x4, Unorm8x4], 1),

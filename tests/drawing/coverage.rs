@@ -45,6 +45,15 @@ fn discs_cover_their_area() {
 }
 
 #[test]
+fn rings_cover_their_area() {
+    for ((radius, centre), width) in sizes().zip([0.6, 1.0, 3.0].into_iter().cycle()) {
+        let area = PI * ((radius + width / 2.0).powi(2) - (radius - width / 2.0).max(0.0).powi(2));
+        assert_area(&picture(256, |canvas| canvas.ring(centre, radius, Stroke::new(width, WHITE))), area);
+    }
+    assert_area(&picture(256, |canvas| canvas.ring(dvec2(1e9, 128.0), 1e9 - 50.3, Stroke::new(2.0, WHITE))), 512.0);
+}
+
+#[test]
 fn balls_cover_their_area() {
     for (radius, centre) in sizes() {
         // Lighting changes the colour, so this reads how much of a clear background is covered.
