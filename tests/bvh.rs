@@ -273,12 +273,23 @@ fn batches_give_what_single_queries_do_at_any_thread_count() {
                 bvh.pairs_batch()
             })
         });
-        assert!(pairs[0] == pairs[1]);
-        assert!(
-            gathered(|found| pairs[0].iter().copied().for_each(found))
-                == gathered(|found| bvh.pairs(|a, b| found((a, b))))
-        );
+        let mut single = Vec::new();
+        bvh.pairs(|a, b| single.push((a, b)));
+        assert!(pairs.iter().all(|batch| *batch == single));
     }
+}
+
+/// Too many for brute force, and enough for a tall tree: each tile touches its eight neighbours.
+#[test]
+fn a_large_floor_of_tiles_has_the_pairs_that_counting_says() {
+    const SIDE: usize = 400;
+    let corner = |k: usize, past: usize| dvec2((k % SIDE + past) as f64, (k / SIDE + past) as f64) * 0.1;
+    let tiles: Vec<_> = (0..SIDE * SIDE).map(|k| Rect::spanning(corner(k, 0), corner(k, 1))).collect();
+    let mut pairs = gathered(|found| Bvh::new(&tiles).pairs(|a, b| found((a, b))));
+    assert_eq!(pairs.len(), 2 * SIDE * (SIDE - 1) + 2 * (SIDE - 1).pow(2));
+    pairs.dedup();
+    pairs.retain(|&(a, b)| a < b && tiles[a].intersects(&tiles[b]));
+    assert_eq!(pairs.len(), 2 * SIDE * (SIDE - 1) + 2 * (SIDE - 1).pow(2));
 }
 
 #[test]

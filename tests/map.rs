@@ -107,7 +107,7 @@ fn a_bad_map_is_refused_at_its_line_with_its_cause() {
         ("0 1,2 3,4 5,6 7,8 1\n1 1 1 2 2", 1, "decimal mark or a separator"),
         ("1\t0\t0\t1,234\t5", 1, "decimal mark or a separator"),
         ("0 0 0 9 9 -1", 1, "CHILD must be a box's number"),
-        ("1 0 0 1 1\n0 0 0 9 9 0 4294967296", 2, "does not exist"),
+        ("1 0 0 1 1\n0 0 0 9 9 0 4294967295", 2, "does not exist"),
         ("1 0 0 1 1\n0 0 0 9 9 2\n0 0 0 9 9 3\n0 0 0 9 9 0 2", 3, "box 2 contains itself"),
     ] {
         let problem = map_of(text).unwrap_err();
@@ -131,6 +131,12 @@ fn a_slope_is_vertical_only_if_it_is_no_number() {
     for line in ["0 0 2,1 1", "0,0,2,1,1", "0 0 1/2 1", "0 0 1.2.3 1", "0 0 ½ 1", "0 0 - 1 1", "0,0,,1", "0 0 1 2"] {
         assert_eq!(slope(line), None, "{line}");
     }
+}
+
+#[test]
+fn an_empty_shots_file_loads_with_a_warning() {
+    let loaded = read_shots(&Source::new("shots.txt", "\n")).unwrap();
+    assert!(loaded.value.is_empty() && loaded.warnings[0].message() == "shots.txt has no shot");
 }
 
 #[test]
@@ -207,6 +213,7 @@ fn stats_match_a_case_worked_by_hand() {
         max_fan_out: 2,
         overlap: 4.0 / 32.0,
         ray_cost,
+        ray_steps: 1.0 + 9.0 / 12.0 + 7.0 / 12.0,
     };
     assert_eq!(map.stats(), wanted);
 }

@@ -23,6 +23,8 @@ pub struct Stats {
     /// How many boxes a random line across the solids' bounds is tested against, on average: every root, and the
     /// children of each container that it crosses.
     pub ray_cost: f64,
+    /// How many containers that line crosses: the cost where all of a container's children are tested at once.
+    pub ray_steps: f64,
 }
 
 impl Map {
@@ -58,7 +60,9 @@ impl Map {
             stats.max_fan_out = stats.max_fan_out.max(fan_out);
             stats.overlap += overlap_among(&mut self.children(number));
             // A random line crosses a convex shape with a chance in proportion to its perimeter (Crofton).
-            stats.ray_cost += fan_out as f64 * size(&self.rects[number]).dot(weights) / whole_girth;
+            let chance = size(&self.rects[number]).dot(weights) / whole_girth;
+            stats.ray_cost += chance * fan_out as f64;
+            stats.ray_steps += chance;
         }
         stats.mean_fan_out = self.families.children.len() as f64 / stats.containers.max(1) as f64;
         stats

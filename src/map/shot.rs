@@ -3,7 +3,6 @@ use crate::bvh::Hit;
 use crate::geom::Ray;
 use glam::DVec2;
 use rayon::prelude::*;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A ray as a shots file gives it: an origin, a slope, and one of the two ways along that line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,13 +81,23 @@ impl Map {
         let rays: Vec<Ray> = shots.iter().map(Shot::ray).collect();
         let hits = self.bvh().nearest_hit_batch(&rays);
         let impacts: Vec<_> = rays.par_iter().zip(hits).map(|(ray, hit)| self.impact(ray, hit?)).collect();
-        let mut counts: Vec<AtomicUsize> = self.rects.iter().map(|_| AtomicUsize::new(0)).collect();
+        let mut counts = vec![0; self.rects.len()];
         if pierce {
-            self.bvh().hits_batch(&rays, |(), hit| _ = counts[self.number(hit.index)].fetch_add(1, Ordering::Relaxed));
+            let share = rays.len().div_ceil(rayon::current_num_threads()).max(1);
+            for pierced in rays.par_chunks(share).map(|rays| self.count_pierced(rays)).collect::<Vec<_>>() {
+                self.solids().zip(pierced).for_each(|(number, count)| counts[number] += count as usize);
+            }
         } else {
-            impacts.iter().flatten().for_each(|impact| *counts[impact.number].get_mut() += 1);
+            impacts.iter().flatten().for_each(|impact| counts[impact.number] += 1);
         }
-        Volley { impacts, counts: counts.into_iter().map(AtomicUsize::into_inner).collect() }
+        Volley { impacts, counts }
+    }
+
+    /// For each solid, how many of `rays` meet it.
+    fn count_pierced(&self, rays: &[Ray]) -> Vec<u32> {
+        let (bvh, mut counts) = (self.bvh(), vec![0; self.solids.len()]);
+        rays.iter().for_each(|ray| bvh.hits(ray, |hit| counts[hit.index] += 1));
+        counts
     }
 
     fn impact(&self, ray: &Ray, hit: Hit) -> Option<Impact> {

@@ -146,6 +146,7 @@ pub fn stats(out: &mut Output, map: &Map) -> io::Result<()> {
             ("max_fan_out", "Greatest fan-out", json!(stats.max_fan_out)),
             ("overlap", "Overlap", json!(stats.overlap)),
             ("ray_cost", "Expected ray cost", json!(stats.ray_cost)),
+            ("ray_steps", "Expected ray steps", json!(stats.ray_steps)),
         ]
     };
     let (solids, both) = (map.solids().len(), [rows(map.stats()), rows(map.rebuilt().stats())]);

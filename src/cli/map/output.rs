@@ -79,12 +79,14 @@ impl Output {
 /// What `{:.2}` writes, several times quicker, and never `-0.00`.
 #[inline]
 fn push_two_decimals(text: &mut Vec<u8>, number: f64) {
-    let scaled = number.abs() * 100.0;
-    let hundredths = (scaled + 0.5) as u64;
-    // Scaling rounds, but never across a half, which f64 holds exactly. So only landing on one is in doubt.
-    if scaled >= 1e15 || hundredths as f64 - scaled >= 0.5 {
-        return text.extend(format!("{number:.2}").replace("-0.00", "0.00").bytes());
+    if number.abs() >= 1e15 {
+        return text.extend(format!("{number:.2}").bytes());
     }
+    // The number is `mantissa / 2^shift`, and 100 mantissas fit in 60 bits. So this is exact, with ties to even.
+    let bits = number.abs().to_bits();
+    let (mantissa, shift) = (bits & ((1 << 52) - 1) | 1 << 52, (1075 - (bits >> 52)).min(63));
+    let scaled = 100 * mantissa;
+    let hundredths = (scaled + (1 << (shift - 1)) - 1 + (scaled >> shift & 1)) >> shift;
     if number < 0.0 && hundredths > 0 {
         text.push(b'-');
     }

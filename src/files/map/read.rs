@@ -1,5 +1,4 @@
 use super::record::{Layout, Record};
-use super::split;
 use crate::files::{Loaded, Problem, Source};
 use crate::geom::Rect;
 use crate::map::{MAX_COUNT, Map, MapBuilder, MapError, Shot};
@@ -49,7 +48,11 @@ pub fn read_shots(source: &Source) -> Result<Loaded<Vec<Shot>>, Problem> {
         within_limit(&record, value.len(), "shots")?;
         value.push(shot(&record)?);
     }
-    Ok(Loaded { value, warnings: record.warnings() })
+    let mut warnings = record.warnings();
+    if value.is_empty() {
+        warnings.push(Problem::new(format!("{} has no shot", source.name())).with_help(SHOT.help).into_warning());
+    }
+    Ok(Loaded { value, warnings })
 }
 
 /// Reads a rectangle from a text of one line: `XMIN YMIN XMAX YMAX`.
@@ -77,7 +80,7 @@ fn rect(record: &Record, first: usize) -> Result<Rect, Problem> {
     Rect::new(min, max).filter(|_| min.cmplt(max).all()).ok_or_else(|| {
         let axis = usize::from(min.x < max.x);
         let [(low, low_text), (high, high_text)] =
-            [axis, axis + 2].map(|k| (RECT.names[k], record.fields()[first + k]));
+            [axis, axis + 2].map(|k| (RECT.names[k], record.fields()[first + k].text));
         record
             .error(first + axis..=first + axis + 2, format!("{low} ({low_text}) is not below {high} ({high_text})"))
             .with_help("give the lower left corner, then the upper right, of a box that has width and height")
@@ -106,8 +109,8 @@ fn shot(record: &Record) -> Result<Shot, Problem> {
     let origin = DVec2::new(record.finite(0)?, record.finite(1)?);
     let field = record.fields()[2];
     // A word is vertical, but what starts like a number, such as `1/2`, was meant as one.
-    let is_word = || !field.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_numeric);
-    let slope = split::number(field).or_else(|| is_word().then_some(f64::INFINITY)).ok_or_else(|| {
+    let is_word = || !field.text.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_numeric);
+    let slope = field.number.or_else(|| is_word().then_some(f64::INFINITY)).ok_or_else(|| {
         record.is_not(2, "a number or a word").with_help("write a number such as -0.5, or `Vertical`")
     })?;
     let forwards = record.flag(3, "write 1 for towards +x (+y if vertical), or 0 for the other way")?;

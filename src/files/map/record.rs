@@ -1,6 +1,6 @@
 //! The data lines of a file, and their fields as numbers.
 
-use super::split::{self, Fault};
+use super::split::{self, Fault, Field};
 use crate::files::{Problem, Source};
 
 /// What each line of a kind of file holds.
@@ -18,7 +18,7 @@ pub(super) struct Record<'a> {
     source: &'a Source,
     layout: &'static Layout,
     rest: &'a str,
-    fields: Vec<&'a str>,
+    fields: Vec<Field<'a>>,
     in_data: bool,
     /// The first title line, and how many there are.
     titles: Option<(&'a str, usize)>,
@@ -56,7 +56,7 @@ impl<'a> Record<'a> {
             let message = format!("{} is not text, or is UTF-16 with no byte-order mark", self.source.name());
             return Err(Problem::new(message).with_help("save it as plain text in UTF-8"));
         }
-        let numbers = self.fields.iter().filter(|field| split::number(field).is_some()).count();
+        let numbers = self.fields.iter().filter(|field| field.number.is_some()).count();
         let is_title = 2 * numbers < self.fields.len();
         if is_title {
             let line = self.span(..);
@@ -94,14 +94,15 @@ impl<'a> Record<'a> {
     }
 
     /// The fields of this line.
-    pub fn fields(&self) -> &[&'a str] {
+    pub fn fields(&self) -> &[Field<'a>] {
         &self.fields
     }
 
     /// The field at `place` as a finite number.
     #[inline]
     pub fn finite(&self, place: usize) -> Result<f64, Problem> {
-        split::number(self.fields[place])
+        self.fields[place]
+            .number
             .filter(|number| number.is_finite())
             .ok_or_else(|| self.is_not(place, "a finite number").with_help("write a number such as 12, -0.5 or 1e3"))
     }
@@ -118,16 +119,17 @@ impl<'a> Record<'a> {
     /// The field at `place`, if it is a whole number from 0 up. Spreadsheets write 7 as `7.0`.
     #[inline]
     pub fn whole(&self, place: usize) -> Option<usize> {
-        let field = self.fields[place];
-        let as_real = || split::number(field).filter(|number| *number >= 0.0 && number.fract() == 0.0);
-        field.parse().ok().or_else(|| as_real().map(|number| number as usize))
+        self.fields[place]
+            .number
+            .and_then(|number| Some(number as u32).filter(|&whole| f64::from(whole) == number))
+            .map(|whole| whole as usize)
     }
 
     /// The error that the field at `place` is not what is `wanted`.
     #[cold]
     pub fn is_not(&self, place: usize, wanted: &str) -> Problem {
         let name = self.layout.names.get(place).unwrap_or(&"CHILD");
-        self.error(place..=place, format!("{name} must be {wanted}, not `{:.40}`", self.fields[place]))
+        self.error(place..=place, format!("{name} must be {wanted}, not `{:.40}`", self.fields[place].text))
     }
 
     /// An error that marks the fields at `places`.
@@ -139,11 +141,11 @@ impl<'a> Record<'a> {
     fn span(&self, places: impl Places<'a>) -> &'a str {
         let (text, fields) = (self.source.text(), &self.fields[..][places]);
         let offset = |field: &str| field.as_ptr().addr() - text.as_ptr().addr();
-        let last = fields[fields.len() - 1];
-        &text[offset(fields[0])..offset(last) + last.len()]
+        let last = fields[fields.len() - 1].text;
+        &text[offset(fields[0].text)..offset(last) + last.len()]
     }
 }
 
 /// A range of fields that is not empty.
-pub(super) trait Places<'a>: std::slice::SliceIndex<[&'a str], Output = [&'a str]> {}
-impl<'a, T: std::slice::SliceIndex<[&'a str], Output = [&'a str]>> Places<'a> for T {}
+pub(super) trait Places<'a>: std::slice::SliceIndex<[Field<'a>], Output = [Field<'a>]> {}
+impl<'a, T: std::slice::SliceIndex<[Field<'a>], Output = [Field<'a>]>> Places<'a> for T {}

@@ -8,38 +8,62 @@ pub(super) enum Fault<'a> {
     UnclearComma(&'a str),
 }
 
+/// A field of a line.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    pub text: &'a str,
+    /// The number that it spells, which need not be finite.
+    pub number: Option<f64>,
+}
+
+impl<'a> Field<'a> {
+    /// A number may have a decimal comma or a typographic minus.
+    fn new(text: &'a str) -> Self {
+        let mended = || fast_float2::parse(text.replace(',', ".").replace(['−', '–', '‑'], "-")).ok();
+        Self { text, number: fast_float2::parse(text).ok().or_else(mended) }
+    }
+}
+
 /// Takes the first line off `text`, and puts its fields in `fields`. The first `fixed` fields have a meaning by
 /// position, and only they can hold a decimal comma.
 #[inline]
-pub(super) fn take_line<'a>(text: &mut &'a str, fixed: usize, fields: &mut Vec<&'a str>) -> Option<Fault<'a>> {
-    let (whole, bytes) = (*text, text.as_bytes());
-    let is_plain = |byte: u8| matches!(byte, b'-'..=b':' | b'A'..=b'z');
+pub(super) fn take_line<'a>(text: &mut &'a str, fixed: usize, fields: &mut Vec<Field<'a>>) -> Option<Fault<'a>> {
     fields.clear();
-    // Most lines hold plain words between spaces, and this one pass over the bytes is all they need.
-    let mut at = 0;
-    loop {
-        let start = at;
-        at += bytes[at..].iter().position(|&byte| !is_plain(byte)).unwrap_or(bytes.len() - at);
-        if at > start {
-            fields.push(&whole[start..at]);
-        }
-        match bytes.get(at) {
-            Some(b' ' | b'\t') => at += 1,
-            Some(b'\n' | b'\r') | None => {
-                *text = &whole[bytes.len().min(at + 1)..];
-                return None;
-            }
-            Some(_) => break,
-        }
+    if let Some(rest) = take_numbers(text, fields) {
+        *text = rest;
+        return None;
     }
+    fields.clear();
     let line;
-    (line, *text) = whole.split_at(bytes.iter().position(|byte| b"\n\r".contains(byte)).unwrap_or(bytes.len()));
+    (line, *text) = text.split_at(text.bytes().position(|byte| b"\n\r".contains(&byte)).unwrap_or(text.len()));
     split(line.split_once('#').map_or(line, |(data, _comment)| data), fixed, fields)
 }
 
-fn split<'a>(line: &'a str, fixed: usize, fields: &mut Vec<&'a str>) -> Option<Fault<'a>> {
+/// Nearly every line is plain numbers with one kind of separator, and one pass over its bytes is enough.
+/// Returns what follows such a line.
+#[inline]
+fn take_numbers<'a>(text: &'a str, fields: &mut Vec<Field<'a>>) -> Option<&'a str> {
+    let (bytes, mut at, mut separator) = (text.as_bytes(), 0, None);
+    loop {
+        match *bytes.get(at)? {
+            b'\n' | b'\r' => return text.get(at + 1..),
+            b' ' | b'\t' => at += 1,
+            _ => {
+                let (number, length) = fast_float2::parse_partial(&bytes[at..]).ok()?;
+                fields.push(Field { text: text.get(at..at + length)?, number: Some(number) });
+                at += length;
+                match *bytes.get(at)? {
+                    b'\n' | b'\r' => {}
+                    byte @ (b' ' | b'\t' | b',' | b';') if *separator.get_or_insert(byte) == byte => at += 1,
+                    _ => return None,
+                }
+            }
+        }
+    }
+}
+
+fn split<'a>(line: &'a str, fixed: usize, fields: &mut Vec<Field<'a>>) -> Option<Fault<'a>> {
     let line = line.trim_matches(|c| is_space(c) || c == ',' || c == ';');
-    fields.clear();
     let mut fault = None;
     // Between quotes, and in a line that is whole without them, commas are not separators.
     let words = line.split(|c| is_space(c) || c == ';').filter(|word| !word.is_empty()).take(fixed);
@@ -55,7 +79,7 @@ fn split<'a>(line: &'a str, fixed: usize, fields: &mut Vec<&'a str>) -> Option<F
         let field = &line[start..at];
         start = at + c.len_utf8();
         if !field.is_empty() {
-            fields.push(field);
+            fields.push(Field::new(field));
             last_delimiter = None;
             let is_cell = || c == '"' || line.contains('\t');
             if has_decimal_comma(field) && !(line.contains(';') || (is_cell() && !may_be_thousands(field))) {
@@ -84,10 +108,4 @@ fn has_decimal_comma(word: &str) -> bool {
 fn may_be_thousands(field: &str) -> bool {
     let digits = field.trim_start_matches(|c: char| !c.is_ascii_digit());
     digits.split_once(',').is_some_and(|(a, b)| a.len() <= 3 && !a.starts_with('0') && b.len() == 3)
-}
-
-/// The number that `field` spells, which may have a decimal comma or a typographic minus.
-#[inline]
-pub(super) fn number(field: &str) -> Option<f64> {
-    field.parse().ok().or_else(|| field.replace(',', ".").replace(['−', '–', '‑'], "-").parse().ok())
 }
