@@ -187,6 +187,11 @@ fn hits_and_distances_hold_at_the_ends_of_the_range() {
     let rect = Rect::spanning(dvec2(1e308, -1.0), dvec2(1.5e308, 1.0));
     let ray = Ray::new(dvec2(-1e308, 0.5), dvec2(4.0, -0.0)).unwrap();
     assert_eq!((ray.hit(&rect), ray.hit_point(&rect)), (Some(0.5e308), Some(dvec2(1e308, 0.5))));
+    // The second box is nearest, but further from the first than f64 can say.
+    let corners = [[-1.6, -0.1, -1.4, 0.1], [1.0, 0.0, 1.1, 1.2], [0.1, 1.3, 1.7, 1.4]];
+    let boxes = corners.map(|[a, b, c, d]| Rect::spanning(dvec2(a, b) * 1e308, dvec2(c, d) * 1e308));
+    let ray = Ray::new(DVec2::ZERO, DVec2::splat(1e300)).unwrap();
+    assert_eq!(Bvh::new(&boxes).nearest_hit(&ray), Some(Hit { index: 1, t: 1e308 / 1e300 }));
     for power in [-1070, -600, 0, 600, 1020] {
         let unit = f64::from(power).exp2();
         assert_eq!(Rect::ZERO.distance_to(dvec2(3.0, -4.0) * unit), 5.0 * unit);

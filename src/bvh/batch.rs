@@ -71,6 +71,6 @@ impl Bvh {
     fn along_curve(&self, places: &[Rect]) -> impl Iterator<Item = usize> {
         let (mut items, mut spare, mut seams) = (vec![0; places.len()], vec![0; places.len()], vec![0; places.len()]);
         dispatch!(self.simd, simd => curve::order(simd, places, &mut items, &mut spare, &mut seams));
-        items.into_iter().map(|item| item as u32 as usize)
+        items.into_iter().map(curve::index)
     }
 }

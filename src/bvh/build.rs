@@ -66,7 +66,7 @@ impl Bvh {
             self.indices.extend(0..self.len as u32);
         } else {
             curve::order(simd, boxes, items, spare, seams);
-            self.indices.extend(items.iter().map(|&item| item as u32));
+            self.indices.extend(items.iter().map(|&item| curve::index(item) as u32));
         }
         self.starts.push(0);
         while self.height == 0 || seams.len() > 1 {
@@ -141,7 +141,8 @@ fn cut<'a, S: Simd>(simd: S, seams: &'a mut [u32], starts: &mut Vec<u32>) -> &'a
 fn frame_for(boxes: &[Rect]) -> Frame {
     let centre = DVec2::new(typical(boxes, |rect| rect.centre().x), typical(boxes, |rect| rect.centre().y));
     let reach = typical(boxes, |rect| (rect.max() - centre).max(centre - rect.min()).max_element());
-    let scale = if reach.recip().is_normal() { reach.recip() } else { 1.0 };
+    // At any smaller scale, a difference that overflows f64 could lie within a beam's reach.
+    let scale = if reach > 0.0 { reach.recip().clamp(1e-290, f64::MAX) } else { 1.0 };
     Frame { origin: [centre.x, centre.y, -centre.x, -centre.y], scale }
 }
 
@@ -149,7 +150,7 @@ fn frame_for(boxes: &[Rect]) -> Frame {
 #[inline]
 fn typical(boxes: &[Rect], measure: impl Fn(&Rect) -> f64) -> f64 {
     let mut sample = [0.0; 31];
-    let count = sample.len().min(boxes.len() / (2 * WIDTH) | 1);
+    let count = sample.len().min(1 + boxes.len() / (4 * WIDTH) * 2);
     let sample = &mut sample[..count];
     for (k, value) in sample.iter_mut().enumerate() {
         *value = measure(&boxes[k * (boxes.len() / count)]);

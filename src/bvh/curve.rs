@@ -26,6 +26,21 @@ const RADIX_FROM: usize = 96;
 /// A key in the high half, and a box's index in the low.
 pub type Item = u64;
 
+#[inline(always)]
+pub fn index(item: Item) -> usize {
+    item as u32 as usize
+}
+
+#[inline(always)]
+fn key(item: Item) -> u32 {
+    (item >> 32) as u32
+}
+
+#[inline(always)]
+fn keyed(key: u32, item: Item) -> Item {
+    Item::from(key) << 32 | index(item) as Item
+}
+
 /// Fills `items` with the boxes in order, and `seams` with how far apart each is from the next: the higher in
 /// the quadtree the border between them, the greater. `spare` is working space. All are as long as `boxes`.
 #[inline(always)]
@@ -37,14 +52,15 @@ pub fn order<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], spare: &mut [
         let fineness = assign_keys(simd, boxes, items, spare);
         sort(items, &mut spare[run.clone()]);
         let mut from = run.end;
-        if (items[0] ^ items[items.len() - 1]) >> 32 != 0 {
+        if key(items[0]) != key(items[items.len() - 1]) {
             from = run.start;
             for (seam, pair) in seams[run].iter_mut().zip(items.windows(2)) {
-                let differing = ((pair[0] ^ pair[1]) >> 32) as u32;
+                let differing = key(pair[0] ^ pair[1]);
                 // The exponent of an f32 is the highest bit set, and unlike `ilog2` it has a SIMD form.
                 *seam = if differing == 0 { 0 } else { fineness + ((differing as i32 as f32).to_bits() >> 23) };
             }
         } else {
+            // No grid parts these centres. A seam of 0 would ask for another.
             seams[run.start..run.end - 1].fill(1);
         }
         let Some(next) = crowded_run(&seams[..boxes.len() - 1], from) else { return };
@@ -63,12 +79,12 @@ fn crowded_run(seams: &[u32], from: usize) -> Option<std::ops::Range<usize>> {
 }
 
 /// Keys `items` on a grid that just covers their centres. Returns a number that rises by 2 as that grid's side
-/// doubles, which makes seams from different grids comparable.
+/// doubles, which makes seams from different grids comparable. `walls` is working space.
 #[inline(always)]
 fn assign_keys<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], walls: &mut [Item]) -> u32 {
     let (mut least, mut most) = (f64x4::splat(simd, f64::MAX), f64x4::splat(simd, f64::MIN));
     for &item in &*items {
-        let shape = centre_and_size(simd, &boxes[item as u32 as usize]);
+        let shape = centre_and_size(simd, &boxes[index(item)]);
         (least, most) = (least.min(shape), most.max(shape));
     }
     let side = f64::max(most[0] - least[0], most[1] - least[1]);
@@ -80,7 +96,7 @@ fn assign_keys<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], walls: &mut
         let [x, y, width, height] = grid.rows(
             simd,
             #[inline(always)]
-            |lane| centre_and_size(simd, &boxes[chunk[lane.min(last)] as u32 as usize]),
+            |lane| centre_and_size(simd, &boxes[index(chunk[lane.min(last)])]),
         );
         let (x, y) = (cell(x), cell(y));
         for (item, key) in chunk.iter_mut().zip(hilbert(x, y).to_array()) {
@@ -98,16 +114,11 @@ fn assign_keys<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], walls: &mut
     }
     if wall_length * WALL_PITCH * spacing > LAST_CELL * LAST_CELL {
         for &wall in &walls[..wall_count] {
-            let item = &mut items[wall as u32 as usize];
-            *item = keyed((wall >> 32) as u32, *item);
+            let item = &mut items[index(wall)];
+            *item = keyed(key(wall), *item);
         }
     }
     2 * (side.to_bits() >> 52) as u32
-}
-
-#[inline(always)]
-fn keyed(key: u32, item: Item) -> Item {
-    Item::from(key) << 32 | Item::from(item as u32)
 }
 
 /// The centre and the size, both halved so that no difference overflows.

@@ -81,14 +81,16 @@ impl<'a, S: Simd, const COLUMNS: usize, const ROOM: usize> Frontier<'a, S, COLUM
         mut expand: impl FnMut(usize, [u32; COLUMNS]) -> Fan<COLUMNS>,
         mut finish: impl FnMut([&mut [u32]; COLUMNS]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        // Each stage that was cut short, as its `left`, `next` and `end`.
         let (mut put_off, mut waiting) = ([[0_u16; 3]; 2 * MAX_HEIGHT], 0);
         let (mut left, mut next) = (stages, 0);
         loop {
             while left > 0 && next < self.len {
+                // The `min` changes nothing, but spares the loops their bounds checks.
                 let (start, end) = (next, self.len.min(ROOM));
                 let mut share = ((ROOM - end - WIDTH * left) / 2) as isize;
-                // All the tests come before any push. Where a processor may not let loads overtake stores, as in
-                // most virtual machines, a store whose address hangs on one test would hold up the next.
+                // All the tests come before any push. Where a push goes depends on the tests before it, and the
+                // loads of the next test would wait to learn that.
                 while next < end && share >= 0 {
                     let fan = expand(left - 1, self.entry(next));
                     self.room.columns.iter_mut().zip(fan.first).for_each(|(column, value)| column[next] = value);

@@ -66,15 +66,14 @@ impl Frame {
     /// Sixteen groups of four numbers, as four rows of sixteen.
     #[inline(always)]
     pub fn rows<S: Simd>(&self, simd: S, mut group: impl FnMut(usize) -> f64x4<S>) -> [f32x16<S>; 4] {
-        let mut rows = [[[0.0; 4]; 4]; 4];
-        for quarter in 0..4 {
-            let at = 4 * quarter;
+        let mut rows = Lanes([[0.0; WIDTH]; 4]);
+        for at in [0, 4, 8, 12] {
             let square = [self.narrow(group(at), group(at + 1)), self.narrow(group(at + 2), group(at + 3))];
-            let [a, b, c, d] = f32x4::load_four_interleaved(simd, square.as_flattened());
-            (rows[0][quarter], rows[1][quarter], rows[2][quarter], rows[3][quarter]) =
-                (a.into(), b.into(), c.into(), d.into());
+            for (row, part) in rows.0.iter_mut().zip(f32x4::load_four_interleaved(simd, square.as_flattened())) {
+                part.store_slice(&mut row[at..at + 4]);
+            }
         }
-        Lanes(bytemuck::cast(rows)).load(simd)
+        rows.load(simd)
     }
 }
 

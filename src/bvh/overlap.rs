@@ -15,8 +15,8 @@ impl Bvh {
     /// Calls `found` with each box that overlaps or touches `rect`, in no set order.
     #[inline]
     pub fn overlapping(&self, rect: &Rect, mut found: impl FnMut(usize)) {
-        self.overlapping_runs(rect, &mut |run| {
-            run.iter().for_each(|&index| found(self.indices[index as usize] as usize))
+        self.overlapping_slots(rect, &mut |slots| {
+            slots.iter().for_each(|&slot| found(self.indices[slot as usize] as usize))
         });
     }
 
@@ -29,7 +29,7 @@ impl Bvh {
     }
 
     /// Results cross to the caller in runs, so the search is compiled once and not for every callback.
-    pub(super) fn overlapping_runs(&self, rect: &Rect, found: &mut dyn FnMut(&[u32])) {
+    fn overlapping_slots(&self, rect: &Rect, found: &mut dyn FnMut(&[u32])) {
         dispatch!(self.simd, simd => self.search_rect(simd, rect, found, |_| {}));
     }
 

@@ -120,8 +120,9 @@ impl Bvh {
 #[inline(always)]
 fn pair_siblings<S: Simd>(simd: S, node: &Lanes, first: u32, pending: &mut Pending<S>) {
     let (mut lows, mut highs) = ([0; WIDTH], [0; WIDTH]);
-    for lane in 1..=WIDTH / 2 {
-        lows[lane] = Bits::new(node.gaps(simd, node.lane(lane)).simd_le(0.0)).low;
+    // The first half of the children have no earlier sibling in the second.
+    for (lane, low) in lows[..WIDTH / 2 + 1].iter_mut().enumerate().skip(1) {
+        *low = Bits::new(node.gaps(simd, node.lane(lane)).simd_le(0.0)).low;
     }
     for lane in WIDTH / 2 + 1..WIDTH {
         Bits { low: lows[lane], high: highs[lane] } = Bits::new(node.gaps(simd, node.lane(lane)).simd_le(0.0));

@@ -33,6 +33,7 @@ impl Bvh {
         self.hits_dyn(ray, &mut found);
     }
 
+    /// Not generic, so the search is compiled once and not for every callback.
     fn hits_dyn(&self, ray: &Ray, found: &mut dyn FnMut(Hit)) {
         dispatch!(self.simd, simd => self.search_all(simd, ray, found, |_| {}));
     }

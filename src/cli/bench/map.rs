@@ -3,6 +3,7 @@ use crate::bench::map::{Workload, measure, measure_batches};
 use crate::bvh::Bvh;
 use crate::cli::Outcome;
 use crate::cli::map::{load_map, load_shots};
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
@@ -20,7 +21,10 @@ pub fn run(arguments: Arguments, report: &mut Report) -> Outcome {
         Some((map, shots)) => Workload::of_map(&load_map(&map)?, &load_shots(&shots)?),
         None => Workload::uniform(),
     };
-    for timing in measure::<Bvh>(&workload).into_iter().chain(measure_batches(&workload)) {
+    let mut timings = [measure::<Bvh>(&workload), measure_batches(&workload)].concat();
+    // Rows with the same checksums share a heading.
+    timings.sort_by_key(|timing| timing.checksums.first().map(|checksum| Reverse(checksum.0)));
+    for timing in timings {
         report.case(&timing.fields(&workload))?;
     }
     Ok(())
