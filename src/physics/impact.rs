@@ -16,7 +16,7 @@ pub enum Rebound {
 }
 
 /// Resolves an impact of two balls. `normal` points from `a` to `b`, and has length 1 but for rounding.
-#[inline]
+#[inline(always)]
 pub fn between_balls(a: &mut Ball, b: &mut Ball, normal: DVec2, rebound: Rebound) {
     let Rebound::Part(impact, least_speed) = rebound else {
         return [a, b].into_iter().for_each(|ball| wedge(ball, normal));

@@ -4,6 +4,7 @@
 //! window's reach of home, so their neighbours lie in three short runs of slots. A ball that is too large or too fast
 //! for that is a stray: it searches all that it sweeps, and leaves its name in those cells for the others to find.
 
+use super::memory::{prefetch, refill};
 use crate::geom::Rect;
 use glam::DVec2;
 use std::ops::Range;
@@ -16,13 +17,57 @@ const STRAY_SHIFT: u32 = 2;
 
 const END: u32 = u32::MAX;
 
-/// A ball's place in the grid.
+/// A ball on its way into the grid.
 #[derive(Clone, Copy, Debug, Default)]
+pub struct Arrival {
+    home: [f32; 2],
+    id: u32,
+    cell: u32,
+}
+
+/// A ball's place in the grid. It fills half a cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 pub struct Seat {
-    pub home: DVec2,
+    /// Any point near the ball would do, so rounding it does no harm.
+    home: [f32; 2],
     /// The ball's index in the world.
     pub id: u32,
-    pub cell: u32,
+    firsts: [u32; 3],
+    lengths: [u16; 3],
+    /// Whether [`Self::row`] gives all its neighbours. If not, the ball must act as a stray.
+    pub knows_rows: bool,
+}
+
+/// The home of a ball that is at `position` as a window opens.
+#[inline]
+pub fn home_at(position: DVec2) -> DVec2 {
+    position.to_array().map(|coordinate| f64::from(coordinate as f32)).into()
+}
+
+impl Arrival {
+    #[inline]
+    pub fn height(&self) -> f64 {
+        self.home[1].into()
+    }
+}
+
+impl Seat {
+    /// The seat of ball `id` where there is no grid.
+    pub fn alone(id: u32) -> Self {
+        Self { id, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn home(&self) -> DVec2 {
+        self.home.map(f64::from).into()
+    }
+
+    /// The slots whose homes may be within two reaches of its own: in the row above (0), its own (1) or below (2).
+    #[inline]
+    pub fn row(&self, row: usize) -> Range<usize> {
+        self.firsts[row] as usize..self.firsts[row] as usize + usize::from(self.lengths[row])
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -43,7 +88,7 @@ impl Grid {
     pub fn reset(&mut self, size: DVec2, reach: f64, count: usize) {
         // A little over two reaches, for the rounding of the cell's index.
         self.cells_per_length = DVec2::new(CELLS_ACROSS.into(), 1.0) / (2.0 * reach * (1.0 + 1e-5));
-        let shape = (size * self.cells_per_length).floor() + 2.0;
+        let shape = (size * self.cells_per_length).floor() + DVec2::new(2.0, 5.0);
         // Bunched balls need more cells than there is room for. Distant cells then share numbers, and a stride of the
         // golden ratio spreads any block of them evenly.
         let cells = (shape.element_product() as usize).min(2 * count).max(64).next_power_of_two();
@@ -63,16 +108,18 @@ impl Grid {
     }
 
     #[inline]
-    fn cell(&self, [column, row]: [u32; 2]) -> u32 {
-        row.wrapping_mul(self.stride).wrapping_add(column) & self.mask
+    fn cell(&self, point: DVec2) -> u32 {
+        // Starting in the second row keeps the cells round every home from wrapping, in a grid that fits.
+        let [column, row] = self.column_and_row(point);
+        row.wrapping_add(1).wrapping_mul(self.stride).wrapping_add(column).wrapping_add(CELLS_ACROSS) & self.mask
     }
 
-    /// Counts a ball in, and gives the cell of its home.
+    /// Counts ball `id` in.
     #[inline]
-    pub fn admit(&mut self, home: DVec2) -> u32 {
-        let cell = self.cell(self.column_and_row(home));
+    pub fn admit(&mut self, id: u32, home: DVec2) -> Arrival {
+        let cell = self.cell(home);
         self.starts[cell as usize + 2] += 1;
-        cell
+        Arrival { home: [home.x as f32, home.y as f32], id, cell }
     }
 
     /// Ends the admissions. Returns how many balls share a ball's cell, on average, itself included.
@@ -86,12 +133,30 @@ impl Grid {
         squares as f64 / f64::from(total.max(1))
     }
 
-    /// The slot for the next ball of `cell`. Once every ball has one, the grid is ready.
+    /// The slot of the next ball. Once every ball has one, the grid is ready.
     #[inline]
-    pub fn take_slot(&mut self, cell: u32) -> usize {
-        let next = &mut self.starts[cell as usize + 1];
+    pub fn take_slot(&mut self, arrival: &Arrival) -> usize {
+        let next = &mut self.starts[arrival.cell as usize + 1];
         *next += 1;
         *next as usize - 1
+    }
+
+    /// Looks up the rows round a ball.
+    #[inline]
+    pub fn seat(&self, &Arrival { home, id, cell }: &Arrival) -> Seat {
+        let mut seat = Seat { home, id, knows_rows: true, ..Seat::default() };
+        for (row, middle) in
+            [cell.wrapping_sub(self.stride), cell, cell.wrapping_add(self.stride)].into_iter().enumerate()
+        {
+            let first = middle.wrapping_sub(CELLS_ACROSS) & self.mask;
+            let last = first + 2 * CELLS_ACROSS;
+            let slots = || self.starts[first as usize]..self.starts[last as usize + 1];
+            if last > self.mask || slots().len() > u16::MAX.into() {
+                return Seat { home, id, ..Seat::default() };
+            }
+            (seat.firsts[row], seat.lengths[row]) = (slots().start, slots().len() as u16);
+        }
+        seat
     }
 
     /// The slots of `count` cells from `first`: one run, or two if the cells' numbers wrap round.
@@ -106,20 +171,6 @@ impl Grid {
         })
     }
 
-    /// The slots whose homes may be within two reaches of a home in `cell`, in the row `rows_down` from it: -1, 0 or 1.
-    #[inline(always)]
-    pub fn beside(&self, cell: u32, rows_down: i32) -> impl Iterator<Item = Range<usize>> {
-        let middle = cell.wrapping_add(self.stride.wrapping_mul(rows_down as u32));
-        self.runs(middle.wrapping_sub(CELLS_ACROSS), 2 * CELLS_ACROSS + 1)
-    }
-
-    /// Those of its own row that follow `slot`, which is in `cell`. With the row below, that gives each pair once.
-    #[inline(always)]
-    pub fn after(&self, slot: usize, cell: u32) -> impl Iterator<Item = Range<usize>> {
-        let mut from = Some(slot + 1);
-        self.runs(cell, CELLS_ACROSS + 1).map(move |slots| from.take().unwrap_or(slots.start)..slots.end)
-    }
-
     /// Each row's first cell in `area`, and how many follow it there, itself included.
     fn rows(&self, area: &Rect) -> impl Iterator<Item = (u32, u32)> + use<> {
         let ([left, top], [right, bottom]) = (self.column_and_row(area.min()), self.column_and_row(area.max()));
@@ -129,7 +180,7 @@ impl Grid {
         } else {
             (rows as u32, columns as u32)
         };
-        let (first, stride) = (self.cell([left, top]), self.stride);
+        let (first, stride) = (self.cell(area.min()), self.stride);
         (0..rows).map(move |row| (first.wrapping_add(row.wrapping_mul(stride)), columns))
     }
 
@@ -156,10 +207,16 @@ impl Grid {
             .map(|&(slot, _)| slot as usize)
     }
 
-    /// The strays that may come within reach of a home in `cell`.
+    /// The strays that may come within reach of `home`.
     #[inline]
-    pub fn strays_at(&self, cell: u32) -> impl Iterator<Item = usize> {
-        self.list((cell >> STRAY_SHIFT) as usize)
+    pub fn strays_at(&self, home: DVec2) -> impl Iterator<Item = usize> {
+        self.list((self.cell(home) >> STRAY_SHIFT) as usize)
+    }
+
+    /// Starts to fetch what [`Self::strays_at`] reads first.
+    #[inline]
+    pub fn prefetch(&self, home: DVec2) {
+        prefetch(&self.stray_heads, (self.cell(home) >> STRAY_SHIFT) as usize);
     }
 
     /// The strays that may come into `area`, some of them more than once.
@@ -181,11 +238,4 @@ impl Grid {
     pub fn load(&self) -> usize {
         self.strays.len()
     }
-}
-
-/// Makes `values` `len` copies of `value`, with room for `capacity`.
-fn refill(values: &mut Vec<u32>, len: usize, value: u32, capacity: usize) {
-    values.clear();
-    values.reserve(capacity);
-    values.resize(len, value);
 }

@@ -7,6 +7,7 @@
 
 mod band;
 mod grid;
+mod memory;
 mod plan;
 mod queue;
 mod rules;
@@ -83,7 +84,7 @@ impl<M: Model> Engine<M> {
 
     /// Replaces a ball from outside, and logs that as `kind`.
     pub fn set_ball(&mut self, index: usize, ball: &Ball, kind: EventKind) {
-        self.restart_clock();
+        self.restart_clock(self.progress.seconds);
         self.bodies[index] = Body::new(&self.rules.model, ball);
         if let Some(log) = &mut self.progress.log {
             log.push(Event { time: self.progress.seconds, ball: index, position: ball.position, kind });
@@ -109,13 +110,14 @@ impl<M: Model> Engine<M> {
             Halt::Paused(time) | Halt::Calm(time) => time,
         };
         let arrived = halt == Halt::Reached && goal < end;
-        self.progress.seconds = if arrived { target } else { self.started + model.seconds(self.now) };
+        let second = self.started + model.seconds(self.now);
+        self.progress.seconds = if arrived { target } else { second.clamp(self.progress.seconds, target) };
         let expired = halt == Halt::Reached && !arrived;
         if expired && bands > 1 {
             self.planner.note_agreement();
         }
         if matches!(halt, Halt::Calm(_)) || expired && end == self.rules.restart {
-            self.restart_clock();
+            self.restart_clock(second);
             self.take_stock();
         } else if expired || self.bands[0].is_full() {
             self.window = None;
@@ -167,10 +169,10 @@ impl<M: Model> Engine<M> {
         Some(halt)
     }
 
-    /// Sets the model's clock back to 0 at the present moment.
-    fn restart_clock(&mut self) {
+    /// Sets the model's clock back to 0 at the present moment, which is `second`.
+    fn restart_clock(&mut self, second: f64) {
         self.bodies.iter_mut().for_each(|body| self.rules.model.restart(body, self.now));
-        (self.started, self.now, self.window) = (self.progress.seconds, 0.0, None);
+        (self.started, self.now, self.window) = (second, 0.0, None);
     }
 
     /// With the clock at 0: stops every ball if none is lively, or else settles how long the clock may run.

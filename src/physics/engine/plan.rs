@@ -11,13 +11,13 @@ const FEW_BALLS: usize = 32;
 const SAMPLE: usize = 256;
 
 /// A ball's reach in mean spacings, such that a row of its neighbours about fills one SIMD vector.
-const REACH_IN_SPACINGS: f64 = 0.73;
+const REACH_IN_SPACINGS: f64 = 0.85;
 
 /// The least reach, in radii of a fairly large ball.
 const REACH_IN_RADII: f64 = 1.4;
 
-/// The share of its time within reach that a fairly fast ball is given. It leaves about one ball in a hundred to stray.
-const TIME_SHARE: f64 = 0.8;
+/// The share of its time within reach that a fairly fast ball is given. It leaves about one ball in three hundred to stray.
+const TIME_SHARE: f64 = 0.67;
 
 /// A ball shares its cell with more than this many, itself included, only if the balls are bunched.
 const BUNCHED: f64 = 3.0;

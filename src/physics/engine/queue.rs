@@ -1,9 +1,10 @@
 //! The events that are due in one window, soonest first.
 
-use std::{cmp::Reverse, collections::BinaryHeap, mem::replace};
+use super::memory::refill;
+use std::{cmp::Ordering, collections::BinaryHeap};
 
 /// What a ball is due to meet, packed so that ties go first to balls, then to fixtures, each by index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Target(u32);
 
 /// A [`Target`], unpacked.
@@ -48,12 +49,10 @@ impl Target {
     }
 }
 
-/// A predicted event. It orders by time, then by the balls' indices in the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A predicted event.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Due {
-    /// The bits of a time that is never negative order as the time does.
-    time: u64,
-    tie: u64,
+    pub time: f64,
     pub slot: u32,
     /// With a ball named by its slot.
     pub target: Target,
@@ -61,97 +60,179 @@ pub struct Due {
     pub stamps: u32,
 }
 
-impl Due {
-    /// The event for the body in `slot`. `tie` is that ball and the target as the world numbers them.
+/// An event and its place in the order: by time, then by the ball and the target as the world numbers them.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranked {
+    rank: u128,
+    slot: u32,
+    target: Target,
+    stamps: u32,
+}
+
+impl Ranked {
     #[inline]
-    pub fn new(time: f64, tie: (u32, Target), slot: usize, target: Target, stamps: u32) -> Self {
-        let tie = u64::from(tie.0) << 32 | u64::from(tie.1.0);
-        Self { time: time.abs().to_bits(), tie, slot: slot as u32, target, stamps }
+    pub fn new(Due { time, slot, target, stamps }: Due, id: u32, target_by_id: Target) -> Self {
+        // The bits of a time that is never negative order as the time does.
+        let rank = u128::from(time.abs().to_bits()) << 64 | u128::from(id) << 32 | u128::from(target_by_id.0);
+        Self { rank, slot, target, stamps }
     }
 
     #[inline]
-    pub fn time(&self) -> f64 {
-        f64::from_bits(self.time)
+    fn due(&self) -> Due {
+        Due {
+            time: f64::from_bits((self.rank >> 64) as u64),
+            slot: self.slot,
+            target: self.target,
+            stamps: self.stamps,
+        }
     }
 }
 
-const END: u32 = u32::MAX;
+/// How many events are stored side by side.
+const CHUNK: usize = 16;
 
-/// A calendar: events wait unsorted in the list of their slice of time, and only the current slice is in a heap.
+/// Events that are not due yet, unsorted, in a list of chunks for each slice of time.
 #[derive(Clone, Debug, Default)]
-pub struct Queue {
+pub struct Calendar {
     start: f64,
     slices_per_time: f64,
-    /// The slices before this one have gone to the heap.
+    /// The slices before this one have been taken.
     next_slice: usize,
-    heads: Vec<u32>,
-    /// An event and the next entry of its list. Spent entries form a list of their own, from `spare`.
-    waiting: Vec<(Due, u32)>,
-    spare: u32,
-    soon: BinaryHeap<Reverse<Due>>,
+    /// For each slice, one past the place of its last event, or 0 if it has none.
+    ends: Vec<u32>,
+    /// The first chunk is never used, so that place 0 means none.
+    events: Vec<Due>,
+    /// For each chunk, the end of the full chunk before it in its slice.
+    earlier: Vec<u32>,
+    spare_chunks: Vec<u32>,
 }
 
-impl Queue {
+impl Calendar {
     /// Empties it for events from `start` to `end`, with room for `capacity`.
     pub fn reset(&mut self, start: f64, end: f64, slices: usize, capacity: usize) {
         (self.start, self.slices_per_time, self.next_slice) = (start, slices as f64 / (end - start), 0);
-        self.heads.clear();
-        self.heads.resize(slices + 1, END);
-        self.waiting.clear();
-        self.spare = END;
-        self.waiting.reserve(capacity);
-        self.soon.clear();
-        self.soon.reserve(capacity.min(1 << 12));
+        refill(&mut self.ends, slices + 1, 0, 0);
+        refill(&mut self.events, CHUNK, Due::default(), capacity);
+        refill(&mut self.earlier, 1, 0, capacity / CHUNK);
+        refill(&mut self.spare_chunks, 0, 0, capacity / CHUNK);
     }
 
     /// How many events it has taken memory for.
     pub fn load(&self) -> usize {
-        self.waiting.len() + self.soon.len()
+        self.events.len()
     }
 
     #[inline]
     fn slice(&self, time: f64) -> usize {
-        (((time - self.start) * self.slices_per_time) as u32 as usize).min(self.heads.len() - 1)
+        (((time - self.start) * self.slices_per_time) as u32 as usize).min(self.ends.len() - 1)
     }
 
+    /// Files `due`, unless its slice has been taken already. Returns whether it did.
     #[inline]
-    pub fn push(&mut self, due: Due) {
-        let slice = self.slice(due.time());
+    pub fn file(&mut self, due: Due) -> bool {
+        let slice = self.slice(due.time);
         if slice < self.next_slice {
-            self.soon.push(Reverse(due));
-        } else if let Some(entry) = self.waiting.get_mut(self.spare as usize) {
-            let next = replace(&mut self.heads[slice], self.spare);
-            self.spare = replace(entry, (due, next)).1;
-        } else {
-            let next = replace(&mut self.heads[slice], self.waiting.len() as u32);
-            self.waiting.push((due, next));
+            return false;
         }
+        let end = self.ends[slice] as usize;
+        let place = if end.is_multiple_of(CHUNK) { self.new_chunk(end) } else { end };
+        (self.events[place], self.ends[slice]) = (due, place as u32 + 1);
+        true
     }
 
-    /// Takes the first event that is due by `until` and still `holds`.
-    #[inline]
-    pub fn pop(&mut self, until: f64, holds: impl Fn(&Due) -> bool) -> Option<Due> {
-        loop {
-            match self.soon.peek() {
-                Some(&Reverse(due)) if due.time() <= until => {
-                    self.soon.pop();
-                    if holds(&due) {
-                        return Some(due);
-                    }
-                }
-                None if self.next_slice <= self.slice(until) => {
-                    // Checking a whole slice here also fetches its bodies from memory, many at a time.
-                    let mut link = self.heads[self.next_slice];
-                    while let Some((due, next)) = self.waiting.get_mut(link as usize) {
-                        if holds(due) {
-                            self.soon.push(Reverse(*due));
-                        }
-                        link = replace(next, replace(&mut self.spare, link));
-                    }
-                    self.next_slice += 1;
-                }
-                _ => return None,
-            }
+    fn new_chunk(&mut self, after: usize) -> usize {
+        let chunk = self.spare_chunks.pop().map_or(self.earlier.len(), |chunk| chunk as usize);
+        if chunk == self.earlier.len() {
+            self.earlier.push(0);
+            self.events.extend([Due::default(); CHUNK]);
         }
+        self.earlier[chunk] = after as u32;
+        chunk * CHUNK
+    }
+
+    /// Moves the events of the next slice to `taken`, unless that slice starts after `until`. Returns whether it did.
+    pub fn take_slice(&mut self, until: f64, taken: &mut Vec<Due>) -> bool {
+        if self.next_slice > self.slice(until) {
+            return false;
+        }
+        let mut end = self.ends[self.next_slice] as usize;
+        while end > 0 {
+            let chunk = (end - 1) / CHUNK;
+            taken.extend_from_slice(&self.events[chunk * CHUNK..end]);
+            self.spare_chunks.push(chunk as u32);
+            end = self.earlier[chunk] as usize;
+        }
+        self.next_slice += 1;
+        true
     }
 }
+
+/// The events of the current slice, in order: those it began with, sorted, and a heap of those that have come since.
+#[derive(Clone, Debug, Default)]
+pub struct Agenda {
+    /// The soonest is last.
+    sorted: Vec<Ranked>,
+    late: BinaryHeap<Ranked>,
+}
+
+impl Agenda {
+    /// Empties it, with room for `capacity`.
+    pub fn reset(&mut self, capacity: usize) {
+        self.sorted.clear();
+        self.sorted.reserve(capacity);
+        self.late.clear();
+        self.late.reserve(capacity);
+    }
+
+    pub fn len(&self) -> usize {
+        self.sorted.len() + self.late.len()
+    }
+
+    /// Begins a slice.
+    pub fn fill(&mut self, events: impl Iterator<Item = Ranked>) {
+        self.sorted.extend(events);
+        self.sorted.sort_unstable();
+    }
+
+    pub fn add(&mut self, event: Ranked) {
+        self.late.push(event);
+    }
+
+    /// The event that is `places` after the next, as far as was known when the slice began.
+    #[inline]
+    pub fn coming(&self, places: usize) -> Option<Due> {
+        self.sorted.get(self.sorted.len().wrapping_sub(places + 1)).map(Ranked::due)
+    }
+
+    /// Takes the first event, if it is due by `until`.
+    #[inline]
+    pub fn pop(&mut self, until: f64) -> Option<Due> {
+        let (sorted, late) = (self.sorted.last(), self.late.peek());
+        let is_late = late > sorted;
+        (if is_late { late } else { sorted }).filter(|event| event.due().time <= until)?;
+        (if is_late { self.late.pop() } else { self.sorted.pop() }).as_ref().map(Ranked::due)
+    }
+}
+
+/// Sooner is greater.
+impl Ord for Ranked {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.rank.cmp(&self.rank)
+    }
+}
+
+impl PartialOrd for Ranked {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Ranked {
+    fn eq(&self, other: &Self) -> bool {
+        self.rank == other.rank
+    }
+}
+
+impl Eq for Ranked {}

@@ -31,7 +31,7 @@ pub struct Rules<M> {
 
 impl<M: Model> Rules<M> {
     /// When `a` and `b` collide, if that is by `horizon`. The horizon only saves work, and never alters the time.
-    #[inline]
+    #[inline(always)]
     pub fn collision_time(&self, a: &Body<M>, b: &Body<M>, horizon: f64) -> Option<f64> {
         let start = a.since.max(b.since);
         let end = if M::CURVES { self.phase_end(a).min(self.phase_end(b)) } else { self.restart };
@@ -39,7 +39,7 @@ impl<M: Model> Rules<M> {
     }
 
     /// The first fixture that `body` meets between `now` and `horizon`, and when. A tie goes to the lowest index.
-    #[inline]
+    #[inline(always)]
     pub fn next_fixture(&self, body: &Body<M>, now: f64, horizon: f64) -> Option<(f64, usize)> {
         let [low, high] = body.path(now).extent(horizon - now, M::CURVES);
         let (low, high) = (low - (body.radius + self.slack), high + (body.radius + self.slack));
@@ -76,7 +76,7 @@ impl<M: Model> Rules<M> {
     }
 
     /// When two paths that hold from `start` to `end` come within `reach`, if that is by `horizon`.
-    #[inline]
+    #[inline(always)]
     fn meeting(&self, [a, b]: [Path; 2], reach: f64, start: f64, end: f64, horizon: f64) -> Option<f64> {
         let path = b.relative_to(&a);
         let delay = if !M::CURVES || path.acceleration == glam::DVec2::ZERO {
@@ -90,7 +90,7 @@ impl<M: Model> Rules<M> {
     }
 
     /// Collides two bodies at `time`. Returns their closing speed, by the model's clock.
-    #[inline]
+    #[inline(always)]
     pub fn collide(&self, a: &mut Body<M>, b: &mut Body<M>, time: f64) -> f64 {
         let (mut first, mut second) = (a.ball(&self.model, time), b.ball(&self.model, time));
         let normal = (second.position - first.position) * (1.0 / (a.radius + b.radius));

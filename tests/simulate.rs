@@ -1,0 +1,135 @@
+//! `carom simulate` and the physics benchmarks, run as a user runs them.
+#![cfg(feature = "cli")]
+
+use serde_json::{Value, json};
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+/// A folder to run carom in.
+struct Folder(TempDir);
+
+impl Folder {
+    fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn with_config(config: &Value) -> Self {
+        let folder = Self::empty();
+        std::fs::write(folder.0.path().join("config.json"), config.to_string()).unwrap();
+        folder
+    }
+
+    fn run(&self, arguments: &str) -> Output {
+        Command::new(env!("CARGO_BIN_EXE_carom")).args(arguments.split(' ')).current_dir(&self.0).output().unwrap()
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        let output = self.run(arguments);
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    fn fails(&self, arguments: &str, code: i32, words: &str) {
+        let output = self.run(arguments);
+        let told = String::from_utf8_lossy(&output.stderr).contains(words);
+        assert!(output.status.code() == Some(code) && output.stdout.is_empty() && told, "{output:?}");
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+fn one_ball(friction: f64) -> Value {
+    json!({"table": {"friction": friction}, "balls": [{"position": {"x": 100, "y": 100}, "velocity": {"x": 50}}]})
+}
+
+#[test]
+fn the_reference_cases_end_as_they_should() {
+    for (text, count) in [(include_str!("cases/pool/plain.json"), 13), (include_str!("cases/pool/cloth.json"), 19)] {
+        let file: Value = serde_json::from_str(text).unwrap();
+        assert_eq!(file["cases"].as_array().unwrap().len(), count);
+        for case in file["cases"].as_array().unwrap() {
+            let seconds = case.get("seconds").map(|seconds| format!(" --seconds {seconds}")).unwrap_or_default();
+            let end = Folder::with_config(&case["config"]).json(&format!("simulate config.json{seconds}"));
+            let (name, expect) = (&case["name"], &case["expect"]);
+            let assert_near = |value: &Value, expected: &Value| {
+                let error = (value.as_f64().unwrap() - expected.as_f64().unwrap()).abs();
+                assert!(error <= case["tolerance"].as_f64().unwrap(), "{name}: {value} is not {expected}");
+            };
+            for (list, key) in [("positions", "position"), ("velocities", "velocity")] {
+                for (index, expected) in expect[list].as_array().into_iter().flatten().enumerate() {
+                    assert_near(&end["balls"][index][key]["x"], &expected[0]);
+                    assert_near(&end["balls"][index][key]["y"], &expected[1]);
+                }
+            }
+            assert_near(&end["time"], expect.get("time").or(case.get("seconds")).unwrap_or(&end["time"]));
+            assert_eq!(
+                (&end["collisions"], &end["at_rest"]),
+                (&expect["collisions"], &json!(seconds.is_empty())),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn with_no_config_it_reads_the_folders_or_the_built_in_one() {
+    assert_eq!(Folder::empty().json("simulate")["balls"].as_array().unwrap().len(), 16);
+    let still = json!({"x": 0.0, "y": 0.0, "z": 0.0});
+    let ball = json!({"position": {"x": 200.0, "y": 100.0}, "velocity": {"x": 50.0, "y": 0.0}, "spin": still, "pocketed": false});
+    let expected = json!({"time": 2.0, "at_rest": false, "collisions": {"balls": 0, "cushions": 0}, "balls": [ball]});
+    assert_eq!(Folder::with_config(&one_ball(0.0)).json("simulate --seconds 2"), expected);
+}
+
+#[test]
+fn shots_follow_each_other_and_the_files_change_nothing() {
+    let (folder, shots) = (Folder::empty(), "simulate --game nine-ball --shot -135,2 --shot 0,8,-0.1,0.2");
+    let end = folder.json(shots);
+    assert_eq!(folder.json(&format!("{shots} --events e.jsonl --trace t.csv --fps 7")), end);
+
+    let events: Vec<Value> = folder.read("e.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let count = |kind: &str| json!(events.iter().filter(|event| event["type"] == kind).count());
+    assert_eq!(json!({"balls": count("ball"), "cushions": count("cushion")}), end["collisions"]);
+    let from_outside = events.iter().filter(|event| ["strike", "place"].iter().any(|kind| event["type"] == *kind));
+    assert!(from_outside.clone().map(|event| &event["type"]).eq(["strike", "place", "strike"]));
+    assert!(from_outside.into_iter().all(|event| event["position"] == json!({"x": 0.635, "y": 0.635})));
+
+    let (trace, last) = (folder.read("t.csv"), &end["balls"][9]["position"]);
+    assert!(trace.starts_with("time,ball,x,y,pocketed\n0.0,0,0.635,0.635,0\n"));
+    assert!(trace.lines().last().unwrap().starts_with(&format!("{},9,{},{},", end["time"], last["x"], last["y"])));
+    assert_eq!(trace.lines().count(), 1 + 10 * (2 + (7.0 * end["time"].as_f64().unwrap()) as usize));
+}
+
+#[test]
+fn seconds_run_on_past_the_rest() {
+    let folder = Folder::with_config(&one_ball(5.0));
+    let end = folder.json("simulate --seconds 3 --trace t.csv --fps 2");
+    assert_eq!((&end["time"], &end["at_rest"]), (&json!(3.0), &json!(true)));
+    assert_eq!(folder.read("t.csv").lines().count(), 1 + 7);
+}
+
+#[test]
+fn what_cannot_be_done_is_refused_and_harms_no_file() {
+    let folder = Folder::with_config(&one_ball(0.0));
+    std::fs::write(folder.0.path().join("kept.csv"), "kept").unwrap();
+    folder.fails("simulate --trace kept.csv", 1, "--seconds");
+    folder.fails("simulate --seconds 1 --events ./config.json", 1, "would write over the config");
+    folder.fails("simulate --seconds 1 --events new --trace new", 1, "would write over --events");
+    folder.fails("simulate --seconds 1 --events missing/e.jsonl", 1, "cannot write missing/e.jsonl");
+    folder.fails("simulate missing.json", 1, "cannot read missing.json");
+    folder.fails("simulate --seconds -1", 2, "0 or more");
+    folder.fails("simulate --shot 0,2,0.6,0", 2, "within 0.5");
+    folder.fails("simulate --game snooker", 2, "eight-ball and nine-ball");
+    assert_eq!((folder.read("kept.csv"), folder.read("config.json")), ("kept".to_owned(), one_ball(0.0).to_string()));
+}
+
+#[test]
+fn the_benchmark_prints_the_keys_that_scripts_read() {
+    let folder = Folder::with_config(&one_ball(0.0));
+    for (arguments, balls) in [("config.json", 1), ("--workload 10k-0.3", 10_000)] {
+        let case = folder.json(&format!("bench physics {arguments} --seconds 0.1 --json"));
+        assert!(case["balls"] == balls && case["steps"] == 6 && case["ms_per_step"].as_f64().unwrap() > 0.0);
+        assert!(case["energy_drift"].as_f64().unwrap().abs() < 1e-12);
+    }
+}
