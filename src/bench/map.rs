@@ -106,11 +106,11 @@ impl Index for Bvh {
     }
 
     fn pairs(&mut self, mut found: impl FnMut(u32, u32)) {
-        Bvh::pairs(self, |a, b| found(a as u32, b as u32));
+        Bvh::pairs(self, move |a, b| found(a as u32, b as u32));
     }
 
     fn query(&mut self, rect: Rect, mut found: impl FnMut(u32)) {
-        self.overlapping(&rect, |index| found(index as u32));
+        self.overlapping(&rect, move |index| found(index as u32));
     }
 
     fn ray(&mut self, ray: &Ray) -> Option<(u32, f64)> {

@@ -11,9 +11,6 @@ use std::ops::ControlFlow;
 const MIN_CHUNK: usize = 256;
 const MAX_CHUNK: usize = 1 << 17;
 
-/// From this many boxes, putting queries in order saves more than it costs.
-const ORDER_FROM: usize = 200_000;
-
 impl Bvh {
     /// [`Self::nearest_hit`] for each ray.
     pub fn nearest_hit_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
@@ -56,7 +53,7 @@ impl Bvh {
         run: impl Fn(&Q, &mut T) + Sync,
     ) -> Vec<T> {
         let mut results: Vec<T> = queries.iter().map(|_| T::default()).collect();
-        if self.len < ORDER_FROM {
+        if !self.outgrows_cache() {
             queries.par_iter().zip(&mut results).with_min_len(MIN_CHUNK).for_each(|(query, result)| run(query, result));
             return results;
         }

@@ -66,14 +66,24 @@ impl Frame {
     /// Sixteen groups of four numbers, as four rows of sixteen.
     #[inline(always)]
     pub fn rows<S: Simd>(&self, simd: S, mut group: impl FnMut(usize) -> f64x4<S>) -> [f32x16<S>; 4] {
-        let mut rows = Lanes([[0.0; WIDTH]; 4]);
-        for at in [0, 4, 8, 12] {
-            let square = [self.narrow(group(at), group(at + 1)), self.narrow(group(at + 2), group(at + 3))];
-            for (row, part) in rows.0.iter_mut().zip(f32x4::load_four_interleaved(simd, square.as_flattened())) {
-                part.store_slice(&mut row[at..at + 4]);
-            }
+        let [a, b, c, d] = [
+            self.square(simd, 0, &mut group),
+            self.square(simd, 4, &mut group),
+            self.square(simd, 8, &mut group),
+            self.square(simd, 12, &mut group),
+        ];
+        let mut rows = [f32x16::splat(simd, 0.0); 4];
+        for (k, row) in rows.iter_mut().enumerate() {
+            *row = a[k].combine(b[k]).combine(c[k].combine(d[k]));
         }
-        rows.load(simd)
+        rows
+    }
+
+    /// Four groups from number `at`, as four rows of four.
+    #[inline(always)]
+    fn square<S: Simd>(&self, simd: S, at: usize, group: &mut impl FnMut(usize) -> f64x4<S>) -> [f32x4<S>; 4] {
+        let numbers = [self.narrow(group(at), group(at + 1)), self.narrow(group(at + 2), group(at + 3))];
+        f32x4::load_four_interleaved(simd, numbers.as_flattened())
     }
 }
 

@@ -113,6 +113,12 @@ impl Bvh {
             + (self.starts.capacity() + self.indices.capacity()) * size_of::<u32>()
     }
 
+    /// Whether it is so large that avoiding cache misses saves more than it costs.
+    #[inline(always)]
+    fn outgrows_cache(&self) -> bool {
+        self.len >= 200_000
+    }
+
     #[inline(always)]
     fn root(&self) -> Option<usize> {
         self.lanes.len().checked_sub(1)

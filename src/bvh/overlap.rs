@@ -2,7 +2,7 @@
 
 use super::frontier::{Fan, Frontier, Room};
 use super::lanes::{Bits, Planes, set_lanes};
-use super::{Bvh, MAX_HEIGHT, WIDTH};
+use super::{Bvh, MAX_HEIGHT, WIDTH, pages};
 use crate::geom::Rect;
 use fearless_simd::{dispatch, prelude::*};
 use glam::DVec2;
@@ -11,12 +11,15 @@ use std::ops::ControlFlow;
 /// Enough for the tallest tree, and little enough to clear for every query.
 const ROOM: usize = (MAX_HEIGHT + 6) * WIDTH;
 
+/// Takes some slots, and the index of every slot. As arguments, neither can alias what a callback writes.
+type Sink<'a> = &'a mut dyn FnMut(&[u32], &[u32]);
+
 impl Bvh {
     /// Calls `found` with each box that overlaps or touches `rect`, in no set order.
     #[inline]
     pub fn overlapping(&self, rect: &Rect, mut found: impl FnMut(usize)) {
-        self.overlapping_slots(rect, &mut |slots| {
-            slots.iter().for_each(|&slot| found(self.indices[slot as usize] as usize))
+        self.overlapping_slots(rect, &mut move |slots, indices| {
+            slots.iter().for_each(|&slot| found(indices[slot as usize] as usize));
         });
     }
 
@@ -29,18 +32,12 @@ impl Bvh {
     }
 
     /// Results cross to the caller in runs, so the search is compiled once and not for every callback.
-    fn overlapping_slots(&self, rect: &Rect, found: &mut dyn FnMut(&[u32])) {
+    fn overlapping_slots(&self, rect: &Rect, found: Sink) {
         dispatch!(self.simd, simd => self.search_rect(simd, rect, found, |_| {}));
     }
 
     #[inline(always)]
-    pub(super) fn search_rect<S: Simd>(
-        &self,
-        simd: S,
-        rect: &Rect,
-        found: &mut dyn FnMut(&[u32]),
-        mut visit: impl FnMut(usize),
-    ) {
+    pub(super) fn search_rect<S: Simd>(&self, simd: S, rect: &Rect, found: Sink, mut visit: impl FnMut(usize)) {
         let exact = Planes::new(rect);
         let rough = self.frame.one(exact.load(simd));
         let (all_lanes, starts) = (&self.lanes[..], &self.starts[..self.lanes.len()]);
@@ -50,6 +47,9 @@ impl Bvh {
             |node| {
                 visit(node);
                 let (gaps, first) = (all_lanes[node].gaps(simd, rough), starts[node]);
+                if self.outgrows_cache() {
+                    pages::prefetch(&self.indices, first as usize + WIDTH / 4);
+                }
                 let (mut lanes, in_doubt) = (Bits::new(gaps.simd_le(0.0)), gaps.simd_eq(0.0));
                 if in_doubt.any_true() {
                     std::hint::cold_path();
@@ -60,7 +60,7 @@ impl Bvh {
                 }
                 Fan { lanes, first: [first] }
             },
-            found,
+            |slots| found(slots, &self.indices),
         );
     }
 

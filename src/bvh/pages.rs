@@ -24,3 +24,15 @@ fn ask_for_huge_pages<T>(memory: &mut [T]) {
         unsafe { libc::madvise(start.add(lead).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
+
+/// Starts to bring `items[at]` into the cache. In a large tree, a query's time is mostly misses one after another,
+/// and this overlaps two of them.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], at: usize) {
+    let _address = items.as_ptr().wrapping_add(at);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, harmless at any address, and every x86-64 processor has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}

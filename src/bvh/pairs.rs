@@ -28,7 +28,7 @@ impl Bvh {
     /// Calls `found` once with each pair of boxes that overlap or touch, the lower index first, in no set order.
     #[inline]
     pub fn pairs(&self, mut found: impl FnMut(usize, usize)) {
-        _ = self.try_pairs(|a, b| {
+        _ = self.try_pairs(move |a, b| {
             found(a, b);
             ControlFlow::Continue(())
         });
@@ -37,11 +37,11 @@ impl Bvh {
     /// [`Self::pairs`], until `found` breaks.
     #[inline]
     pub fn try_pairs(&self, mut found: impl FnMut(usize, usize) -> ControlFlow<()>) -> ControlFlow<()> {
-        self.pair_tasks().try_for_each(|task| {
-            self.run_pair_task(task, &mut |lows, highs| {
-                lows.iter().zip(highs).try_for_each(|(&a, &b)| found(a as usize, b as usize))
-            })
-        })
+        // With `found` moved in, the compiler can keep what it captured in registers for a whole run.
+        let mut sink = move |lows: &[u32], highs: &[u32]| {
+            lows.iter().zip(highs).try_for_each(|(&a, &b)| found(a as usize, b as usize))
+        };
+        self.pair_tasks().try_for_each(|task| self.run_pair_task(task, &mut sink))
     }
 
     /// Nodes that share out the pairs. The lowest stand for their whole subtrees, and the rest for themselves.

@@ -3,7 +3,7 @@
 use super::beam::{self, Beam, HORIZON};
 use super::frontier::Fan;
 use super::lanes::{Bits, lane_numbers};
-use super::{Bvh, MAX_HEIGHT};
+use super::{Bvh, MAX_HEIGHT, WIDTH, pages};
 use crate::geom::Ray;
 use fearless_simd::{dispatch, prelude::*};
 
@@ -58,6 +58,10 @@ impl Bvh {
         let (mut node, mut limit, mut tested) = (root, HORIZON, 0);
         'search: loop {
             visit(node);
+            if self.outgrows_cache() && self.is_leaf(node) {
+                (0..WIDTH - 2).step_by(2).for_each(|lane| pages::prefetch(&self.planes, starts[node] as usize + lane));
+                pages::prefetch(&self.indices, starts[node] as usize + WIDTH / 4);
+            }
             let mut ranks = beam.ranks(simd, &lanes[node]);
             let mut rank = ranks.reduce_min();
             if self.is_leaf(node) {

@@ -67,7 +67,9 @@ impl Bvh {
         match query {
             Query::NearestHit(ray) => _ = self.search_first(&ray, visit),
             Query::Hits(ray) => dispatch!(self.simd, simd => self.search_all(simd, &ray, &mut |_| {}, visit)),
-            Query::Overlapping(rect) => dispatch!(self.simd, simd => self.search_rect(simd, &rect, &mut |_| {}, visit)),
+            Query::Overlapping(rect) => {
+                dispatch!(self.simd, simd => self.search_rect(simd, &rect, &mut |_, _| {}, visit))
+            }
             Query::Nearest(point) => _ = self.search_point(point, visit),
         }
     }
