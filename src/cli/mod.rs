@@ -4,6 +4,7 @@ mod bench;
 mod failure;
 mod map;
 mod simulate;
+mod solve;
 #[cfg(feature = "window")]
 mod view;
 
@@ -33,6 +34,8 @@ enum Command {
     Map(map::Arguments),
     /// Run a table with no window, and print where the balls end
     Simulate(simulate::Arguments),
+    /// Find shots that clear a table
+    Solve(solve::Arguments),
     /// Time drawing, the BVH and the physics
     Bench(bench::Arguments),
 }
@@ -77,6 +80,7 @@ fn run(arguments: Arguments) -> Outcome {
         Command::View(command) => view::run(command),
         Command::Map(arguments) => map::run(arguments),
         Command::Simulate(arguments) => simulate::run(arguments),
+        Command::Solve(arguments) => solve::run(arguments),
         Command::Bench(arguments) => bench::run(arguments),
     }
 }

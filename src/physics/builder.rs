@@ -88,6 +88,11 @@ impl WorldBuilder {
         Self { size, laws: Laws::default(), pockets: Pockets::Circles(Vec::new()), balls: Vec::new() }
     }
 
+    /// The size of the playing surface.
+    pub fn size(&self) -> DVec2 {
+        self.size
+    }
+
     /// Sets friction, cloth and impacts at once.
     pub fn laws(self, laws: Laws) -> Self {
         Self { laws, ..self }

@@ -162,6 +162,11 @@ impl Table {
         self.has_jaws
     }
 
+    /// Whether some pocket can take a ball of `radius`.
+    pub fn can_pocket(&self, radius: f64) -> bool {
+        self.has_jaws || self.pockets.iter().any(|pocket| pocket.takes(radius) && pocket.in_reach(self.size, radius))
+    }
+
     /// Whether `point` is on the playing surface or between a pocket's jaws.
     pub fn holds(&self, point: DVec2) -> bool {
         let in_mouth = |index: usize| {

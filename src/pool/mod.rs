@@ -1,9 +1,28 @@
-//! Pool on top of the physics: painted balls, the cue, and the standard tables and racks.
+//! Pool on top of the physics: painted balls, the cue, the games and their rules, and the shot search.
+//!
+//! ```
+//! use carom::pool::{Game, Match};
+//!
+//! let mut game = Match::new(Game::NineBall.config(), Game::NineBall);
+//! game.strike("90,1".parse()?)?;
+//! game.settle(u64::MAX);
+//! assert!(game.has_ball_in_hand(), "that missed the rack, which is a foul");
+//! assert_eq!(game.strokes(), 2);
+//! # Ok::<(), carom::pool::ShotError>(())
+//! ```
 
 mod config;
 mod game;
+mod games;
+mod play;
+mod regulation;
+mod rules;
 mod shot;
+mod solver;
 
 pub use config::{Config, Paint};
 pub use game::{Game, UnknownGame};
+pub use play::{Match, Obstacle};
+pub use rules::{End, Foul, Rules, Tally, Verdict};
 pub use shot::{Shot, ShotError};
+pub use solver::{Advice, Unsolved, advise, solve};

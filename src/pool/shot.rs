@@ -1,3 +1,4 @@
+use crate::geom::direction;
 use crate::physics::{Invalid, World};
 use glam::{DVec2, DVec3};
 use std::{fmt, str::FromStr};
@@ -20,6 +21,8 @@ pub enum ShotError {
     Speed,
     #[error("the tip would miscue: SIDE and TOP together must be within 0.5 of the centre")]
     Miscue,
+    #[error("the balls are still moving, or the game is over")]
+    NotNow,
     #[error("the table has no ball to strike")]
     NoCueBall,
     #[error("the table has no free spot for the pocketed cue ball")]
@@ -46,6 +49,16 @@ impl Shot {
         }
     }
 
+    /// A hard shot's speed on `world`, whatever its scale and friction: 8 m/s on a regulation table.
+    pub fn firm_speed(world: &World) -> f64 {
+        let (length, laws) = (world.table().size().max_element(), world.laws());
+        match laws.cloth {
+            Some(cloth) => 1.6 * (cloth.gravity * length * (laws.friction / 0.04).max(1.0)).sqrt(),
+            // Under drag a ball covers its speed over the friction: here, twelve lengths.
+            None => 12.0 * length * laws.friction,
+        }
+    }
+
     /// Degrees from +x towards +y.
     pub fn angle(&self) -> f64 {
         self.angle
@@ -63,10 +76,7 @@ impl Shot {
 
     /// The unit vector that it aims along. It is exact along the axes, so that a straight shot stays straight.
     pub fn direction(&self) -> DVec2 {
-        let angle = self.angle.rem_euclid(360.0);
-        let quarters = (angle / 90.0).round();
-        let rest = DVec2::from_angle((angle - 90.0 * quarters).to_radians());
-        (0..quarters as u8).fold(rest, |direction, _| direction.perp()) + 0.0
+        direction(self.angle)
     }
 
     /// Strikes a ball of `world`. Without cloth the tip's offset has no effect.

@@ -220,9 +220,7 @@ impl<'a> Places<'a> {
             world.balls().enumerate().filter(|&(index, ball)| amiss(index, ball)).map(|(index, _)| index).collect()
         };
         let no_pocket_takes = |index, ball: Ball| {
-            let takes = |pocket: &Pocket| pocket.takes(ball.radius) && pocket.in_reach(table.size(), ball.radius);
-            let listed = !table.has_jaws() && !table.pockets().is_empty();
-            listed && Some(index) != config.cue_ball() && !table.pockets().iter().any(takes)
+            !table.pockets().is_empty() && Some(index) != config.cue_ball() && !table.can_pocket(ball.radius)
         };
         let warn = |balls: &[usize], key, message: &str, help| {
             let (&first, rest) = balls.split_first()?;

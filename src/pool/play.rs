@@ -1,0 +1,186 @@
+use super::{Config, End, Game, Shot, ShotError, Tally, Verdict, regulation};
+use crate::physics::{Event, Invalid, NeverRests, World};
+use glam::DVec2;
+
+/// Why a table can never be cleared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Obstacle {
+    #[error("it has no pockets")]
+    NoPockets,
+    #[error("no pocket can take ball {ball}")]
+    BallTooLarge { ball: usize },
+    #[error(transparent)]
+    NeverRests(#[from] NeverRests),
+}
+
+/// One game in play: the table, the score, and whose move it is by the rules.
+#[derive(Clone, Debug)]
+pub struct Match {
+    config: Config,
+    game: Game,
+    /// The balls but the cue ball that were on the table when it was last at rest, ascending.
+    left: Vec<usize>,
+    potted: Vec<usize>,
+    shots: u32,
+    strokes: u32,
+    /// The latest shot, as far as it has gone.
+    tally: Tally,
+    /// What came of it, once it has stopped.
+    verdict: Option<Verdict>,
+}
+
+impl Match {
+    /// Starts `game` on `config`. Balls that move already are an opening shot, which costs nothing.
+    pub fn new(mut config: Config, game: Game) -> Self {
+        config.world.record_events(true);
+        let verdict = config.world.at_rest().then(Verdict::default);
+        let left = object_balls(&config).collect();
+        Self { config, game, left, potted: Vec::new(), shots: 0, strokes: 0, tally: Tally::default(), verdict }
+    }
+
+    /// The table and its balls.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The balls.
+    pub fn world(&self) -> &World {
+        &self.config.world
+    }
+
+    /// The game being played.
+    pub fn game(&self) -> Game {
+        self.game
+    }
+
+    /// The shots played.
+    pub fn shots(&self) -> u32 {
+        self.shots
+    }
+
+    /// The score: a stroke for each shot, and one more for each foul.
+    pub fn strokes(&self) -> u32 {
+        self.strokes
+    }
+
+    /// The balls in the pockets, in the order in which they fell.
+    pub fn potted(&self) -> impl Iterator<Item = usize> {
+        self.potted.iter().chain(self.tally.potted.iter().filter(|_| self.verdict.is_none())).copied()
+    }
+
+    /// The balls still to pot, as of the last rest.
+    pub fn left(&self) -> &[usize] {
+        &self.left
+    }
+
+    /// Those of them that the cue ball may hit first.
+    pub fn targets(&self) -> impl Iterator<Item = usize> {
+        self.left.iter().copied().filter(|&ball| self.game.rules().may_hit(ball, &self.left))
+    }
+
+    /// What the latest shot has done.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// What the rules made of it, or `None` while the balls still move.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.verdict
+    }
+
+    /// How the game ended, if it has.
+    pub fn end(&self) -> Option<End> {
+        self.verdict?.end
+    }
+
+    /// Whether the next shot may be played.
+    pub fn is_ready(&self) -> bool {
+        self.verdict.is_some_and(|verdict| verdict.end.is_none()) && self.config.cue_ball().is_some()
+    }
+
+    /// Whether the player may move the cue ball before that shot.
+    pub fn has_ball_in_hand(&self) -> bool {
+        self.is_ready() && self.verdict.is_some_and(|verdict| verdict.foul.is_some())
+    }
+
+    /// What keeps the table from ever being cleared, if anything does.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        let (world, table) = (self.world(), self.world().table());
+        let is_stuck = |&&ball: &&usize| !table.can_pocket(world.ball(ball).radius);
+        match self.left.iter().find(is_stuck) {
+            _ if world.laws().friction == 0.0 => Some(NeverRests { key: "friction" }.into()),
+            Some(_) if table.pockets().is_empty() => Some(Obstacle::NoPockets),
+            Some(&ball) => Some(Obstacle::BallTooLarge { ball }),
+            None => world.will_rest().err().map(Obstacle::from),
+        }
+    }
+
+    /// Moves the cue ball to a free spot, if the player has it in hand. Returns whether it did.
+    pub fn place_cue_ball(&mut self, position: DVec2) -> bool {
+        let cue = self.config.cue_ball().filter(|_| self.has_ball_in_hand());
+        cue.is_some_and(|cue| self.config.world.place(cue, position).is_ok())
+    }
+
+    /// Plays a shot.
+    pub fn strike(&mut self, shot: Shot) -> Result<(), ShotError> {
+        if !self.is_ready() {
+            return Err(ShotError::NotNow);
+        }
+        self.config.strike(shot)?;
+        (self.shots, self.strokes) = (self.shots + 1, self.strokes + 1);
+        (self.tally, self.verdict) = (Tally::default(), None);
+        Ok(())
+    }
+
+    /// Does a bounded piece of the work up to the world's `time`, and shows `seen` its events. Returns
+    /// whether that was the last piece. The clock stops when the balls do, and the shot is then judged.
+    pub fn step_towards(&mut self, time: f64, mut seen: impl FnMut(&Event)) -> bool {
+        let world = &mut self.config.world;
+        let arrived = world.at_rest() || world.step_towards(time);
+        let cue = self.config.cue_ball().unwrap_or_default();
+        for event in self.config.world.drain_events() {
+            self.tally.note(&event, cue);
+            seen(&event);
+        }
+        if self.verdict.is_none() && self.world().at_rest() {
+            self.judge();
+        }
+        arrived || self.verdict.is_some()
+    }
+
+    /// Runs the shot to rest, unless it takes more than `most_impacts`. Returns whether it got there.
+    pub fn settle(&mut self, most_impacts: u64) -> bool {
+        let impacts = |world: &World| world.collisions().balls + world.collisions().cushions;
+        let limit = impacts(self.world()).saturating_add(most_impacts);
+        while self.world().will_rest().is_ok()
+            && impacts(self.world()) <= limit
+            && !self.step_towards(f64::INFINITY, |_| ())
+        {}
+        self.verdict.is_some()
+    }
+
+    fn judge(&mut self) {
+        let mut verdict = self.game.rules().judge(&self.tally, &self.left, self.shots <= 1);
+        self.strokes += u32::from(verdict.foul.is_some() && self.shots > 0);
+        // With no free spot on the whole table, a ball stays down.
+        verdict.respot.take_if(|&mut ball| self.respot(ball).is_err());
+        if verdict.end.is_none() && self.config.return_cue_ball().is_err() {
+            verdict.end = Some(End::Lost("the table has no room for the cue ball"));
+        }
+        self.potted.extend(self.tally.potted.iter().filter(|&&ball| Some(ball) != verdict.respot));
+        self.left.retain(|&ball| !self.config.world.ball(ball).pocketed);
+        self.verdict = Some(verdict);
+    }
+
+    fn respot(&mut self, ball: usize) -> Result<(), Invalid> {
+        let (world, spot) = (&mut self.config.world, regulation::FOOT_SPOT);
+        let spot = spot * world.table().size();
+        world.place(ball, world.nearest_free_spot(ball, spot).unwrap_or(spot))
+    }
+}
+
+fn object_balls(config: &Config) -> impl Iterator<Item = usize> {
+    let on_table = config.world.balls().enumerate().filter(|(_, ball)| !ball.pocketed);
+    on_table.map(|(index, _)| index).filter(|&index| Some(index) != config.cue_ball())
+}
