@@ -145,7 +145,7 @@ impl<'a> Value<'a> {
         if seen.len() == MAX_WARNINGS || !seen.insert(name.to_owned()) {
             return;
         }
-        let warning = self.error(format!("unknown key \"{name}\" is ignored")).into_warning();
+        let warning = self.error(format!("unknown key \"{name}\" is ignored")).into_omission();
         self.document.warnings.borrow_mut().push(warning.with_suggestion(name, known.iter().copied()));
     }
 

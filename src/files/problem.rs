@@ -14,6 +14,7 @@ pub struct Loaded<T> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     is_warning: bool,
+    is_omission: bool,
     message: String,
     help: Option<String>,
     place: Option<Box<Place>>,
@@ -31,7 +32,7 @@ pub(super) struct Place {
 impl Problem {
     /// An error that has no place in a file. [`Source::error`](super::Source::error) makes one that has.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { is_warning: false, message: message.into(), help: None, place: None }
+        Self { is_warning: false, is_omission: false, message: message.into(), help: None, place: None }
     }
 
     pub(super) fn at(self, place: Place) -> Self {
@@ -56,6 +57,16 @@ impl Problem {
     /// Makes it a warning.
     pub fn into_warning(self) -> Self {
         Self { is_warning: true, ..self }
+    }
+
+    /// Makes it a warning that the model leaves out something that the file has.
+    pub fn into_omission(self) -> Self {
+        Self { is_omission: true, ..self.into_warning() }
+    }
+
+    /// Whether it is such a warning. Saving the model over the file would lose what it marks.
+    pub fn is_omission(&self) -> bool {
+        self.is_omission
     }
 
     /// The cause.

@@ -35,7 +35,12 @@ impl Source {
         if file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_BYTES {
             return Err(too_large());
         }
-        Ok(Self::new(name, Cow::into_owned(encoding_rs::UTF_8.decode(&bytes).0)))
+        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
+            // Plain UTF-8 keeps its buffer: a copy would double the memory for a large map.
+            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("it decoded unchanged"),
+            text => text.into_owned(),
+        };
+        Ok(Self::new(name, text))
     }
 
     /// What messages call it.

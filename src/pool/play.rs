@@ -22,6 +22,7 @@ pub struct Match {
     /// The balls but the cue ball that were on the table when it was last at rest, ascending.
     left: Vec<usize>,
     potted: Vec<usize>,
+    last_shot: Option<Shot>,
     shots: u32,
     strokes: u32,
     /// The latest shot, as far as it has gone.
@@ -36,7 +37,17 @@ impl Match {
         config.world.record_events(true);
         let verdict = config.world.at_rest().then(Verdict::default);
         let left = object_balls(&config).collect();
-        Self { config, game, left, potted: Vec::new(), shots: 0, strokes: 0, tally: Tally::default(), verdict }
+        Self {
+            config,
+            game,
+            left,
+            potted: Vec::new(),
+            last_shot: None,
+            shots: 0,
+            strokes: 0,
+            tally: Tally::default(),
+            verdict,
+        }
     }
 
     /// The table and its balls.
@@ -57,6 +68,11 @@ impl Match {
     /// The shots played.
     pub fn shots(&self) -> u32 {
         self.shots
+    }
+
+    /// The latest of them.
+    pub fn last_shot(&self) -> Option<Shot> {
+        self.last_shot
     }
 
     /// The score: a stroke for each shot, and one more for each foul.
@@ -129,7 +145,7 @@ impl Match {
         }
         self.config.strike(shot)?;
         (self.shots, self.strokes) = (self.shots + 1, self.strokes + 1);
-        (self.tally, self.verdict) = (Tally::default(), None);
+        (self.last_shot, self.tally, self.verdict) = (Some(shot), Tally::default(), None);
         Ok(())
     }
 

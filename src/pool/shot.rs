@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use std::{fmt, str::FromStr};
 
 /// One stroke of a level cue. As text it is `ANGLE,SPEED[,SIDE,TOP]`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Shot {
     angle: f64,
     speed: f64,

@@ -16,7 +16,7 @@ pub use bounce::{BounceView, Gauges};
 pub use boxes::BoxesView;
 pub use document::{Document, Edits, History};
 pub use overlay::paint_bvh;
-pub use pool::PoolView;
+pub use pool::{Activity, PoolView, Preview, Speed};
 pub use scene::SceneView;
 pub use stage::{Show, Stage, Views};
 

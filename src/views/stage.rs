@@ -100,7 +100,10 @@ pub struct Stage {
 
 impl Stage {
     /// A stage that shows `show`, in a viewport of the size that suits it.
-    pub fn new(views: Views, show: Show) -> Self {
+    pub fn new(mut views: Views, show: Show) -> Self {
+        if show == Show::Demo {
+            views.pool.play_for_show();
+        }
         let size = match show {
             Show::Bounce => UVec2::splat(views.bounce.crowd().size.round().clamp(64.0, 4096.0) as u32),
             Show::Demo => uvec2(1440, 900),
@@ -122,6 +125,9 @@ impl Stage {
             self.aims = [Aim::Home; 4];
         }
         self.show = show;
+        if show == Show::Demo {
+            self.views.pool.play_for_show();
+        }
     }
 
     /// Whether a shown view has its grid on.

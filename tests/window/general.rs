@@ -2,7 +2,7 @@
 
 use crate::desktop::{BAR, Desktop, PANEL, Picture};
 
-/// One still ball on a table that is easy to find.
+/// A table on which nothing moves. In set-up mode it has no cue either, and so looks as it is exported.
 const STILL_TABLE: &str = r#"{"table": {"colour": "navy"}, "balls": [{"position": {"x": 100, "y": 100}}]}"#;
 
 #[test]
@@ -34,7 +34,8 @@ fn it_opens_the_folders_config_and_the_screenshot_is_the_export() {
     desktop.open("--size 640x400 --bvh");
     assert_eq!(desktop.title(), "carom: Pool, config.json");
     let exported = desktop.export("pool config.json --size 640x400 --bvh");
-    assert_eq!(desktop.still_view().differences(&exported), 0);
+    desktop.send("key e");
+    desktop.until("it shows what is exported", || desktop.view().differences(&exported) == 0);
     desktop.send("key F12");
     desktop.until("a screenshot is saved", || desktop.path("carom-1.png").exists());
     assert!(Picture::read(&desktop.path("carom-1.png")) == exported);
@@ -80,6 +81,7 @@ fn a_resized_window_fits_the_view_and_a_still_one_uses_no_time() {
     std::fs::write(desktop.path("config.json"), STILL_TABLE).unwrap();
     desktop.open("--size 640x400");
     let exported = desktop.export("--size 500x450");
+    desktop.send("key e");
     desktop.resize(1, 1);
     desktop.resize(PANEL + 500, 450 + BAR);
     desktop.until("the view has its new size", || desktop.view().differences(&exported) == 0);

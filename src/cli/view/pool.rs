@@ -23,5 +23,9 @@ pub struct Arguments {
 pub fn run(Arguments { config, game, picture }: Arguments) -> Outcome {
     let path = config.or_else(|| Some(PathBuf::from(DEFAULT_PATH)).filter(|path| game.is_none() && path.exists()));
     let config = game.map_or_else(|| load_config(path.as_deref()).map(warn), |game| Ok(game.config()))?;
-    picture.show(Views { pool: PoolView::new(config), ..Views::samples() }, Show::Pool, path)
+    picture.show(
+        Views { pool: PoolView::with_game(config, game.unwrap_or(Game::Classic)), ..Views::samples() },
+        Show::Pool,
+        path,
+    )
 }

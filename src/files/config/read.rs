@@ -168,7 +168,7 @@ fn keep_reachable(
     let stays = |(pocket, _): &(Pocket, Value)| pocket.radius <= 0.0 || pocket.in_reach(size, smallest);
     let (kept, lost): (Vec<_>, Vec<_>) = pockets.into_iter().zip(places.pockets.drain(..)).partition(stays);
     warnings.extend(lost.iter().take(MAX_POCKET_WARNINGS).map(|(_, value)| {
-        let problem = value.error("no ball can reach this pocket, so it is left out").into_warning();
+        let problem = value.error("no ball can reach this pocket, so it is left out").into_omission();
         problem.with_help("move it or widen it: a ball falls when its centre enters the circle")
     }));
     places.pockets = kept.iter().map(|&(_, value)| value).collect();

@@ -1,9 +1,9 @@
-//! The balls as they are seen: turned by their spin, over their shadows.
+//! The balls as they are seen: turned by their spin, over their shadows, and sinking into pockets.
 
 use crate::canvas::{self, Canvas, Finish, Markings};
 use crate::geom::{Colour, Rect};
-use crate::physics::Ball;
-use crate::pool::{Config, Paint};
+use crate::physics::EventKind;
+use crate::pool::{Match, Paint, Shot, ShotError};
 use crate::views::Deadline;
 use glam::{DQuat, DVec2, DVec3, dvec2};
 use rand::{RngExt, SeedableRng};
@@ -12,46 +12,96 @@ use rand_pcg::Pcg64Mcg;
 /// Spin is summed into orientation at this fixed rate, so that a ball turns alike at any frame rate.
 const STEPS_PER_SECOND: f64 = 480.0;
 
+/// The seconds that a ball takes to sink out of sight.
+const SINKING: f64 = 0.45;
+
 /// The least radius in pixels at which a ball has a shadow.
 const SHADOW_RADIUS: f64 = 2.5;
 
-/// A config in motion, with the way that each ball faces.
+/// A ball on its way down a pocket.
+#[derive(Clone, Copy, Debug)]
+struct Fall {
+    ball: usize,
+    /// Seconds after the strike.
+    time: f64,
+    from: DVec2,
+    pocket: usize,
+}
+
+/// A match in motion, with the way that each ball faces. Its clock starts again at each strike.
 #[derive(Clone, Debug)]
 pub struct Rolling {
-    pub config: Config,
+    pub game: Match,
     orientations: Vec<DQuat>,
+    falls: Vec<Fall>,
+    /// The world's time at the strike, and the seconds and fixed steps since.
+    start: f64,
+    clock: f64,
     steps: u64,
 }
 
 impl Rolling {
-    pub fn new(config: Config) -> Self {
+    pub fn new(game: Match) -> Self {
         // As in a real rack, no two balls face quite the same way.
         let mut random = Pcg64Mcg::seed_from_u64(1);
         let mut tilt = |most: f64| random.random_range(-most..most);
         let askew = |_| DQuat::from_scaled_axis(DVec3::new(tilt(0.3), tilt(0.3), tilt(0.6)));
-        let steps = (config.world.time() * STEPS_PER_SECOND) as u64;
-        Self { orientations: config.paints().iter().map(askew).collect(), config, steps }
+        let orientations = game.config().paints().iter().map(askew).collect();
+        Self { orientations, falls: Vec::new(), start: game.world().time(), clock: 0.0, steps: 0, game }
     }
 
-    pub fn advance_to(&mut self, time: f64, deadline: Deadline) {
-        while !self.config.world.at_rest() {
+    /// The seconds since the strike. They stop when all is still.
+    pub fn clock(&self) -> f64 {
+        self.clock
+    }
+
+    /// Whether nothing rolls or sinks.
+    pub fn is_still(&self) -> bool {
+        self.game.verdict().is_some() && self.falls.is_empty()
+    }
+
+    pub fn strike(&mut self, shot: Shot) -> Result<(), ShotError> {
+        self.game.strike(shot)?;
+        self.falls.clear();
+        (self.start, self.clock, self.steps) = (self.game.world().time(), 0.0, 0);
+        Ok(())
+    }
+
+    /// Runs on until the clock reads `clock`, all is still, or the deadline passes.
+    pub fn advance_to(&mut self, clock: f64, deadline: Deadline) {
+        while self.game.verdict().is_none() {
             let next = (self.steps + 1) as f64 / STEPS_PER_SECOND;
-            let arrived = self.config.world.step_towards(next.min(time));
-            if arrived && next > time {
-                return;
-            } else if arrived {
-                self.turn();
-            }
-            if !deadline.is_ahead() {
-                return;
+            let arrived = self.step_towards(next.min(clock));
+            self.clock = self.game.world().time() - self.start;
+            if self.game.verdict().is_none() {
+                if arrived && next <= clock {
+                    self.turn();
+                } else if arrived {
+                    self.clock = clock;
+                }
+                if self.clock >= clock || !deadline.is_ahead() {
+                    break;
+                }
             }
         }
+        if self.game.verdict().is_some() {
+            self.clock = self.falls.last().map_or(self.clock, |fall| (fall.time + SINKING).min(clock).max(self.clock));
+        }
+        self.falls.retain(|fall| fall.time + SINKING > self.clock);
+    }
+
+    fn step_towards(&mut self, clock: f64) -> bool {
+        self.game.step_towards(self.start + clock, |event| {
+            if let EventKind::Pocket { pocket, .. } = event.kind {
+                self.falls.push(Fall { ball: event.ball, time: event.time - self.start, from: event.position, pocket });
+            }
+        })
     }
 
     fn turn(&mut self) {
         self.steps += 1;
-        let on_cloth = self.config.world.laws().cloth.is_some();
-        for (ball, orientation) in self.config.world.balls().zip(&mut self.orientations) {
+        let on_cloth = self.game.world().laws().cloth.is_some();
+        for (ball, orientation) in self.game.world().balls().zip(&mut self.orientations) {
             // Without cloth the physics has no spin, and a ball is shown rolling.
             let spin = if on_cloth { ball.spin } else { (-ball.velocity.perp() / ball.radius).extend(0.0) };
             if spin != DVec3::ZERO {
@@ -62,31 +112,40 @@ impl Rolling {
 
     /// Three passes, so three draw calls: shadows, balls and numbers.
     pub fn paint(&self, canvas: &mut Canvas) {
+        let balls = self.game.world().balls().enumerate().filter(|(_, ball)| !ball.pocketed);
+        let on_table = balls.map(|(index, ball)| (index, self.look(index, ball.position, ball.radius)));
         let least = SHADOW_RADIUS / canvas.camera().scale();
-        for (ball, _) in self.on_table().filter(|(ball, _)| ball.radius > least) {
+        for (_, ball) in on_table.clone().filter(|(_, ball)| ball.radius > least) {
             let under = Rect::around(ball.centre + dvec2(0.22, 0.3) * ball.radius, DVec2::splat(ball.radius));
             canvas.slab(under, ball.radius, Finish::Soft { blur: 0.4 * ball.radius }, Colour::BLACK.with_alpha(120));
         }
-        self.on_table().for_each(|(ball, _)| canvas.ball(&ball));
-        for (ball, number) in self.on_table() {
-            number.inspect(|&number| canvas.ball_number(&ball, number));
+        let all = self.falls.iter().map(|fall| (fall.ball, self.sinking(fall))).chain(on_table);
+        all.clone().for_each(|(_, ball)| canvas.ball(&ball));
+        for (index, ball) in all {
+            self.game.config().paints()[index].number.inspect(|&number| canvas.ball_number(&ball, number));
         }
     }
 
-    /// Each ball that is not pocketed, and its number.
-    fn on_table(&self) -> impl Iterator<Item = (canvas::Ball, Option<u32>)> {
-        let looks = self.config.paints().iter().zip(&self.orientations);
-        self.config.world.balls().zip(looks).enumerate().filter(|(_, (ball, _))| !ball.pocketed).map(
-            |(index, (Ball { position, radius, .. }, (&Paint { colour, number, striped }, &orientation)))| {
-                let markings = match (striped, number) {
-                    (true, Some(_)) => Markings::StripeAndSpot,
-                    (true, None) => Markings::Stripe,
-                    (false, Some(_)) => Markings::Spot,
-                    (false, None) if self.config.cue_ball() == Some(index) => Markings::Dots,
-                    (false, None) => Markings::Plain,
-                };
-                (canvas::Ball { centre: position, radius, colour, markings, orientation }, number)
-            },
-        )
+    fn look(&self, index: usize, centre: DVec2, radius: f64) -> canvas::Ball {
+        let Paint { colour, number, striped } = self.game.config().paints()[index];
+        let markings = match (striped, number) {
+            (true, Some(_)) => Markings::StripeAndSpot,
+            (true, None) => Markings::Stripe,
+            (false, Some(_)) => Markings::Spot,
+            (false, None) if self.game.config().cue_ball() == Some(index) => Markings::Dots,
+            (false, None) => Markings::Plain,
+        };
+        canvas::Ball { centre, radius, colour, markings, orientation: self.orientations[index] }
+    }
+
+    /// A ball rolls on to the middle of its pocket, and shrinks and fades into the dark as it drops.
+    fn sinking(&self, &Fall { ball, time, from, pocket }: &Fall) -> canvas::Ball {
+        let (world, share) = (self.game.world(), ((self.clock - time) / SINKING).clamp(0.0, 1.0));
+        let (radius, depth) = (world.ball(ball).radius, share * share);
+        let travel = (world.table().pockets()[pocket].centre - from) * (1.0 - (1.0 - share).powi(3));
+        let mut look = self.look(ball, from + travel, radius * (1.0 - 0.4 * depth));
+        look.orientation = DQuat::from_scaled_axis((-travel.perp() / radius).extend(0.0)) * look.orientation;
+        look.colour.a = (f64::from(look.colour.a) * (1.0 - depth)) as u8;
+        look
     }
 }

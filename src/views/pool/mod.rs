@@ -1,34 +1,172 @@
-//! A pool table and its balls.
+//! A game of pool: the table, the cue, and all that the player can do.
 
+mod advisor;
+mod aim;
 mod balls;
+mod cue;
+mod document;
+mod hand;
+mod playback;
+mod setup;
 mod table;
 
-use super::{Deadline, Ground, View, overlay::LiveTree};
-use crate::canvas::Canvas;
+pub use aim::Preview;
+pub use playback::Speed;
+
+use super::{Deadline, Document, Ground, History, Pointer, View, overlay::LiveTree};
+use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
-use crate::pool::Config;
+use crate::pool::{Advice, Config, Game, Match, Shot};
+use advisor::Advisor;
 use balls::Rolling;
+use glam::DVec2;
+use playback::{Autoplay, Pace, Replay};
+use std::sync::Arc;
 use table::Furniture;
 
-/// The table and balls of a config, running to rest.
+/// What the player is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// Waiting for the balls to stop.
+    Watching,
+    /// Lining up a shot.
+    Aiming,
+    /// Moving the cue ball, after a foul.
+    Placing,
+    /// Nothing: the game is over, or there is no cue ball.
+    Finished,
+    /// Watching the last shot again.
+    Replaying,
+    /// Arranging the balls.
+    SettingUp,
+}
+
+/// All that undo takes back.
 #[derive(Clone, Debug)]
+struct State {
+    /// The user's own table, which classic pool starts from, and which is what gets saved.
+    layout: Arc<Config>,
+    table: Rolling,
+    furniture: Arc<Furniture>,
+    /// The table as the last shot left the cue.
+    last_shot: Option<Arc<Rolling>>,
+}
+
+impl State {
+    fn new(layout: Arc<Config>, game: Game) -> Self {
+        let config = if game == Game::Classic { Config::clone(&layout) } else { game.config() };
+        let furniture = Arc::new(Furniture::new(config.world.table(), config.table_colour));
+        Self { layout, table: Rolling::new(Match::new(config, game)), furniture, last_shot: None }
+    }
+}
+
+/// What the mouse and keys are given over to.
+#[derive(Debug)]
+enum Mode {
+    /// Playing, with the button up.
+    Play,
+    /// Pulling the cue back from a point, with the speed to go back to if that is called off.
+    Pull { from: DVec2, speed: f64 },
+    /// Choosing a spot for the cue ball.
+    Place { at: DVec2 },
+    /// Watching the last shot again.
+    Replay(Box<Replay>),
+    /// Arranging the balls.
+    SetUp(setup::Selection),
+}
+
+/// A pool table to play on.
+#[derive(Debug)]
 pub struct PoolView {
-    start: Config,
-    now: Rolling,
-    furniture: Furniture,
+    /// Whether the aim's preview is drawn.
+    pub shows_preview: bool,
+    state: State,
+    history: History<State>,
+    /// The layout as it is in its file.
+    saved: Arc<Config>,
+    mode: Mode,
+    shot: Shot,
+    /// The preview, once it has been worked out for this shot and table.
+    preview: Option<Option<Preview>>,
+    advisor: Option<Advisor>,
+    /// The hint that the cue is lined up on, or `Some(None)` if the search found none.
+    advice: Option<Option<Advice>>,
+    autoplay: Option<Autoplay>,
+    pace: Pace,
     tree: LiveTree,
 }
 
 impl PoolView {
-    /// Shows `config`.
+    /// Starts classic pool on `config`.
     pub fn new(config: Config) -> Self {
-        let furniture = Furniture::new(config.world.table(), config.table_colour);
-        Self { now: Rolling::new(config.clone()), start: config, furniture, tree: LiveTree::default() }
+        Self::with_game(config, Game::Classic)
     }
 
-    /// The table as it is now.
-    pub fn config(&self) -> &Config {
-        &self.now.config
+    /// Starts `game`, and keeps `config` as the table for classic pool.
+    pub fn with_game(config: Config, game: Game) -> Self {
+        let saved = Arc::new(config);
+        let mut view = Self {
+            shows_preview: true,
+            state: State::new(saved.clone(), game),
+            history: History::default(),
+            saved,
+            mode: Mode::Play,
+            shot: Shot::default(),
+            preview: None,
+            advisor: None,
+            advice: None,
+            autoplay: None,
+            pace: Pace::default(),
+            tree: LiveTree::default(),
+        };
+        view.take_stock();
+        view
+    }
+
+    /// The game as it stands.
+    pub fn game(&self) -> &Match {
+        &self.state.table.game
+    }
+
+    /// What the player is doing.
+    pub fn activity(&self) -> Activity {
+        match self.mode {
+            Mode::Replay(_) => Activity::Replaying,
+            Mode::SetUp(_) => Activity::SettingUp,
+            Mode::Place { .. } => Activity::Placing,
+            _ if !self.state.table.is_still() => Activity::Watching,
+            _ if self.game().is_ready() => Activity::Aiming,
+            _ => Activity::Finished,
+        }
+    }
+
+    /// Racks for a new game. Undo brings back the old one.
+    pub fn new_game(&mut self, game: Game) {
+        self.replace(State::new(self.state.layout.clone(), game));
+    }
+
+    /// Moves on to `state`, as a step that can be undone.
+    fn replace(&mut self, state: State) {
+        self.history.push(std::mem::replace(&mut self.state, state));
+        self.take_stock();
+    }
+
+    /// Fits all else to the table, which has just stopped or been swapped for another.
+    fn take_stock(&mut self) {
+        (self.preview, self.advisor, self.advice) = (None, None, None);
+        self.pace.restart(Speed::Normal, self.state.table.clock());
+        self.autoplay.iter_mut().for_each(|autoplay| autoplay.begin_turn(self.pace.now()));
+        if let Mode::SetUp(selection) = &mut self.mode {
+            return selection.keep_within(self.state.table.game.world().balls().len());
+        }
+        let in_hand = self.game().has_ball_in_hand() && self.state.table.is_still() && self.autoplay.is_none();
+        self.mode = self.cue_ball().filter(|_| in_hand).map_or(Mode::Play, |ball| Mode::Place { at: ball.position });
+        self.address();
+    }
+
+    /// The table that is on show.
+    fn shown(&self) -> &Rolling {
+        if let Mode::Replay(replay) = &self.mode { replay.table() } else { &self.state.table }
     }
 }
 
@@ -38,35 +176,70 @@ impl View for PoolView {
     }
 
     fn home(&self) -> Rect {
-        let bounds = self.furniture.bounds();
-        bounds.grown(0.06 * bounds.size().min_element())
+        let bounds = self.state.furniture.bounds();
+        bounds.grown(0.08 * bounds.size().min_element())
     }
 
     fn time(&self) -> f64 {
-        self.now.config.world.time()
+        self.pace.now()
     }
 
     fn is_moving(&self) -> bool {
-        !self.now.config.world.at_rest()
+        match &self.mode {
+            Mode::Replay(replay) => replay.is_playing(),
+            Mode::SetUp(_) => false,
+            _ => !self.state.table.is_still() || self.autoplay.is_some(),
+        }
     }
 
     fn advance_to(&mut self, time: f64, deadline: Deadline) {
-        self.now.advance_to(time, deadline);
+        self.play_until(time, deadline);
+    }
+
+    fn poll(&mut self) -> bool {
+        self.hear_advice(false)
+    }
+
+    fn document(&mut self) -> Option<&mut dyn Document> {
+        Some(self)
     }
 
     fn reset(&mut self) {
-        self.now = Rolling::new(self.start.clone());
+        self.mode = Mode::Play;
+        self.new_game(self.game().game());
+    }
+
+    fn point(&mut self, pointer: Pointer, camera: &Camera) {
+        match self.mode {
+            Mode::SetUp(_) => self.arrange(pointer),
+            _ => self.handle(pointer, camera),
+        }
     }
 
     fn paint(&mut self, canvas: &mut Canvas) {
-        self.furniture.paint(canvas);
-        self.now.paint(canvas);
+        self.state.furniture.paint(canvas);
+        self.shown().paint(canvas);
+        if let (Some(ball), Some(draw)) = (self.cue_ball(), self.autoplay_draw()) {
+            cue::paint(canvas, &ball, self.shot, draw);
+        }
     }
 
     fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {
         if bvh {
-            self.tree
-                .paint(canvas, self.now.config.world.balls().filter(|ball| !ball.pocketed).map(|ball| ball.bounds()));
+            let mut tree = std::mem::take(&mut self.tree);
+            tree.paint(
+                canvas,
+                self.shown().game.world().balls().filter(|ball| !ball.pocketed).map(|ball| ball.bounds()),
+            );
+            self.tree = tree;
+        }
+    }
+
+    fn paint_aids(&mut self, canvas: &mut Canvas) {
+        match self.mode {
+            Mode::SetUp(_) => self.paint_selection(canvas),
+            _ if self.autoplay.is_none() => self.paint_hand(canvas),
+            _ => {}
         }
     }
 }

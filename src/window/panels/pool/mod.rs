@@ -1,26 +1,236 @@
-//! The pool view's panel.
+//! The pool view's panel and keys.
+
+mod keys;
+#[cfg(test)]
+mod tests;
+mod widgets;
 
 use super::Panel;
-use crate::views::Stage;
-use crate::window::style::{fact, section};
-use egui::Ui;
+use crate::pool::{End, Game, Paint, Verdict};
+use crate::views::{Activity, PoolView, Speed, Stage, View, theme};
+use crate::window::style::{button, button_row, colour, fact, lit, section};
+use egui::{Align2, DragValue, RichText, Slider, Ui};
+use std::task::Poll;
 
 #[derive(Default)]
 pub struct PoolPanel {}
 
 impl Panel for PoolPanel {
     fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let view = &stage.views.pool;
-        let world = &view.config().world;
-        section(ui, "Table");
-        fact(ui, "Time", format_args!("{:.2} s{}", world.time(), if world.at_rest() { ", at rest" } else { "" }));
-        fact(ui, "Balls", world.balls().len());
-        fact(ui, "Pocketed", world.balls().filter(|ball| ball.pocketed).count());
-        fact(ui, "Impacts between balls", world.collisions().balls);
-        fact(ui, "Impacts on cushions", world.collisions().cushions);
+        let view = &mut stage.views.pool;
+        game(ui, view);
+        match view.activity() {
+            Activity::SettingUp => set_up(ui, view),
+            Activity::Replaying => replay(ui, view),
+            _ => shot(ui, view),
+        }
     }
 
-    fn hint(&self, _: &Stage) -> String {
-        "R plays it again. The wheel zooms, and the right button pans.".into()
+    fn edges(&mut self, ui: &mut Ui, stage: &mut Stage) {
+        let view = &mut stage.views.pool;
+        let Some(end) = view.game().end().filter(|_| view.activity() == Activity::Finished) else { return };
+        let area = egui::Area::new(ui.make_persistent_id("end")).pivot(Align2::CENTER_CENTER);
+        area.fixed_pos(ui.available_rect_before_wrap().center()).show(ui.ctx(), |ui| {
+            egui::Frame::window(ui.style()).inner_margin(24).show(ui, |ui| {
+                ui.set_width(260.0);
+                ui.vertical_centered(|ui| ending(ui, end, view));
+            })
+        });
+    }
+
+    fn input(&mut self, ui: &Ui, stage: &mut Stage) {
+        keys::answer(ui, &mut stage.views.pool);
+    }
+
+    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+        keys::HELP
+    }
+
+    fn hint(&self, stage: &Stage) -> String {
+        let view = &stage.views.pool;
+        let hint = match view.activity() {
+            _ if stage.paused => "Paused. Space goes on.",
+            _ if view.is_autoplaying() => "The solver is playing. Click the table to take over.",
+            Activity::Watching => "Enter skips to rest, and X fast-forwards.",
+            Activity::Aiming if view.hint().is_some() => "Enter plays the hint. Escape frees the aim.",
+            Activity::Aiming => {
+                "Point to aim. Press, pull back and let go to strike; Escape cancels. Or use the arrows and Enter."
+            }
+            Activity::Placing => "Ball in hand: click a free spot, or use the arrows and Enter.",
+            Activity::Finished => "Enter plays again, and Ctrl+Z takes back the last shot.",
+            Activity::Replaying => "Drag the slider to any moment of the shot. Escape goes back to the game.",
+            Activity::SettingUp => "Drag a ball to move it, and click the cloth to add one. Delete removes it.",
+        };
+        hint.into()
+    }
+}
+
+/// The choice of game, the score, and what came of the last shot.
+fn game(ui: &mut Ui, view: &mut PoolView) {
+    section(ui, "New game");
+    let choices = [("Classic", Game::Classic), ("Eight-ball", Game::EightBall), ("Nine-ball", Game::NineBall)];
+    if let Some(game) = button_row(ui, choices.map(|(name, game)| (lit(name, game == view.game().game()), game))) {
+        view.set_setting_up(false);
+        view.new_game(game);
+    }
+    let game = view.game();
+    match game.obstacle() {
+        Some(obstacle) => ui.colored_label(colour(theme::ALARM), format!("This table cannot be finished: {obstacle}.")),
+        None if game.left().is_empty() && game.end().is_none() => ui.weak("This table has no balls to pot."),
+        None => ui.weak(game.game().rules().summary()),
+    };
+    section(ui, "Score");
+    fact(ui, "Strokes", game.strokes());
+    fact(ui, "Balls to pot", game.left().len());
+    widgets::tray(ui, game.potted().map(|ball| game.config().paints()[ball]));
+    if let Some(Verdict { foul: Some(foul), end: None, .. }) = game.verdict() {
+        let cost = if game.shots() > 0 { "That costs a stroke, and you" } else { "You" };
+        ui.colored_label(colour(theme::ALARM), format!("Foul: {foul}. {cost} have ball in hand."));
+    }
+    if let Some(Verdict { respot: Some(ball), .. }) = game.verdict() {
+        ui.label(format!("The {ball} is back on the foot spot."));
+    }
+}
+
+fn shot(ui: &mut Ui, view: &mut PoolView) {
+    section(ui, "Shot");
+    let activity = view.activity();
+    ui.add_enabled_ui(activity == Activity::Aiming && !view.is_autoplaying(), |ui| {
+        ui.horizontal_top(|ui| stroke(ui, view))
+    });
+    let (can_play, is_rolling) =
+        (matches!(activity, Activity::Aiming | Activity::Placing), activity == Activity::Watching);
+    let is_fast = view.speed() == Speed::Fast;
+    let row = [
+        (button("Hint").enabled(can_play).tip("Search for a good shot (H)"), keys::hint as fn(&mut PoolView)),
+        (
+            lit("Autoplay", view.is_autoplaying())
+                .enabled(activity != Activity::Finished)
+                .tip("Let the solver play (O)"),
+            keys::autoplay,
+        ),
+        (lit("Preview", view.shows_preview).tip("Show where the balls will go (P)"), keys::preview),
+    ];
+    button_row(ui, row).inspect(|act| act(view));
+    let row = [
+        (lit("Fast", is_fast).enabled(is_rolling).tip("Fast-forward (X)"), keys::fast as fn(&mut PoolView)),
+        (button("Skip").enabled(is_rolling).tip("Skip to rest (Enter)"), keys::go_on),
+        (button("Replay").enabled(view.can_replay()).tip("Watch the last shot again (V)"), keys::replay),
+        (button("Set up").tip("Move, add and remove balls (E)"), keys::set_up),
+    ];
+    button_row(ui, row).inspect(|act| act(view));
+    if view.activity() == Activity::Aiming && view.game().has_ball_in_hand() && ui.button("Move the cue ball").clicked()
+    {
+        view.pick_up_cue_ball();
+    }
+    match view.hint() {
+        Some(Poll::Pending) => _ = ui.weak("Searching…"),
+        Some(Poll::Ready(None)) => _ = ui.label("No shot was found that comes to rest."),
+        Some(Poll::Ready(Some(advice))) => {
+            let text = match advice.pots.len() {
+                0 => "Nothing was found that pots a ball. This shot leaves the best chance.".into(),
+                count => {
+                    let balls = if count == 1 { "a ball".into() } else { format!("{count} balls") };
+                    format!("This shot pots {balls}. {:.0}% of slight mis-hits still pot.", 100.0 * advice.reliability)
+                }
+            };
+            ui.colored_label(colour(theme::ACCENT), text);
+        }
+        None => {}
+    }
+}
+
+/// The tip's point, the aim and the power.
+fn stroke(ui: &mut Ui, view: &mut PoolView) {
+    if view.game().world().laws().cloth.is_some() {
+        widgets::tip(ui, view.shot().tip()).inspect(|&tip| view.set_tip(tip));
+    }
+    ui.vertical(|ui| {
+        let (mut angle, mut power) = (view.shot().angle().rem_euclid(360.0), 100.0 * view.power());
+        ui.spacing_mut().slider_width = ui.available_width() - 54.0;
+        if ui
+            .add(
+                Slider::new(&mut power, 1.0..=100.0)
+                    .clamping(egui::SliderClamping::Edits)
+                    .custom_formatter(|power, _| format!("{power:.0}"))
+                    .suffix("%"),
+            )
+            .on_hover_text("Power")
+            .changed()
+        {
+            view.set_power(power / 100.0);
+        }
+        ui.horizontal(|ui| {
+            ui.weak("Aim");
+            if ui.add(DragValue::new(&mut angle).speed(0.02).fixed_decimals(2).suffix("°")).changed() {
+                view.set_angle(angle);
+            }
+        });
+        if button_row(ui, [(lit("Strike", true).tip("Play the shot (Enter)"), ())]).is_some() {
+            view.strike();
+        }
+    });
+}
+
+fn replay(ui: &mut Ui, view: &mut PoolView) {
+    section(ui, "Replay");
+    let (mut clock, length) = view.replay_position();
+    ui.spacing_mut().slider_width = ui.available_width() - 60.0;
+    let slider = Slider::new(&mut clock, 0.0..=length).clamping(egui::SliderClamping::Edits);
+    if ui.add(slider.custom_formatter(|clock, _| format!("{clock:.2}")).suffix(" s")).changed() {
+        view.scrub(clock, false);
+    }
+    let (is_playing, is_slow) = (view.is_moving(), view.speed() == Speed::Slow);
+    let row =
+        [(button(if is_playing { "Hold" } else { "Run" }), 0), (lit("Slow motion", is_slow), 1), (button("Done"), 2)];
+    match button_row(ui, row) {
+        Some(0) => view.scrub(if clock < length { clock } else { 0.0 }, !is_playing),
+        Some(1) => view.set_speed(if is_slow { Speed::Normal } else { Speed::Slow }),
+        Some(_) => view.set_replaying(false),
+        None => {}
+    }
+}
+
+fn set_up(ui: &mut Ui, view: &mut PoolView) {
+    section(ui, "Set up");
+    ui.weak("The position becomes the table for Classic, and Save writes it as a config.");
+    if let Some((ball, paint)) = view.selected() {
+        let Paint { colour: old, mut striped, .. } = paint;
+        let (mut rgb, mut number) = ([old.r, old.g, old.b], paint.number.unwrap_or(0));
+        ui.horizontal(|ui| {
+            let mut changed = ui.color_edit_button_srgb(&mut rgb).changed();
+            changed |=
+                ui.add(DragValue::new(&mut number).speed(0.1).prefix("No. ")).on_hover_text("0 for none").changed();
+            changed |= ui.checkbox(&mut striped, "Striped").changed();
+            if changed {
+                let colour = crate::geom::Colour::rgb(rgb[0], rgb[1], rgb[2]).with_alpha(old.a);
+                view.paint_selected(Paint { colour, number: (number > 0).then_some(number), striped });
+            }
+        });
+        if ui.add_enabled(Some(ball) != view.game().config().cue_ball(), egui::Button::new("Remove")).clicked() {
+            view.remove_selected();
+        }
+    }
+    if !ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) {
+        view.end_gesture();
+    }
+    if button_row(ui, [(lit("Play from here", true).tip("Leave set-up (E)"), ())]).is_some() {
+        view.set_setting_up(false);
+    }
+}
+
+fn ending(ui: &mut Ui, end: End, view: &mut PoolView) {
+    let strokes = view.game().strokes();
+    let (title, ink, text) = match end {
+        End::Won => {
+            ("Well played", theme::ACCENT, format!("Done in {strokes} stroke{}.", if strokes == 1 { "" } else { "s" }))
+        }
+        End::Lost(reason) => ("Game over", theme::ALARM, format!("You lose: {reason}.")),
+    };
+    ui.label(RichText::new(title).heading().color(colour(ink)));
+    ui.label(text);
+    ui.add_space(8.0);
+    if button_row(ui, [(lit("Play again", true), ())]).is_some() {
+        view.reset();
     }
 }

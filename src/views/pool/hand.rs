@@ -1,0 +1,217 @@
+//! The player's hand: aiming, pulling back, striking, placing the cue ball, and taking a hint.
+
+use super::advisor::Advisor;
+use super::aim::{Preview, paint_ghost, power_of, speed_of};
+use super::{Activity, Mode, PoolView, cue};
+use crate::canvas::{Camera, Canvas};
+use crate::geom::Colour;
+use crate::physics::Ball;
+use crate::pool::{Advice, Shot};
+use crate::views::{Pointer, theme};
+use glam::DVec2;
+use std::sync::Arc;
+use std::task::Poll;
+
+/// The pull that gives full power, as a share of the view's shorter side.
+const FULL_PULL: f64 = 0.36;
+
+/// A pull with less power than this is a slip of the hand, and strikes nothing.
+const LEAST_POWER: f64 = 0.03;
+
+/// The power that a new shot starts with.
+const USUAL_POWER: f64 = 0.45;
+
+impl PoolView {
+    /// The shot that is lined up.
+    pub fn shot(&self) -> Shot {
+        self.shot
+    }
+
+    /// Its power, from 0 to 1.
+    pub fn power(&self) -> f64 {
+        power_of(self.shot.speed(), self.game().world())
+    }
+
+    /// Lines up a shot at `angle` degrees.
+    pub fn set_angle(&mut self, angle: f64) {
+        self.adjust(angle.rem_euclid(360.0), self.shot.speed(), self.shot.tip());
+    }
+
+    /// Sets the power, from 0 to 1.
+    pub fn set_power(&mut self, power: f64) {
+        self.adjust(self.shot.angle(), speed_of(power, self.game().world()), self.shot.tip());
+    }
+
+    /// Moves the tip on the ball, in radii right and up, as far as it can go without a miscue.
+    pub fn set_tip(&mut self, tip: DVec2) {
+        self.adjust(self.shot.angle(), self.shot.speed(), tip.clamp_length_max(Shot::MAX_OFFSET));
+    }
+
+    /// Aims at the middle of the next ball, clockwise, that may be hit.
+    pub fn aim_at_next_ball(&mut self) {
+        let Some(cue) = self.cue_ball() else { return };
+        let bearings = self.game().targets().map(|ball| bearing(&cue, self.game().world().ball(ball).position));
+        let turn = |angle: &f64| (angle - self.shot.angle() - 1e-6).rem_euclid(360.0);
+        if let Some(angle) = bearings.min_by(|a, b| turn(a).total_cmp(&turn(b))) {
+            self.set_angle(angle);
+        }
+    }
+
+    /// What the shot that is lined up will do first.
+    pub fn preview(&mut self) -> Option<&Preview> {
+        self.preview.get_or_insert_with(|| Preview::new(&self.state.table.game, self.shot)).as_ref()
+    }
+
+    /// Plays the shot that is lined up, if one may be played.
+    pub fn strike(&mut self) {
+        let mut next = self.state.clone();
+        if self.activity() == Activity::Aiming && self.shot.speed() > 0.0 && next.table.strike(self.shot).is_ok() {
+            next.last_shot = Some(Arc::new(next.table.clone()));
+            self.replace(next);
+        }
+    }
+
+    /// Takes the cue ball up again, if the rules allow.
+    pub fn pick_up_cue_ball(&mut self) {
+        if let Some(ball) =
+            self.cue_ball().filter(|_| self.activity() == Activity::Aiming && self.game().has_ball_in_hand())
+        {
+            (self.mode, self.advisor, self.advice) = (Mode::Place { at: ball.position }, None, None);
+        }
+    }
+
+    /// Moves the cue ball in hand by `offset` of its radii.
+    pub fn nudge_cue_ball(&mut self, offset: DVec2) {
+        let (radius, size) = (self.cue_ball().map_or(0.0, |ball| ball.radius), self.game().world().table().size());
+        if let Mode::Place { at } = self.mode {
+            self.hold_cue_ball((at + offset * radius).clamp(DVec2::ZERO, size));
+        }
+    }
+
+    /// Puts the cue ball in hand down, on the last free spot that it was held over.
+    pub fn put_down_cue_ball(&mut self) {
+        if let Mode::Place { .. } = self.mode {
+            self.mode = Mode::Play;
+            self.address();
+        }
+    }
+
+    /// Starts the search for a hint.
+    pub fn ask_for_hint(&mut self) {
+        self.put_down_cue_ball();
+        if self.activity() == Activity::Aiming && self.advisor.is_none() {
+            (self.advisor, self.advice) = (Some(Advisor::start(self.game(), self.seed())), None);
+        }
+    }
+
+    /// `Pending` during a search. After it, the hint that the cue is lined up on, if one was found.
+    pub fn hint(&self) -> Option<Poll<Option<&Advice>>> {
+        self.advisor.as_ref().map(|_| Poll::Pending).or(self.advice.as_ref().map(|advice| Poll::Ready(advice.as_ref())))
+    }
+
+    /// Backs out of a pull, a hint, a replay or autoplay.
+    pub fn cancel(&mut self) {
+        match self.mode {
+            Mode::Pull { speed, .. } => {
+                self.mode = Mode::Play;
+                self.line_up(Shot::new(self.shot.angle(), speed, self.shot.tip()).ok());
+            }
+            Mode::Replay(_) => self.set_replaying(false),
+            _ if self.autoplay.is_some() => self.set_autoplay(false),
+            _ => (self.advisor, self.advice) = (None, None),
+        }
+    }
+
+    /// Lines the cue up on the search's answer, once that is in. Returns whether it is still to come.
+    pub(super) fn hear_advice(&mut self, wait: bool) -> bool {
+        if let Some(Poll::Ready(advice)) = self.advisor.as_ref().map(|advisor| advisor.answer(wait)) {
+            self.line_up(advice.as_ref().map(|advice| advice.shot));
+            (self.advisor, self.advice) = (None, Some(advice));
+        }
+        self.advisor.is_some()
+    }
+
+    pub(super) fn cue_ball(&self) -> Option<Ball> {
+        self.game().config().cue_ball().map(|ball| self.game().world().ball(ball))
+    }
+
+    /// Lines up a plain shot at the nearest ball that may be hit.
+    pub(super) fn address(&mut self) {
+        let Some(cue) = self.cue_ball().filter(|_| self.game().is_ready()) else { return };
+        let targets = self.game().targets().map(|ball| self.game().world().ball(ball).position);
+        let nearest = targets.min_by(|a, b| a.distance(cue.position).total_cmp(&b.distance(cue.position)));
+        let angle = nearest.map_or(0.0, |target| bearing(&cue, target));
+        self.adjust(angle, speed_of(USUAL_POWER, self.game().world()), DVec2::ZERO);
+    }
+
+    /// Changes the shot by the player's will, so that it is a hint no longer.
+    fn adjust(&mut self, angle: f64, speed: f64, tip: DVec2) {
+        self.advice = None;
+        self.line_up(Shot::new(angle, speed, tip).ok());
+    }
+
+    fn line_up(&mut self, shot: Option<Shot>) {
+        (self.shot, self.preview) = (shot.unwrap_or(self.shot), None);
+    }
+
+    /// The ball follows the hand wherever the table is free. Returns whether it is, there.
+    fn hold_cue_ball(&mut self, at: DVec2) -> bool {
+        self.mode = Mode::Place { at };
+        self.state.table.game.place_cue_ball(at)
+    }
+
+    pub(super) fn handle(&mut self, pointer: Pointer, camera: &Camera) {
+        let Some(cue) = self.cue_ball() else { return };
+        let is_aiming = self.activity() == Activity::Aiming;
+        match (pointer, &self.mode) {
+            (Pointer::Press(_), _) if self.autoplay.is_some() => self.set_autoplay(false),
+            (Pointer::Hover(at) | Pointer::Drag(at), Mode::Place { .. }) => _ = self.hold_cue_ball(at),
+            (Pointer::Release(at), Mode::Place { .. }) => {
+                if self.hold_cue_ball(at) {
+                    self.put_down_cue_ball();
+                }
+            }
+            // A hint holds the aim, or the way to the cue would undo it.
+            (Pointer::Hover(at), Mode::Play) if is_aiming && self.autoplay.is_none() && self.hint().is_none() => {
+                if at.distance(cue.position) > cue.radius {
+                    self.set_angle(bearing(&cue, at));
+                }
+            }
+            (Pointer::Press(from), Mode::Play) if is_aiming => {
+                (self.mode, self.advisor) = (Mode::Pull { from, speed: self.shot.speed() }, None);
+            }
+            (Pointer::Drag(at) | Pointer::Release(at), &Mode::Pull { from, .. }) => {
+                let full = FULL_PULL * f64::from(camera.viewport().size.min_element()) / camera.scale();
+                self.set_power((from - at).dot(self.shot.direction()) / full);
+                match pointer {
+                    Pointer::Release(_) if self.power() >= LEAST_POWER => self.strike(),
+                    Pointer::Release(_) => self.cancel(),
+                    _ => {}
+                }
+            }
+            (Pointer::Cancel, Mode::Pull { .. }) => self.cancel(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn paint_hand(&mut self, canvas: &mut Canvas) {
+        let Some(ball) = self.cue_ball() else { return };
+        match self.mode {
+            Mode::Place { at } if at == ball.position => paint_ghost(canvas, at, 1.7 * ball.radius, Colour::WHITE),
+            Mode::Place { at } => paint_ghost(canvas, at, ball.radius, theme::ALARM),
+            _ if self.activity() == Activity::Aiming => {
+                let is_pulled = matches!(self.mode, Mode::Pull { .. });
+                if self.shows_preview || self.advice.is_some() {
+                    self.preview().inspect(|preview| preview.paint(canvas));
+                }
+                cue::paint(canvas, &ball, self.shot, self.power() * if is_pulled { 1.0 } else { 0.2 });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The angle in degrees from the cue ball to `point`.
+fn bearing(cue: &Ball, point: DVec2) -> f64 {
+    (point - cue.position).to_angle().to_degrees().rem_euclid(360.0)
+}

@@ -1,0 +1,138 @@
+//! Set-up mode: moving, adding, painting and removing balls. Each edit makes the position the layout.
+
+use super::aim::paint_ghost;
+use super::{Activity, Mode, PoolView, State};
+use crate::canvas::Canvas;
+use crate::geom::Colour;
+use crate::physics::Ball;
+use crate::pool::{Config, Game, Paint};
+use crate::views::{Pointer, theme};
+use glam::DVec2;
+use std::sync::Arc;
+
+/// What is being arranged.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Selection {
+    ball: Option<usize>,
+    /// During a drag: from the pointer to the ball's centre.
+    grip: Option<DVec2>,
+    /// Whether the gesture in progress has made its one step in the history.
+    has_step: bool,
+}
+
+impl Selection {
+    pub fn keep_within(&mut self, balls: usize) {
+        self.ball.take_if(|&mut ball| ball >= balls);
+    }
+}
+
+impl PoolView {
+    /// Enters or leaves set-up mode. Balls that still move stop where they are.
+    pub fn set_setting_up(&mut self, on: bool) {
+        (self.mode, self.autoplay) = (if on { Mode::SetUp(Selection::default()) } else { Mode::Play }, None);
+        self.take_stock();
+    }
+
+    /// The ball that is selected, and its paint.
+    pub fn selected(&self) -> Option<(usize, Paint)> {
+        let Mode::SetUp(Selection { ball: Some(ball), .. }) = self.mode else { return None };
+        Some((ball, self.game().config().paints()[ball]))
+    }
+
+    /// Paints the selected ball. Calls up to the next [`Self::end_gesture`] are one step to undo.
+    pub fn paint_selected(&mut self, paint: Paint) {
+        self.edit(|balls, ball| balls[ball].1 = paint);
+    }
+
+    /// Removes the selected ball, unless it is the cue ball.
+    pub fn remove_selected(&mut self) {
+        if self.selected().is_some_and(|(ball, _)| Some(ball) != self.game().config().cue_ball()) {
+            self.edit(|balls, ball| _ = balls.remove(ball));
+            self.mode = Mode::SetUp(Selection::default());
+        }
+    }
+
+    /// Makes the next edit a step of its own.
+    pub fn end_gesture(&mut self) {
+        if let Mode::SetUp(selection) = &mut self.mode {
+            selection.has_step = false;
+        }
+    }
+
+    /// The position as a config: the balls on the table, at rest, with the cue ball among them.
+    pub(super) fn position(&self) -> Option<Config> {
+        let mut config = self.game().config().clone();
+        config.return_cue_ball().ok();
+        config.with_balls(&config.still_balls()).ok()
+    }
+
+    /// Changes the list of balls, given the selected one's place in it. A change that leaves no valid table is dropped.
+    fn edit(&mut self, change: impl FnOnce(&mut Vec<(Ball, Paint)>, usize)) {
+        let (Mode::SetUp(selection), Some(position)) = (&self.mode, self.position()) else { return };
+        let (selection, mut balls) = (*selection, position.still_balls());
+        // Pocketed balls drop out of the list, but for the cue ball.
+        let (world, cue) = (self.game().world(), self.game().config().cue_ball());
+        let stays = |&ball: &usize| !world.ball(ball).pocketed || Some(ball) == cue;
+        let Some(ball) = selection.ball.map(|ball| (0..ball).filter(stays).count()) else { return };
+        change(&mut balls, ball);
+        let Ok(layout) = position.with_balls(&balls) else { return };
+        let state = State::new(Arc::new(layout), Game::Classic);
+        self.mode = Mode::SetUp(Selection { ball: Some(ball), has_step: true, ..selection });
+        if selection.has_step {
+            self.state = state;
+            self.take_stock();
+        } else {
+            self.replace(state);
+        }
+    }
+
+    pub(super) fn arrange(&mut self, pointer: Pointer) {
+        let Mode::SetUp(selection) = self.mode else { return };
+        match (pointer, selection.ball.zip(selection.grip)) {
+            (Pointer::Press(at), _) => self.grab(at),
+            (Pointer::Drag(at), Some((ball, grip))) => {
+                if let Some(spot) = self.game().world().nearest_free_spot(ball, at + grip) {
+                    self.edit(|balls, ball| balls[ball].0.position = spot);
+                }
+            }
+            (Pointer::Release(_) | Pointer::Cancel, _) => {
+                if pointer == Pointer::Cancel && selection.has_step {
+                    self.history.undo(|earlier| std::mem::replace(&mut self.state, earlier));
+                }
+                self.mode = Mode::SetUp(Selection { ball: selection.ball, ..Selection::default() });
+                self.take_stock();
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes hold of the ball at `at`, or of a new one if the table is bare there.
+    fn grab(&mut self, at: DVec2) {
+        let world = self.game().world();
+        let (count, is_on_table) = (world.balls().len(), world.table().holds(at));
+        let under = world.balls().position(|ball| !ball.pocketed && ball.position.distance(at) <= 1.2 * ball.radius);
+        let grip = under.map_or(DVec2::ZERO, |ball| world.ball(ball).position - at);
+        let ball = under.or(is_on_table.then_some(count));
+        self.mode = Mode::SetUp(Selection { ball, grip: Some(grip), has_step: false });
+        if ball == Some(count) {
+            let (size, is_taken) = (self.game().world().table().size(), |balls: &[(Ball, Paint)], number| {
+                balls.iter().any(|(_, paint)| paint.number == Some(number))
+            });
+            self.edit(|balls, _| {
+                // The first ball on a bare table is the cue ball. Others are like the last, with the lowest free number.
+                let like =
+                    balls.last().map_or(Ball { radius: size.min_element() / 44.0, ..Ball::at(at) }, |last| last.0);
+                let number = (1..).find(|&number| !is_taken(balls, number)).filter(|_| !balls.is_empty());
+                balls.push((Ball { position: at, ..like }, Paint::numbered(number.unwrap_or(0))));
+            });
+            self.take_stock();
+        }
+    }
+
+    pub(super) fn paint_selection(&self, canvas: &mut Canvas) {
+        if let Some((ball, _)) = self.selected().filter(|_| self.activity() == Activity::SettingUp) {
+            let Ball { position, radius, .. } = self.game().world().ball(ball);
+            paint_ghost(canvas, position, 1.5 * radius, theme::ACCENT.mix(Colour::WHITE, 0.2));
+        }
+    }
+}

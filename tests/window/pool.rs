@@ -1,0 +1,23 @@
+//! Playing with the real mouse.
+
+use crate::desktop::{Desktop, PANEL};
+
+#[test]
+fn aiming_pulling_back_and_letting_go_pots_a_ball() {
+    let mut desktop = Desktop::new();
+    // The magenta ball lies between the cue ball and the top side pocket. The cue starts aimed at the nearer, cyan one.
+    let balls = r##"[{"position": {"x": 300, "y": 220}}, {"colour": "#ff00ff", "position": {"x": 300, "y": 60}},
+        {"colour": "#00ffff", "position": {"x": 380, "y": 220}}]"##;
+    std::fs::write(desktop.path("config.json"), format!(r#"{{"table": {{"friction": 1}}, "balls": {balls}}}"#))
+        .unwrap();
+    desktop.open("--size 800x600 --view -100,-150,700,450");
+    let lit = |colour: [u8; 3]| {
+        desktop.view().pixels.iter().any(|pixel| (0..3).all(|at| pixel[at].abs_diff(colour[at]) < 50))
+    };
+    desktop.until("the balls show", || lit([255, 0, 255]) && lit([0, 255, 255]));
+    desktop.send(&format!("mousemove {} 210", PANEL + 400));
+    desktop.drag(1, (400, 210), (400, 290));
+    desktop.until("the magenta ball is down", || !lit([255, 0, 255]));
+    desktop.send("key ctrl+z");
+    desktop.until("undo brings it back", || lit([255, 0, 255]) && lit([0, 255, 255]));
+}
