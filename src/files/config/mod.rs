@@ -1,5 +1,6 @@
 //! `config.json`: a table and its balls. `docs/config.md` describes the format.
 
+mod places;
 mod read;
 mod write;
 

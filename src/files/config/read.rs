@@ -1,3 +1,4 @@
+use super::places::{Places, items};
 use crate::files::json::{Document, Value};
 use crate::files::{Loaded, Problem, Source};
 use crate::geom::Colour;
@@ -18,17 +19,9 @@ pub fn read_config(source: &Source) -> Result<Loaded<Config>, Problem> {
     let document = Document::new(source);
     let root = document.root()?;
     let [table, balls] = root.fields(["table", "balls"])?;
-    let mut places = Places { root, parts: Vec::new(), pockets: Vec::new(), balls: items(balls, "ball")? };
+    let mut places = Places { root, parts: Vec::new(), pockets: Vec::new(), balls };
     let table = read_table(table, &mut places)?;
-    if places.balls.len() > MAX_BALLS {
-        return Err(places.balls[MAX_BALLS].error(Invalid::TooManyBalls { count: places.balls.len() }.to_string()));
-    }
-    let (mut balls, mut paints) = (Vec::with_capacity(places.balls.len()), Vec::with_capacity(places.balls.len()));
-    for &value in &places.balls {
-        let (ball, paint) = read_ball(value)?;
-        balls.push(ball);
-        paints.push(paint);
-    }
+    let (balls, paints) = read_balls(balls)?;
     let mut warnings = document.take_warnings();
     if balls.is_empty() {
         let problem = root.error("the config has no balls");
@@ -60,18 +53,6 @@ fn fields<'a, const N: usize>(value: Option<Value<'a>>, keys: [&str; N]) -> Resu
 
 fn number_or(value: Option<Value>, default: f64) -> Result<f64, Problem> {
     value.map_or(Ok(default), |value| value.number())
-}
-
-/// The items of a list, which may be wrapped as `{"ball": [..]}`.
-fn items<'a>(value: Option<Value<'a>>, wrapper: &str) -> Result<Vec<Value<'a>>, Problem> {
-    match value {
-        None => Ok(Vec::new()),
-        Some(value) if value.is_list() => value.list(),
-        Some(value) => match value.fields([wrapper]) {
-            Ok([Some(inner)]) => inner.list(),
-            _ => value.list(),
-        },
-    }
 }
 
 /// An `{x, y}` that needs both.
@@ -131,6 +112,14 @@ fn read_pocket(value: Value) -> Result<Pocket, Problem> {
     Ok(Pocket { centre: position(value, centre, "pocket")?, radius: number_or(radius, DEFAULT_POCKET_RADIUS)? })
 }
 
+fn read_balls(value: Option<Value>) -> Result<(Vec<Ball>, Vec<Paint>), Problem> {
+    let values = items(value, "ball")?;
+    if let Some(excess) = values.get(MAX_BALLS) {
+        return Err(excess.error(Invalid::TooManyBalls { count: values.len() }.to_string()));
+    }
+    values.into_iter().map(read_ball).collect()
+}
+
 fn read_ball(value: Value) -> Result<(Ball, Paint), Problem> {
     let [colour, centre, velocity, mass, radius, spin, number, striped] =
         value.fields(["colour", "position", "velocity", "mass", "radius", "spin", "number", "striped"])?;
@@ -173,81 +162,4 @@ fn keep_reachable(
     }));
     places.pockets = kept.iter().map(|&(_, value)| value).collect();
     kept.into_iter().map(|(pocket, _)| pocket).collect()
-}
-
-/// Where in the file each part of the world was written.
-struct Places<'a> {
-    root: Value<'a>,
-    parts: Vec<(Part, Option<Value<'a>>)>,
-    pockets: Vec<Value<'a>>,
-    balls: Vec<Value<'a>>,
-}
-
-impl<'a> Places<'a> {
-    /// The value under `key` of `part`, or as near to it as the file has.
-    fn find(&self, part: Part, key: &str) -> Value<'a> {
-        let owner = match part {
-            Part::Ball(index) => self.balls[index],
-            Part::Pocket(index) => self.pockets[index],
-            _ => self.parts.iter().find_map(|&(known, value)| value.filter(|_| known == part)).unwrap_or(self.root),
-        };
-        owner.fields([key]).ok().and_then(|[value]| value).unwrap_or(owner)
-    }
-
-    fn explain(&self, invalid: &Invalid, size: DVec2) -> Problem {
-        let at = |part, key| self.find(part, key).error(invalid.to_string());
-        match *invalid {
-            Invalid::Number { part, key, .. } => at(part, key),
-            Invalid::NeedsCloth { part, key } => {
-                at(part, key).with_help(r#"add "cloth": {} to the table, or remove this"#)
-            }
-            Invalid::TooWide { ball } => at(Part::Ball(ball), "radius")
-                .with_help("give it a smaller \"radius\" (the default is 10), or the table a larger \"size\""),
-            Invalid::NoRoomForPockets { ball } => at(Part::Ball(ball), "radius")
-                .with_help(r#"give it a smaller "radius", or give the table "pockets": [] or a list of its own"#),
-            Invalid::OffTable { ball } => at(Part::Ball(ball), "position")
-                .with_help(format!("\"position\" needs x from 0 to {} and y from 0 to {}", size.x, size.y)),
-            Invalid::NoRoom { ball } => at(Part::Ball(ball), "position")
-                .with_help("use fewer or smaller balls, spread them out, or give the table a larger \"size\""),
-            _ => self.root.error(invalid.to_string()),
-        }
-    }
-
-    /// One warning for each thing that is amiss with some balls, marking the first of them.
-    fn warn_of_balls(&self, config: &Config, moved: &[usize]) -> impl Iterator<Item = Problem> {
-        let (world, table) = (&config.world, config.world.table());
-        let those = |amiss: &dyn Fn(usize, Ball) -> bool| -> Vec<usize> {
-            world.balls().enumerate().filter(|&(index, ball)| amiss(index, ball)).map(|(index, _)| index).collect()
-        };
-        let no_pocket_takes = |index, ball: Ball| {
-            !table.pockets().is_empty() && Some(index) != config.cue_ball() && !table.can_pocket(ball.radius)
-        };
-        let warn = |balls: &[usize], key, message: &str, help| {
-            let (&first, rest) = balls.split_first()?;
-            let who =
-                if rest.is_empty() { format!("ball {first}") } else { format!("ball {first} and {} more", rest.len()) };
-            Some(self.find(Part::Ball(first), key).error(message.replace("{}", &who)).with_help(help).into_warning())
-        };
-        let warnings = [
-            warn(
-                moved,
-                "position",
-                "{} had to be moved, so as not to overlap a ball or a cushion",
-                "leave each ball its radius of room",
-            ),
-            warn(
-                &those(&|_, ball| ball.pocketed),
-                "position",
-                "{} fell into a pocket at the start",
-                "move it off the pocket",
-            ),
-            warn(
-                &those(&no_pocket_takes),
-                "radius",
-                "the game cannot be finished: no pocket can take {}",
-                "make a pocket at least as large as the ball, and within reach of its centre",
-            ),
-        ];
-        warnings.into_iter().flatten()
-    }
 }

@@ -1,0 +1,95 @@
+use crate::files::{Problem, json::Value};
+use crate::physics::{Ball, Invalid, Part};
+use crate::pool::Config;
+use glam::DVec2;
+
+/// The items of a list, which may be wrapped as `{"ball": [..]}`.
+pub fn items<'a>(value: Option<Value<'a>>, wrapper: &str) -> Result<Vec<Value<'a>>, Problem> {
+    match value {
+        None => Ok(Vec::new()),
+        Some(value) if value.is_list() => value.list(),
+        Some(value) => match value.fields([wrapper]) {
+            Ok([Some(inner)]) => inner.list(),
+            _ => value.list(),
+        },
+    }
+}
+
+/// Where in the file each part of the world was written.
+pub struct Places<'a> {
+    pub root: Value<'a>,
+    pub parts: Vec<(Part, Option<Value<'a>>)>,
+    pub pockets: Vec<Value<'a>>,
+    /// The whole list, since a million places are too many to keep for the few that are needed.
+    pub balls: Option<Value<'a>>,
+}
+
+impl<'a> Places<'a> {
+    /// The value under `key` of `part`, or as near to it as the file has.
+    fn find(&self, part: Part, key: &str) -> Value<'a> {
+        let owner = match part {
+            Part::Ball(index) => items(self.balls, "ball").map_or(self.root, |balls| balls[index]),
+            Part::Pocket(index) => self.pockets[index],
+            _ => self.parts.iter().find_map(|&(known, value)| value.filter(|_| known == part)).unwrap_or(self.root),
+        };
+        owner.fields([key]).ok().and_then(|[value]| value).unwrap_or(owner)
+    }
+
+    /// Says why the builder refused a table of `size`, at the place to mend.
+    pub fn explain(&self, invalid: &Invalid, size: DVec2) -> Problem {
+        let at = |part, key| self.find(part, key).error(invalid.to_string());
+        match *invalid {
+            Invalid::Number { part, key, .. } => at(part, key),
+            Invalid::NeedsCloth { part, key } => {
+                at(part, key).with_help(r#"add "cloth": {} to the table, or remove this"#)
+            }
+            Invalid::TooWide { ball } => at(Part::Ball(ball), "radius")
+                .with_help("give it a smaller \"radius\" (the default is 10), or the table a larger \"size\""),
+            Invalid::NoRoomForPockets { ball } => at(Part::Ball(ball), "radius")
+                .with_help(r#"give it a smaller "radius", or give the table "pockets": [] or a list of its own"#),
+            Invalid::OffTable { ball } => at(Part::Ball(ball), "position")
+                .with_help(format!("\"position\" needs x from 0 to {} and y from 0 to {}", size.x, size.y)),
+            Invalid::NoRoom { ball } => at(Part::Ball(ball), "position")
+                .with_help("use fewer or smaller balls, spread them out, or give the table a larger \"size\""),
+            _ => self.root.error(invalid.to_string()),
+        }
+    }
+
+    /// One warning for each thing that is amiss with some balls, marking the first of them.
+    pub fn warn_of_balls(&self, config: &Config, moved: &[usize]) -> impl Iterator<Item = Problem> {
+        let (world, table) = (&config.world, config.world.table());
+        let those = |amiss: &dyn Fn(usize, Ball) -> bool| -> Vec<usize> {
+            world.balls().enumerate().filter(|&(index, ball)| amiss(index, ball)).map(|(index, _)| index).collect()
+        };
+        let no_pocket_takes = |index, ball: Ball| {
+            !table.pockets().is_empty() && Some(index) != config.cue_ball() && !table.can_pocket(ball.radius)
+        };
+        let warn = |balls: &[usize], key, message: &str, help| {
+            let (&first, rest) = balls.split_first()?;
+            let who =
+                if rest.is_empty() { format!("ball {first}") } else { format!("ball {first} and {} more", rest.len()) };
+            Some(self.find(Part::Ball(first), key).error(message.replace("{}", &who)).with_help(help).into_warning())
+        };
+        let warnings = [
+            warn(
+                moved,
+                "position",
+                "{} had to be moved, so as not to overlap a ball or a cushion",
+                "leave each ball its radius of room",
+            ),
+            warn(
+                &those(&|_, ball| ball.pocketed),
+                "position",
+                "{} fell into a pocket at the start",
+                "move it off the pocket",
+            ),
+            warn(
+                &those(&no_pocket_takes),
+                "radius",
+                "the game cannot be finished: no pocket can take {}",
+                "make a pocket at least as large as the ball, and within reach of its centre",
+            ),
+        ];
+        warnings.into_iter().flatten()
+    }
+}
