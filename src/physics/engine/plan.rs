@@ -22,6 +22,9 @@ const TIME_SHARE: f64 = 0.67;
 /// A ball shares its cell with more than this many, itself included, only if the balls are bunched.
 const BUNCHED: f64 = 3.0;
 
+/// How far seams move to get clear of trouble, in bands.
+const SEAM_SHIFT: f64 = 0.2;
+
 /// The fewest balls that are worth a thread.
 const BALLS_PER_THREAD: usize = 4000;
 
@@ -36,6 +39,8 @@ pub struct Window {
     pub most_crowding: f64,
     /// How many bands share the table.
     pub bands: usize,
+    /// How far the seams lie below their even places, in bands.
+    pub shift: f64,
     /// How far past a seam a ball may extend.
     pub margin: f64,
     /// How far past its seams a band takes in balls.
@@ -51,6 +56,7 @@ pub struct Planner {
     largest_radius: f64,
     /// The depth of the part of a halo that shields the seam from the band's edge, in reaches.
     shield: f64,
+    shift: f64,
     /// How many windows to run as one band before trying several again, and how many after the next failure.
     wait: u32,
     patience: u32,
@@ -66,7 +72,8 @@ impl Planner {
             even_spacing: spacing,
             spacing,
             largest_radius: bodies.iter().map(|body| body.radius).fold(0.0, f64::max),
-            shield: 4.0,
+            shield: 8.0,
+            shift: 0.0,
             wait: 0,
             patience: 1,
             #[cfg(test)]
@@ -76,7 +83,7 @@ impl Planner {
 
     /// Plans the window that starts at `now`.
     pub fn plan<M: Model>(&mut self, rules: &Rules<M>, bodies: &[Body<M>], now: f64, may_split: bool) -> Window {
-        let mut window = Window { start: now, end: rules.restart, bands: 1, ..Window::default() };
+        let mut window = Window { start: now, end: rules.restart, bands: 1, shift: self.shift, ..Window::default() };
         let gridded = bodies.len() > FEW_BALLS;
         #[cfg(test)]
         let gridded = self.forced_bands.map_or(gridded, |bands| bands.is_some());
@@ -95,14 +102,14 @@ impl Planner {
         window.most_crowding = if reach > least_reach { BUNCHED } else { f64::INFINITY };
         window.margin = self.largest_radius + 2.0 * reach;
         window.halo = 2.0 * window.margin + self.shield * reach;
-        if self.wait > 0 {
-            self.wait -= 1;
-        } else if may_split && bodies.len() >= 2 * BALLS_PER_THREAD {
+        let may_split = may_split && self.wait == 0;
+        self.wait = self.wait.saturating_sub(1);
+        if may_split && bodies.len() >= 2 * BALLS_PER_THREAD {
             let room = (rules.table.size().y / (4.0 * window.halo)) as usize;
             window.bands = rayon::current_num_threads().min(bodies.len() / BALLS_PER_THREAD).min(room).max(1);
         }
         #[cfg(test)]
-        if self.wait == 0 && may_split {
+        if may_split {
             window.bands = self.forced_bands.flatten().unwrap_or(window.bands);
         }
         window
@@ -121,13 +128,19 @@ impl Planner {
 
     /// Learns that the bands of a window agreed to its end.
     pub fn note_agreement(&mut self) {
-        (self.patience, self.shield) = (1, (0.995 * self.shield).max(2.0));
+        (self.patience, self.shield) = (1, (0.998 * self.shield).max(4.0));
+        self.shift *= 0.99;
     }
 
     /// Learns that the bands' work had to be thrown away, and whether a wider halo might have saved it.
     pub fn note_failure(&mut self, halo_too_thin: bool) {
-        (self.wait, self.patience) = (self.patience + 1, (2 * self.patience).min(64));
-        self.shield *= if halo_too_thin { 1.5 } else { 1.0 };
+        (self.wait, self.patience) = (self.patience, (2 * self.patience).min(64));
+        if halo_too_thin {
+            self.shield *= 1.5;
+        } else {
+            // Whatever upset a seam is likely to stay there for a while.
+            self.shift = if self.shift > 0.0 { -SEAM_SHIFT } else { SEAM_SHIFT };
+        }
     }
 }
 

@@ -30,7 +30,7 @@ impl Strip {
         let seam = |index: usize| match index {
             0 => f64::NEG_INFINITY,
             _ if index == window.bands => f64::INFINITY,
-            _ => height * index as f64 / window.bands as f64,
+            _ => height * (index as f64 + window.shift) / window.bands as f64,
         };
         (self.owned, self.margin, self.halo, self.breached) =
             (seam(index)..seam(index + 1), window.margin, window.halo, false);
