@@ -26,7 +26,7 @@ const BUNCHED: f64 = 3.0;
 const SEAM_SHIFT: f64 = 0.2;
 
 /// The fewest balls that are worth a thread.
-const BALLS_PER_THREAD: usize = 4000;
+const BALLS_PER_THREAD: usize = 8000;
 
 /// A stretch of time whose events are found through one grid.
 #[derive(Clone, Copy, Debug, Default)]
