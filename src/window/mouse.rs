@@ -26,8 +26,13 @@ impl Mouse {
 
         // Events are taken one by one, so that a whole drag within one slow frame still counts.
         let is_over = |at| area.contains(at) && ui.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
-        for event in ui.input(|input| input.events.clone()) {
+        let mut events = ui.input(|input| input.events.clone());
+        events.retain(|event| !matches!(event, Event::MouseMoved(_)));
+        let mut events = events.into_iter().peekable();
+        while let Some(event) = events.next() {
             match event {
+                // Only the last of a run counts, or a slow view would fall ever further behind a quick mouse.
+                Event::PointerMoved(_) if matches!(events.peek(), Some(Event::PointerMoved(_))) => {}
                 Event::PointerMoved(at) => self.moved(pixels(at), is_over(at), stage),
                 Event::PointerButton { pos, button, pressed, .. } if !pressed || is_over(pos) => {
                     self.button(pixels(pos), button, pressed, stage);
