@@ -8,6 +8,11 @@ pub trait Document {
     /// What one is called, such as "map", and the endings of its files, the usual one first.
     fn format(&self) -> (&'static str, &'static [&'static str]);
 
+    /// The file to start a new one from, if the user can.
+    fn blank(&self) -> Option<Source> {
+        None
+    }
+
     /// Replaces the content with a file's, and returns the warnings. On an error nothing changes.
     fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem>;
 

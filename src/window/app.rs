@@ -62,7 +62,7 @@ impl App {
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Open, Error> {
-        let mut size = self.console.stage.viewport.size.as_dvec2() + style::CHROME.as_dvec2();
+        let mut size = self.console.stage.viewport.size.as_dvec2() + self.console.chrome().as_dvec2();
         if let Some(monitor) = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next()) {
             let room: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
             size = size.min(glam::dvec2(room.width, room.height) - DESKTOP_MARGIN);

@@ -53,6 +53,11 @@ impl Console {
         format!("carom: {}{file}{unsaved}{}", shown.name(), if self.stage.paused { " (paused)" } else { "" })
     }
 
+    /// The points that the panels add to the shown view's size.
+    pub fn chrome(&self) -> glam::Vec2 {
+        CHROME + self.panels[self.stage.shown() as usize].room()
+    }
+
     /// Takes in the user's input, and lays out the window.
     pub fn ui(&mut self, ui: &mut Ui) {
         let context = &ui.ctx().clone();
@@ -128,6 +133,7 @@ impl Console {
             Action::Screenshot => self.wants_screenshot = true,
             Action::Undo => stage.document(shown).into_iter().for_each(|document| document.undo()),
             Action::Redo => stage.document(shown).into_iter().for_each(|document| document.redo()),
+            Action::New => self.desk.start_new(shown, &mut Tools { stage, notices: &mut self.notices, context }),
             Action::Open => self.desk.ask_open(shown),
             Action::Save => self.desk.save(shown, &mut Tools { stage, notices: &mut self.notices, context }),
             Action::SaveAs => self.desk.ask_save_as(shown),
@@ -139,9 +145,15 @@ impl Console {
     /// The part of the panel that every view has.
     fn controls(&mut self, ui: &mut Ui) {
         let title = RichText::new("carom").heading().color(style::colour(theme::ACCENT));
-        let (_, help) =
-            egui::Sides::new().height(26.0).show(ui, |ui| ui.label(title), |ui| ui.button("Help").clicked());
+        let has_new = self.stage.document(self.stage.shown()).is_some_and(|document| document.blank().is_some());
+        let right = |ui: &mut Ui| {
+            (ui.button("Help").clicked(), has_new && ui.button("New").on_hover_text(keys::tip(Action::New)).clicked())
+        };
+        let (_, (help, new)) = egui::Sides::new().height(26.0).show(ui, |ui| ui.label(title), right);
         self.help |= help;
+        if new {
+            self.act(Action::New, ui.ctx());
+        }
         let Stage { paused, bvh, .. } = self.stage;
         self.buttons(
             ui,

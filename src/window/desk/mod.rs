@@ -27,6 +27,7 @@ enum Question {
 /// Something that would discard unsaved edits.
 #[derive(Clone, Debug, PartialEq)]
 enum Next {
+    New,
     Open(PathBuf),
     /// Quit, once the views from this one on have been asked about.
     Quit(usize),
@@ -80,6 +81,13 @@ impl Desk {
         self.guard(view, Next::Open(path), tools);
     }
 
+    /// Starts `view` afresh with no file, if it can be, after asking about unsaved edits.
+    pub fn start_new(&mut self, view: Show, tools: &mut Tools<'_>) {
+        if tools.stage.document(view).is_some_and(|document| document.blank().is_some()) {
+            self.guard(view, Next::New, tools);
+        }
+    }
+
     /// Saves `view` where it came from, or asks where.
     pub fn save(&mut self, view: Show, tools: &mut Tools<'_>) {
         self.save_then(view, None, tools);
@@ -125,6 +133,13 @@ impl Desk {
 
     fn proceed(&mut self, view: Show, next: Next, tools: &mut Tools<'_>) {
         match next {
+            Next::New => {
+                if let Some(Ok(_)) = tools.stage.document(view).and_then(|it| Some(it.open(&it.blank()?))) {
+                    tools.notices.report(&[]);
+                    tools.stage.fit(None);
+                    self.files[view as usize] = None;
+                }
+            }
             Next::Open(path) => {
                 if load(view, &path, "Opened", tools.stage, tools.notices) {
                     tools.stage.fit(None);

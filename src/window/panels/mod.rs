@@ -17,6 +17,11 @@ pub trait Panel {
     /// Adds panels along the other edges of the window, or things that float over the view.
     fn edges(&mut self, _ui: &mut Ui, _stage: &mut Stage) {}
 
+    /// The points that those panels take from the view's width and height.
+    fn room(&self) -> glam::Vec2 {
+        glam::Vec2::ZERO
+    }
+
     /// Answers the view's own keys. It is not called while the user types in a field or a dialog is up.
     fn input(&mut self, _ui: &Ui, _stage: &mut Stage) {}
 
