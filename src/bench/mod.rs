@@ -4,6 +4,7 @@ pub mod map;
 pub mod physics;
 #[cfg(feature = "gpu")]
 pub mod render;
+pub mod scene;
 
 /// The middle one of `samples`, which it sorts; NaN if there are none.
 pub fn median(samples: &mut [f64]) -> f64 {

@@ -28,13 +28,10 @@ impl Ease {
     /// The share of the way that is done when a share `t` of the time is.
     #[inline]
     pub fn apply(self, t: f64) -> f64 {
-        match self {
-            Self::Linear => t,
-            Self::In => t * t,
-            Self::Out => t * (2.0 - t),
-            Self::InOut => t * t * (3.0 - 2.0 * t),
-            Self::Step => 0.0,
-        }
+        // Each is a cubic. A table of them takes no branch, which a mixed scene would mispredict.
+        const CUBICS: [[f64; 3]; 5] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [2.0, -1.0, 0.0], [0.0, 3.0, -2.0], [0.0; 3]];
+        let [a, b, c] = CUBICS[self as usize];
+        t * (a + t * (b + t * c))
     }
 }
 
@@ -49,17 +46,35 @@ pub struct Key {
     pub ease: Ease,
 }
 
-impl Key {
-    /// The value that `keys`, in order of time, give at `time`. They hold their end values.
-    #[inline]
-    pub fn value_at(keys: &[Self], time: f64) -> Option<DVec2> {
+/// A stretch of time with no key inside it, and how the value runs there.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    start: f64,
+    end: f64,
+    from: DVec2,
+    change: DVec2,
+}
+
+impl Span {
+    /// The span of `keys`, which are in order of time, that holds `time`. They hold their end values,
+    /// and if there are none the value is `rest`.
+    pub fn around(keys: &[Key], rest: DVec2, time: f64) -> (Self, Ease) {
+        let rest = Key { time, value: rest, ease: Ease::default() };
         let (past, future) = keys.split_at(keys.partition_point(|key| key.time <= time));
-        match (past.last(), future.first()) {
-            (Some(from), Some(to)) => {
-                let share = from.ease.apply((time - from.time) / (to.time - from.time));
-                Some(from.value + (to.value - from.value) * share)
-            }
-            (only, None) | (None, only) => only.map(|key| key.value),
-        }
+        let (from, to) =
+            (past.last().or(future.first()).unwrap_or(&rest), future.first().or(past.last()).unwrap_or(&rest));
+        let start = past.last().map_or(f64::MIN, |key| key.time);
+        let end = future.first().map_or(f64::MAX, |key| key.time);
+        (Self { start, end, from: from.value, change: to.value - from.value }, from.ease)
+    }
+
+    #[inline]
+    pub fn holds(&self, time: f64) -> bool {
+        self.start <= time && time < self.end
+    }
+
+    #[inline]
+    pub fn value(&self, ease: Ease, time: f64) -> DVec2 {
+        self.from + self.change * ease.apply((time - self.start) / (self.end - self.start))
     }
 }

@@ -1,6 +1,7 @@
 //! A tree of 3x3 transforms, with shapes and keyframes. y runs up.
 //!
-//! Nodes lie in one list and are walked without recursion, so a tree may have any depth.
+//! Nodes lie in one list, depth first. So the list is the order of drawing, a subtree is a run of
+//! it, and nothing recurses: a tree may have any depth.
 //!
 //! ```
 //! use carom::glam::dvec2;
@@ -8,98 +9,66 @@
 //!
 //! let shoulder = Node { transform: Transform::Rotate(90.0), ..Node::new("shoulder") };
 //! let hand = Node { parent: Some(0), transform: Transform::Translate(dvec2(2.0, 0.0)), ..Node::new("hand") };
-//! let scene = Scene::new(vec![shoulder, hand], Vec::new(), None)?;
-//! assert_eq!(scene.world_matrix(1).transform_point2(dvec2(0.0, 0.0)), dvec2(0.0, 2.0));
+//! let mut scene = Scene::new(vec![shoulder, hand], Vec::new(), None)?;
+//! assert_eq!(scene.world(1).translation, dvec2(0.0, 2.0));
+//!
+//! let undo = scene.change(0, |shoulder| shoulder.transform = Transform::Rotate(180.0))?;
+//! assert_eq!(scene.world(1).translation, dvec2(-2.0, 0.0));
+//! scene.revert(undo);
+//! assert_eq!(scene.world(1).translation, dvec2(0.0, 2.0));
 //! # Ok::<(), carom::scene::SceneError>(())
 //! ```
 
+mod check;
+mod edit;
 mod key;
+mod limb;
+mod names;
 mod node;
+mod pick;
+mod pose;
+mod shape;
 
+pub use check::{Fault, SceneError};
+pub use edit::{Place, Undo};
 pub use key::{Ease, Key};
-pub use node::{Node, Shape, Transform};
+pub use limb::Limb;
+pub use node::{Node, Transform};
+pub use pick::Picker;
+pub use shape::{Form, MAX_SIDES, Shape};
 
 use crate::geom::Rect;
-use glam::{DAffine2, DMat3};
-use std::collections::HashSet;
+use glam::DAffine2;
+use std::iter::successors;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The most nodes in a scene.
 pub const MAX_NODES: usize = 1_000_000;
 
-/// Why some nodes make no [`Scene`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("node \"{name}\" {fault}")]
-pub struct SceneError {
-    /// The node's index.
-    pub node: usize,
-    /// The node's name.
-    pub name: String,
-    /// What is wrong with it.
-    pub fault: Fault,
-}
-
-/// What can be wrong with a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum Fault {
-    #[error("has the name of an earlier node")]
-    RepeatedName,
-    #[error("has a parent that does not exist")]
-    MissingParent,
-    #[error("has a shape that does not exist")]
-    MissingShape,
-    #[error("is its own ancestor")]
-    Loop,
-    #[error("has keys, but no \"translate\", \"rotate\" or \"scale\" for them to change")]
-    KeysWithoutTransform,
-    #[error("has a number that is not finite")]
-    NotFinite,
-    #[error("is past the limit of 1 million nodes")]
-    TooMany,
-}
-
-/// A valid tree of nodes, posed at one time.
+/// A valid tree of nodes, posed at one time. Methods that take a node's index panic if there is no such node.
 #[derive(Clone, Debug)]
 pub struct Scene {
     nodes: Vec<Node>,
     shapes: Vec<Shape>,
     duration: Option<f64>,
-    /// Depth first: a parent before its children, siblings in list order.
-    order: Vec<usize>,
-    /// The part of `order` that has keys, or lies below a node that has.
-    animated: Vec<usize>,
-    last_key: f64,
     time: f64,
-    world: Vec<DAffine2>,
+    playhead: f64,
+    pose: pose::Pose,
+    revision: u64,
 }
 
 impl Scene {
-    /// The scene at time 0. A parent may stand anywhere in the list. The animation repeats every
-    /// `duration` seconds, if that is given and above 0.
-    pub fn new(mut nodes: Vec<Node>, shapes: Vec<Shape>, duration: Option<f64>) -> Result<Self, SceneError> {
-        let order = check(&nodes, shapes.len()).and_then(|()| depth_first(&nodes));
-        let order = order.map_err(|(node, fault)| SceneError { node, name: nodes[node].name.clone(), fault })?;
-        let mut moves = vec![false; nodes.len()];
-        for &index in &order {
-            let node = &mut nodes[index];
-            node.keys.sort_by(|a, b| a.time.total_cmp(&b.time));
-            moves[index] = !node.keys.is_empty() || node.parent.is_some_and(|parent| moves[parent]);
-        }
-        let mut world = vec![DAffine2::IDENTITY; nodes.len()];
-        pose(&nodes, &order, 0.0, &mut world);
-        Ok(Self {
-            animated: order.iter().copied().filter(|&index| moves[index]).collect(),
-            last_key: nodes.iter().filter_map(|node| node.keys.last()).map(|key| key.time).fold(0.0, f64::max),
-            duration: duration.filter(|&seconds| seconds > 0.0),
-            time: 0.0,
-            nodes,
-            shapes,
-            order,
-            world,
-        })
+    /// The scene at time 0. A parent may stand anywhere in `nodes`: they are put in depth-first order.
+    /// The animation repeats every `duration` seconds, if that is given and above 0.
+    pub fn new(nodes: Vec<Node>, shapes: Vec<Shape>, duration: Option<f64>) -> Result<Self, SceneError> {
+        let (nodes, mut pose) = (check::arrange(nodes, &shapes)?, pose::Pose::default());
+        pose.spliced(&nodes, 0..0, nodes.len(), 0.0);
+        let duration = duration.filter(is_period);
+        Ok(Self { nodes, shapes, duration, time: 0.0, playhead: 0.0, pose, revision: next_revision() })
     }
 
-    /// The nodes, in the order given.
+    /// The nodes in the order of drawing: depth first, a parent before its children.
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
@@ -109,9 +78,37 @@ impl Scene {
         &self.shapes
     }
 
-    /// The nodes' indices in the order of drawing: depth first, a parent before its children.
-    pub fn order(&self) -> &[usize] {
-        &self.order
+    /// The index of the node called `name`.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.nodes.iter().position(|node| node.name == name)
+    }
+
+    /// The shape that a node draws.
+    #[inline]
+    pub fn shape_of(&self, node: usize) -> Option<&Shape> {
+        self.nodes[node].shape.map(|shape| &self.shapes[shape])
+    }
+
+    /// A node and all below it.
+    pub fn subtree(&self, node: usize) -> Range<usize> {
+        node..self.pose.ends[node] as usize
+    }
+
+    /// The children of a node, or with `None` the roots.
+    pub fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
+        let below = parent.map_or(0..self.nodes.len(), |node| node + 1..self.subtree(node).end);
+        let within = move |node: usize| (node < below.end).then_some(node);
+        successors(within(below.start), move |&child| within(self.subtree(child).end))
+    }
+
+    /// A node, its parent, and so on up to its root.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
+        successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// A number that changes with every edit. No two scenes that differ have the same.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// The seconds after which the animation repeats.
@@ -119,81 +116,97 @@ impl Scene {
         self.duration
     }
 
-    /// The time that it is posed at.
+    /// The time of the latest key, or 0.
+    pub fn last_key(&self) -> f64 {
+        self.pose.last_key
+    }
+
+    /// The seconds since the start, all repeats counted.
     pub fn time(&self) -> f64 {
         self.time
     }
 
+    /// The time within the animation, at which its keys are read.
+    pub fn playhead(&self) -> f64 {
+        self.playhead
+    }
+
     /// Whether a later time could change the pose.
     pub fn is_moving(&self) -> bool {
-        self.last_key > if self.duration.is_some() { 0.0 } else { self.time }
+        self.last_key() > if self.duration.is_some() { 0.0 } else { self.time }
     }
 
     /// Poses it at `time`. Only what lies at or below a node with keys is worked out again.
     pub fn set_time(&mut self, time: f64) {
+        self.seek(self.duration.map_or(time, |duration| time.rem_euclid(duration)));
         self.time = time;
-        let within = self.duration.map_or(time, |duration| time.rem_euclid(duration));
-        pose(&self.nodes, &self.animated, within, &mut self.world);
+    }
+
+    /// Poses it at `playhead` without repeating, so that a key at the very end can be reached.
+    pub fn seek(&mut self, playhead: f64) {
+        self.time = playhead;
+        if std::mem::replace(&mut self.playhead, playhead) != playhead {
+            self.pose.seek(&self.nodes, playhead);
+        }
+    }
+
+    /// How many world matrices it has worked out since it was made: the cost of time and of edits.
+    pub fn work(&self) -> u64 {
+        self.pose.work
+    }
+
+    /// A node's transform at the playhead.
+    pub fn transform(&self, node: usize) -> Transform {
+        self.nodes[node].transform_at(self.playhead)
+    }
+
+    /// The matrix of that transform. As a 3x3 matrix its bottom row is 0, 0, 1.
+    pub fn local(&self, node: usize) -> DAffine2 {
+        self.transform(node).matrix()
     }
 
     /// A node's parent's world matrix times its own.
-    pub fn world_matrix(&self, node: usize) -> DMat3 {
-        self.world[node].into()
+    #[inline]
+    pub fn world(&self, node: usize) -> DAffine2 {
+        self.pose.world[node]
     }
 
-    /// The nodes that have a shape, in the order of drawing, each with its shape and world matrix.
-    pub fn drawn(&self) -> impl Iterator<Item = (&Node, &Shape, &DAffine2)> {
-        self.order.iter().filter_map(|&index| {
-            let node = &self.nodes[index];
-            Some((node, &self.shapes[node.shape?], &self.world[index]))
-        })
+    /// The world matrix of a node's parent: the frame in which its transform acts.
+    pub fn frame(&self, node: usize) -> DAffine2 {
+        self.nodes[node].parent.map_or(DAffine2::IDENTITY, |parent| self.world(parent))
+    }
+
+    /// The nodes that have a shape, in the order of drawing, each with a rectangle that holds it.
+    pub fn drawn(&self) -> impl Iterator<Item = (usize, Rect)> {
+        (0..self.nodes.len()).filter_map(|node| Some((node, self.shape_of(node)?.bounds_under(&self.pose.world[node]))))
     }
 
     /// A rectangle that holds all that it draws.
     pub fn bounds(&self) -> Option<Rect> {
-        self.drawn().map(|(_, shape, matrix)| shape.bounds_under(matrix)).reduce(|a, b| a.union(&b))
+        self.drawn().map(|(_, bounds)| bounds).reduce(|a, b| a.union(&b))
     }
 }
 
-/// Works out the world matrices of the nodes in `order`, in which parents come first.
-fn pose(nodes: &[Node], order: &[usize], time: f64, world: &mut [DAffine2]) {
-    for &index in order {
-        let local = nodes[index].transform_at(time).matrix();
-        world[index] = nodes[index].parent.map_or(local, |parent| world[parent] * local);
+/// Two scenes are equal if their content is, whatever their times.
+impl PartialEq for Scene {
+    fn eq(&self, other: &Self) -> bool {
+        self.nodes == other.nodes && self.shapes == other.shapes && self.duration == other.duration
     }
 }
 
-fn check(nodes: &[Node], shapes: usize) -> Result<(), (usize, Fault)> {
-    let mut names = HashSet::new();
-    nodes.iter().enumerate().try_for_each(|(index, node)| {
-        let keys_are_finite = node.keys.iter().all(|key| key.time.is_finite() && key.value.is_finite());
-        let faults = [
-            (index >= MAX_NODES, Fault::TooMany),
-            (!names.insert(&node.name), Fault::RepeatedName),
-            (node.parent.is_some_and(|parent| parent >= nodes.len()), Fault::MissingParent),
-            (node.shape.is_some_and(|shape| shape >= shapes), Fault::MissingShape),
-            (!node.keys.is_empty() && node.transform == Transform::None, Fault::KeysWithoutTransform),
-            (!(keys_are_finite && node.transform.matrix().is_finite()), Fault::NotFinite),
-        ];
-        faults.into_iter().find(|(found, _)| *found).map_or(Ok(()), |(_, fault)| Err((index, fault)))
-    })
+/// The inverse of `matrix`, unless it flattens the plane.
+pub fn inverse(matrix: DAffine2) -> Option<DAffine2> {
+    // After a scale of zero between two turns, rounding leaves a determinant that is not quite 0.
+    let [a, b, c, d] = matrix.matrix2.to_cols_array();
+    let has_area = (a * d - b * c).abs() > 1e-14 * ((a * d).abs() + (b * c).abs());
+    has_area.then(|| matrix.inverse()).filter(DAffine2::is_finite)
 }
 
-fn depth_first(nodes: &[Node]) -> Result<Vec<usize>, (usize, Fault)> {
-    // The roots are the children of a slot past the last node.
-    let (mut first_child, mut next_sibling) = (vec![None; nodes.len() + 1], vec![None; nodes.len()]);
-    for (index, node) in nodes.iter().enumerate().rev() {
-        next_sibling[index] = first_child[node.parent.unwrap_or(nodes.len())].replace(index);
-    }
-    let (mut order, mut reached) = (Vec::with_capacity(nodes.len()), vec![false; nodes.len()]);
-    let mut pending = Vec::from_iter(first_child[nodes.len()]);
-    while let Some(index) = pending.pop() {
-        order.push(index);
-        reached[index] = true;
-        pending.extend(next_sibling[index].into_iter().chain(first_child[index]));
-    }
-    // A node that no root reaches is in a loop or hangs from one, and enough steps up end in it.
-    let stray = reached.iter().position(|&reached| !reached);
-    let in_loop = std::iter::successors(stray, |&index| nodes[index].parent).nth(nodes.len());
-    in_loop.map_or(Ok(order), |index| Err((index, Fault::Loop)))
+fn is_period(seconds: &f64) -> bool {
+    *seconds > 0.0 && seconds.is_finite()
+}
+
+fn next_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -1,6 +1,7 @@
-use super::Key;
-use crate::geom::{Colour, Polygon, Rect, direction};
+use super::key::{Ease, Key, Span};
+use crate::geom::{Colour, direction};
 use glam::{DAffine2, DMat2, DVec2};
+use std::mem::discriminant;
 
 /// What a node does to all below it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,6 +18,28 @@ pub enum Transform {
 }
 
 impl Transform {
+    /// A translation, a rotation and a scale that change nothing.
+    pub const NEUTRAL: [Self; 3] = [Self::Translate(DVec2::ZERO), Self::Rotate(0.0), Self::Scale(DVec2::ONE)];
+
+    /// Which of [`Self::NEUTRAL`] is of its kind.
+    pub fn kind(self) -> Option<usize> {
+        Self::NEUTRAL.iter().position(|neutral| discriminant(neutral) == discriminant(&self))
+    }
+
+    /// Its kind's key in a scene file.
+    pub fn name(self) -> &'static str {
+        self.kind().map_or("node", |kind| ["translate", "rotate", "scale"][kind])
+    }
+
+    /// Its offset, its factors, or in x its degrees.
+    pub fn value(self) -> DVec2 {
+        match self {
+            Self::None => DVec2::ZERO,
+            Self::Rotate(degrees) => DVec2::new(degrees, 0.0),
+            Self::Translate(value) | Self::Scale(value) => value,
+        }
+    }
+
     /// Its matrix.
     #[inline]
     pub fn matrix(self) -> DAffine2 {
@@ -39,29 +62,6 @@ impl Transform {
             Self::Translate(_) => Self::Translate(value),
             Self::Rotate(_) => Self::Rotate(value.x),
             Self::Scale(_) => Self::Scale(value),
-        }
-    }
-}
-
-/// Something to draw, in a node's own coordinates.
-#[derive(Clone, Debug)]
-pub enum Shape {
-    /// The disc of diameter 1 about the origin.
-    Circle,
-    /// Any outline.
-    Polygon(Polygon),
-}
-
-impl Shape {
-    /// A rectangle that holds the shape under `matrix`.
-    pub fn bounds_under(&self, matrix: &DAffine2) -> Rect {
-        let DMat2 { x_axis: x, y_axis: y } = matrix.matrix2;
-        match self {
-            Self::Circle => Rect::around(matrix.translation, (x * x + y * y).map(f64::sqrt) / 2.0),
-            Self::Polygon(polygon) => {
-                let (centre, half) = (polygon.bounds().centre(), polygon.bounds().size() / 2.0);
-                Rect::around(matrix.transform_point2(centre), x.abs() * half.x + y.abs() * half.y)
-            }
         }
     }
 }
@@ -94,8 +94,41 @@ impl Node {
     }
 
     /// Its transform at a time within the animation.
-    #[inline]
     pub fn transform_at(&self, time: f64) -> Transform {
-        Key::value_at(&self.keys, time).map_or(self.transform, |value| self.transform.with_value(value))
+        let (span, ease) = self.span_at(time);
+        self.transform.with_value(span.value(ease, time))
+    }
+
+    /// The index of the key that stands at exactly `time`.
+    pub fn key_at(&self, time: f64) -> Option<usize> {
+        self.keys.iter().rposition(|key| key.time == time)
+    }
+
+    /// Sets the key at `time` to `value`. A new key takes the ease of the stretch that it falls in.
+    pub fn set_key(&mut self, time: f64, value: DVec2) {
+        let key = Key { time, value, ease: self.span_at(time).1 };
+        match self.key_at(time) {
+            Some(index) => self.keys[index] = key,
+            None => self.keys.insert(self.keys.partition_point(|key| key.time < time), key),
+        }
+    }
+
+    /// Makes its transform have `value` at `time`: by a key if it has keys, and else for all time.
+    pub fn set_value(&mut self, time: f64, value: DVec2) {
+        if self.keys.is_empty() {
+            self.transform = self.transform.with_value(value);
+        } else if value != self.transform_at(time).value() {
+            self.set_key(time, value);
+        }
+    }
+
+    pub(super) fn span_at(&self, time: f64) -> (Span, Ease) {
+        Span::around(&self.keys, self.transform.value(), time)
+    }
+
+    /// Puts its keys in order of time, and drops the part of a value that its transform has no use for.
+    pub(super) fn tidy_keys(&mut self) {
+        self.keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+        self.keys.iter_mut().for_each(|key| key.value = self.transform.with_value(key.value).value());
     }
 }

@@ -17,7 +17,7 @@ pub use boxes::BoxesView;
 pub use document::{Document, Edits, History};
 pub use overlay::paint_bvh;
 pub use pool::{Activity, PoolView, Preview, Speed};
-pub use scene::SceneView;
+pub use scene::{Editor, SceneView};
 pub use stage::{Show, Stage, Views};
 
 use crate::canvas::{Camera, Canvas};

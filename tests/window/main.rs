@@ -4,3 +4,4 @@
 mod desktop;
 mod general;
 mod pool;
+mod scene;

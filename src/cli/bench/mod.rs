@@ -5,6 +5,7 @@ mod physics;
 #[cfg(feature = "gpu")]
 mod render;
 mod report;
+mod scene;
 mod shots;
 
 use super::Outcome;
@@ -34,6 +35,8 @@ enum Benchmark {
     Map(map::Arguments),
     /// Time the ball engine on a crowd of discs
     Physics(physics::Arguments),
+    /// Time a scene graph in which every node moves
+    Scene(scene::Arguments),
     /// Time eight-ball breaks, each run to rest
     Shots(shots::Arguments),
 }
@@ -46,6 +49,7 @@ pub fn run(arguments: Arguments) -> Outcome {
             Benchmark::Render(Default::default()),
             Benchmark::Map(Default::default()),
             Benchmark::Physics(Default::default()),
+            Benchmark::Scene(Default::default()),
             Benchmark::Shots(Default::default()),
         ]
     };
@@ -54,6 +58,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         Benchmark::Render(arguments) => render::run(arguments, &mut report),
         Benchmark::Map(arguments) => map::run(arguments, &mut report),
         Benchmark::Physics(arguments) => physics::run(arguments, &mut report),
+        Benchmark::Scene(arguments) => scene::run(arguments, &mut report),
         Benchmark::Shots(arguments) => shots::run(arguments, &mut report),
     })
 }

@@ -2,9 +2,10 @@
 
 use super::Picture;
 use crate::cli::{Failure, Outcome, warn};
-use crate::files::{Source, samples, scene::read_scene};
+use crate::files::{Source, samples, scene::blank, scene::read_scene};
 use crate::scene::Scene;
 use crate::views::{SceneView, Show, Views};
+use glam::DMat3;
 use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 
@@ -12,6 +13,10 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// A scene file [default: a built-in puppet]
     scene: Option<PathBuf>,
+
+    /// Start on an empty scene
+    #[arg(long, conflicts_with = "scene")]
+    new: bool,
 
     /// Print each node's world matrix at --at as JSON, and exit
     #[arg(long, conflicts_with = "out")]
@@ -21,8 +26,9 @@ pub struct Arguments {
     picture: Picture,
 }
 
-pub fn run(Arguments { scene: path, matrices, picture }: Arguments) -> Outcome {
-    let mut scene = warn(read_scene(&path.as_ref().map_or_else(|| Ok(samples::puppet()), Source::read)?)?);
+pub fn run(Arguments { scene: path, new, matrices, picture }: Arguments) -> Outcome {
+    let built_in = || Ok(if new { blank() } else { samples::puppet() });
+    let mut scene = warn(read_scene(&path.as_ref().map_or_else(built_in, Source::read)?)?);
     if matrices {
         scene.set_time(picture.at);
         return print_matrices(&scene);
@@ -31,7 +37,7 @@ pub fn run(Arguments { scene: path, matrices, picture }: Arguments) -> Outcome {
 }
 
 fn print_matrices(scene: &Scene) -> Outcome {
-    let matrices = scene.nodes().iter().enumerate().map(|(index, node)| (&node.name, scene.world_matrix(index)));
+    let matrices = scene.nodes().iter().enumerate().map(|(index, node)| (&node.name, DMat3::from(scene.world(index))));
     if let Some((name, _)) = matrices.clone().find(|(_, matrix)| !matrix.is_finite()) {
         return Err(Failure::because(format!("the world matrix of node \"{name}\" is too large for a 64-bit number")));
     }

@@ -1,30 +1,124 @@
-use super::{Deadline, Ground, View, overlay::LiveTree};
-use crate::canvas::Canvas;
-use crate::geom::Rect;
-use crate::scene::{Scene, Shape};
-use glam::{DAffine2, DVec2};
+//! A scene graph, to play and to edit.
 
-/// A scene graph, playing its animation.
+mod editor;
+mod handles;
+mod layers;
+mod marks;
+mod mouse;
+mod pen;
+mod snap;
+
+pub use editor::Editor;
+
+use super::{Deadline, Document, Edits, Ground, Pointer, View, overlay::LiveTree};
+use crate::canvas::{Camera, Canvas};
+use crate::files::scene::{blank, read_scene, write_scene};
+use crate::files::{Problem, Source};
+use crate::geom::Rect;
+use crate::scene::{Picker, Scene};
+use glam::DVec2;
+use pen::Pen;
+use std::io::{self, Write};
+
+/// A scene graph that plays its animation, and is edited with the mouse.
 #[derive(Clone, Debug)]
 pub struct SceneView {
-    scene: Scene,
-    home: Rect,
+    /// The scene, its selection and its history.
+    pub editor: Editor,
+    /// Whether drags snap to round values.
+    pub snap: bool,
+    pen: Option<Pen>,
+    drag: Option<mouse::Drag>,
+    mouse: Option<DVec2>,
+    pixel_ratio: f64,
+    /// The part of the world that shows it, and the revision that this was found for.
+    home: (Rect, u64),
+    picker: Picker,
+    layers: layers::Layers,
     tree: LiveTree,
 }
 
 impl SceneView {
     /// Shows `scene` in -5..5 or, if it does not suit that, in its own bounds.
     pub fn new(scene: Scene) -> Self {
-        let usual = Rect::around(DVec2::ZERO, DVec2::splat(5.0));
-        let unsuited = scene.bounds().filter(|bounds| !usual.contains(bounds) || bounds.size().max_element() < 0.5);
-        let home = unsuited.map_or(usual, |bounds| bounds.grown(0.1 * bounds.size().max_element()));
-        Self { scene, home, tree: LiveTree::default() }
+        Self {
+            home: home_of(&scene),
+            editor: Editor::new(scene),
+            snap: false,
+            pen: None,
+            drag: None,
+            mouse: None,
+            pixel_ratio: 1.0,
+            picker: Picker::default(),
+            layers: Default::default(),
+            tree: LiveTree::default(),
+        }
     }
 
     /// The scene, as it is posed now.
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        self.editor.scene()
     }
+
+    /// Whether the mouse has hold of something in the picture.
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    /// Whether the pen is in use, in place of the handles.
+    pub fn has_pen(&self) -> bool {
+        self.pen.is_some()
+    }
+
+    /// Whether the pen has begun an outline that is not closed yet.
+    pub fn is_drafting(&self) -> bool {
+        self.pen.as_ref().is_some_and(|pen| !pen.draft.is_empty())
+    }
+
+    /// Takes up the pen, or closes its outline and puts it down.
+    pub fn toggle_pen(&mut self) {
+        self.cancel_drag();
+        self.close_outline();
+        self.pen = if self.has_pen() { None } else { Some(Pen::default()) };
+    }
+
+    /// Closes the outline that the pen has begun.
+    pub fn close_outline(&mut self) {
+        self.pen.iter_mut().for_each(|pen| pen.close(&mut self.editor));
+    }
+
+    /// Removes the pen's latest corner or, with no pen, the selected subtree.
+    pub fn delete(&mut self) {
+        self.cancel_drag();
+        match &mut self.pen {
+            Some(pen) => pen.remove_corner(&mut self.editor),
+            None => self.editor.step(Editor::remove),
+        }
+    }
+
+    /// Drops the first that there is of the drag, the open outline, the pen and the selection.
+    pub fn back_out(&mut self) {
+        if self.is_dragging() {
+            self.cancel_drag();
+        } else if self.is_drafting() {
+            self.pen = Some(Pen::default());
+        } else if self.pen.take().is_none() {
+            self.editor.select(None);
+        }
+    }
+
+    /// Lets go of all that refers to the scene as it is now.
+    fn let_go(&mut self) {
+        self.cancel_drag();
+        self.pen.iter_mut().for_each(|pen| pen.corner = None);
+    }
+}
+
+fn home_of(scene: &Scene) -> (Rect, u64) {
+    let usual = Rect::around(DVec2::ZERO, DVec2::splat(5.0));
+    let is_speck = |bounds: &Rect| (f64::MIN_POSITIVE..0.5).contains(&bounds.size().max_element());
+    let unsuited = scene.bounds().filter(|bounds| !usual.contains(bounds) || is_speck(bounds));
+    (unsuited.map_or(usual, |bounds| bounds.grown(0.1 * bounds.size().max_element())), scene.revision())
 }
 
 impl View for SceneView {
@@ -33,39 +127,97 @@ impl View for SceneView {
     }
 
     fn home(&self) -> Rect {
-        self.home
+        self.home.0
     }
 
     fn time(&self) -> f64 {
-        self.scene.time()
+        self.scene().time()
     }
 
     fn is_moving(&self) -> bool {
-        self.scene.is_moving()
+        // Time waits for an edit, so that its keys land where it began.
+        self.scene().is_moving() && !(self.is_dragging() || self.is_drafting() || self.editor.is_open())
     }
 
     fn advance_to(&mut self, time: f64, _: Deadline) {
-        self.scene.set_time(time);
+        self.editor.set_time(time);
+    }
+
+    fn document(&mut self) -> Option<&mut dyn Document> {
+        Some(self)
     }
 
     fn reset(&mut self) {
-        self.scene.set_time(0.0);
+        self.editor.set_time(0.0);
+    }
+
+    fn point(&mut self, pointer: Pointer, camera: &Camera) {
+        self.answer(pointer, camera);
     }
 
     fn paint(&mut self, canvas: &mut Canvas) {
-        for (node, shape, &matrix) in self.scene.drawn() {
-            match shape {
-                Shape::Circle => {
-                    canvas.ellipse_under((matrix * DAffine2::from_scale(DVec2::splat(0.5))).into(), node.colour)
-                }
-                Shape::Polygon(polygon) => canvas.polygon(polygon, matrix.into(), node.colour),
-            }
+        if self.home.1 != self.scene().revision() && !(self.is_dragging() || self.editor.is_open()) {
+            self.home = home_of(self.scene());
         }
+        self.layers.paint(canvas, self.editor.scene());
     }
 
     fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {
         if bvh {
-            self.tree.paint(canvas, self.scene.drawn().map(|(_, shape, matrix)| shape.bounds_under(matrix)));
+            self.tree.paint(canvas, self.editor.scene().drawn().map(|(_, bounds)| bounds));
         }
+    }
+
+    fn paint_aids(&mut self, canvas: &mut Canvas) {
+        self.pixel_ratio = canvas.pixel_ratio();
+        self.paint_selection(canvas);
+    }
+}
+
+impl Document for SceneView {
+    fn format(&self) -> (&'static str, &'static [&'static str]) {
+        ("scene", &["json"])
+    }
+
+    fn blank(&self) -> Option<Source> {
+        Some(blank())
+    }
+
+    fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem> {
+        let loaded = read_scene(source)?;
+        *self = Self::new(loaded.value);
+        Ok(loaded.warnings)
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_scene(self.scene(), out)
+    }
+
+    fn would_drop(&self, existing: &Source) -> Option<&'static str> {
+        match read_scene(existing) {
+            Ok(loaded) => (!loaded.warnings.is_empty()).then_some("keys that carom does not know"),
+            Err(_) => (!existing.text().trim().is_empty()).then_some("text that does not read as a scene"),
+        }
+    }
+
+    fn edits(&self) -> Edits {
+        let (edits, draft) = (self.editor.edits(), self.is_drafting());
+        Edits { can_undo: edits.can_undo || draft, unsaved: edits.unsaved || draft, ..edits }
+    }
+
+    fn mark_saved(&mut self) {
+        // What a drag has done so far is in the file, so it must not be taken back.
+        self.drag = None;
+        self.editor.mark_saved();
+    }
+
+    fn undo(&mut self) {
+        self.let_go();
+        if self.is_drafting() { self.delete() } else { self.editor.undo() }
+    }
+
+    fn redo(&mut self) {
+        self.let_go();
+        self.editor.redo();
     }
 }

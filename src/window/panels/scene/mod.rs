@@ -1,27 +1,181 @@
-//! The scene view's panel.
+//! The scene editor's panels: the tree on the left, the inspector on the right and the timeline below.
+
+mod inspector;
+mod palette;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod tree;
 
 use super::Panel;
-use crate::views::Stage;
-use crate::views::View;
-use crate::window::style::{fact, section};
-use egui::Ui;
+use crate::scene::Transform;
+use crate::views::{Editor, SceneView, Show, Stage, theme};
+use crate::window::style::{self, button, button_row, section};
+use egui::{DragValue, Frame, Key, Margin, Modifiers, Ui};
+use glam::Vec2;
+
+/// The inspector's width and the timeline's height, in points.
+const EDGES: Vec2 = Vec2::new(236.0, 104.0);
+
+/// The height of a button or a spin box, and of a row of them with its gap.
+const CONTROL_HEIGHT: f32 = 24.0;
+const BUTTON_ROW: f32 = CONTROL_HEIGHT + 6.0;
 
 #[derive(Default)]
-pub struct ScenePanel {}
+pub struct ScenePanel {
+    tree: tree::Tree,
+    timeline: timeline::Timeline,
+    snap: bool,
+    /// The widget that had the keyboard in the last frame.
+    focus: Option<egui::Id>,
+    /// Whether a field or a menu had the keyboard as this frame began. The key that closes it is not for the view.
+    was_busy: bool,
+    is_busy: bool,
+}
+
+impl ScenePanel {
+    /// An edit in a panel is one step, which ends when the mouse and the keyboard let go or take hold of something else.
+    fn end_step(&mut self, ui: &Ui, view: &mut SceneView) {
+        let focus = ui.memory(|memory| memory.focused());
+        let (has_left, pointer) =
+            (std::mem::replace(&mut self.focus, focus) != focus, ui.input(|it| it.pointer.clone()));
+        let is_held = ui.ctx().text_edit_focused() || pointer.any_down() || pointer.any_released();
+        if view.is_dragging() || !view.editor.is_open() {
+            return;
+        }
+        if has_left && ui.input(|input| input.key_pressed(Key::Escape)) {
+            view.editor.rewind();
+        } else if pointer.primary_pressed() || !is_held || (has_left && !pointer.any_down()) {
+            view.editor.commit();
+        }
+    }
+}
 
 impl Panel for ScenePanel {
     fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let view = &stage.views.scene;
-        let scene = view.scene();
-        section(ui, "Scene");
-        fact(ui, "Nodes", scene.nodes().len());
-        match scene.duration() {
-            Some(duration) => fact(ui, "Time", format_args!("{:.2} of {duration} s", view.time() % duration)),
-            None => fact(ui, "Time", format_args!("{:.2} s", view.time())),
+        // Edits change the scene's bounds, which must not move the picture under the mouse.
+        stage.hold_camera(Show::Scene);
+        self.end_step(ui, &mut stage.views.scene);
+        let editor = &mut stage.views.scene.editor;
+        section(ui, if editor.selected().is_some() { "Add a child" } else { "Add a root" });
+        let adders = [0, 1, 2].map(|kind| (button(["+ Translate", "+ Rotate", "+ Scale"][kind]), kind));
+        if let Some(transform) = button_row(ui, adders).map(|kind| Transform::NEUTRAL[kind]) {
+            editor.step(|editor| editor.add(transform.name(), transform));
+        }
+        section(ui, &format!("Nodes: {}", editor.scene().nodes().len()));
+        self.tree.ui(ui, editor, (ui.available_height() - BUTTON_ROW - 2.0).max(3.0 * BUTTON_ROW));
+        let acts = [("Rename", "F2"), ("Duplicate", "Ctrl+D"), ("Delete", "Delete")];
+        match button_row(ui, acts.map(|(name, key)| (button(name).enabled(editor.node().is_some()).tip(key), name))) {
+            Some("Rename") => self.tree.rename(editor),
+            Some("Duplicate") => editor.step(Editor::duplicate),
+            Some(_) => editor.step(Editor::remove),
+            None => {}
         }
     }
 
-    fn hint(&self, _: &Stage) -> String {
-        "B shows the BVH. The wheel zooms, and the right button pans.".into()
+    fn room(&self) -> Vec2 {
+        EDGES
+    }
+
+    fn edges(&mut self, ui: &mut Ui, stage: &mut Stage) {
+        let frame = Frame::new().fill(style::colour(theme::SURFACE));
+        let right = egui::Panel::right("inspector").exact_size(EDGES.x).resizable(false);
+        right.frame(frame.inner_margin(14)).show(ui, |ui| {
+            let area = egui::ScrollArea::vertical().auto_shrink(false);
+            area.show(ui, |ui| inspector::ui(ui, &mut stage.views.scene, &mut self.snap));
+        });
+        let below = egui::Panel::bottom("timeline").exact_size(EDGES.y).resizable(false);
+        below.frame(frame.inner_margin(Margin::symmetric(14, 8))).show(ui, |ui| self.timeline.ui(ui, stage));
+
+        let (view, typing) = (&mut stage.views.scene, ui.ctx().text_edit_focused());
+        stage.paused |= view.scene().is_moving() && (view.editor.is_open() || view.is_drafting());
+        view.snap = self.snap != ui.input(|input| input.modifiers.command);
+        self.was_busy = std::mem::replace(&mut self.is_busy, typing || egui::Popup::is_any_open(ui.ctx()));
+    }
+
+    fn input(&mut self, ui: &Ui, stage: &mut Stage) {
+        let pressed = |modifiers, key| !self.was_busy && ui.input_mut(|input| input.consume_key(modifiers, key));
+        let (view, plain) = (&mut stage.views.scene, |key| pressed(Modifiers::NONE, key));
+        // The mouse sees this key too, so it is not consumed.
+        if !self.was_busy && ui.input(|input| input.key_pressed(Key::Escape)) {
+            view.back_out();
+        }
+        if ui.input(|input| input.pointer.primary_down()) {
+            return;
+        }
+        if plain(Key::Delete) || plain(Key::Backspace) {
+            if self.timeline.is_hovered { view.editor.step(Editor::remove_key) } else { view.delete() }
+        }
+        if plain(Key::P) {
+            view.toggle_pen();
+        }
+        if plain(Key::Enter) {
+            view.close_outline();
+        }
+        if plain(Key::K) {
+            view.editor.step(Editor::set_key);
+        }
+        if pressed(Modifiers::COMMAND, Key::D) {
+            view.editor.step(Editor::duplicate);
+        }
+        self.tree.keys(&mut view.editor, pressed);
+    }
+
+    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("Click a shape", "Select it"),
+            ("Drag a shape", "Pose its limb, or move it"),
+            ("Drag a handle", "Move, turn or scale"),
+            ("Ctrl, while dragging", "Snap, or do not"),
+            ("Drag in the tree", "Reorder, or change the parent"),
+            ("Arrows", "Walk the tree"),
+            ("Alt+Up, Alt+Down", "Reorder among siblings"),
+            ("F2 or double click", "Rename"),
+            ("Ctrl+D", "Duplicate"),
+            ("Delete", "The node, pen corner or key"),
+            ("K", "Set a key"),
+            ("P", "Take up the pen, or put it down"),
+            ("Enter", "Close the pen's outline"),
+            ("Escape", "Cancel, or deselect"),
+        ]
+    }
+
+    fn hint(&self, stage: &Stage) -> String {
+        let view = &stage.views.scene;
+        let hint = match view.editor.node() {
+            _ if view.is_drafting() => "Click to add corners. The first corner or Enter closes the outline.",
+            Some(node) if view.has_pen() && node.shape.is_some() => {
+                "Drag a corner, or click a side to add one. Draw inside for a hole, outside for a new shape."
+            }
+            _ if view.has_pen() => "Click to begin an outline.",
+            _ if view.scene().nodes().is_empty() => "Add a node and give it a shape, or draw one with the pen.",
+            Some(node) if !node.keys.is_empty() => "This node has keys, so changing it sets a key at the playhead.",
+            Some(_) => "Arrows move, the ring turns and squares scale. Hold Ctrl to snap.",
+            None => "Click a shape to select it. Drag a hand or a foot, and its limb follows.",
+        };
+        hint.into()
+    }
+}
+
+/// A spin box `width` wide. Returns the new value, if the user has given one.
+fn spin(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    old: f64,
+    build: impl FnOnce(DragValue<'_>) -> DragValue<'_>,
+) -> Option<f64> {
+    let mut value = old;
+    let spinner = DragValue::new(&mut value).custom_formatter(|value, _| short(value)).clamp_existing_to_range(false);
+    ui.add_sized([width, CONTROL_HEIGHT], build(spinner)).accessible_name(name);
+    // Leaving the box reads its text again, which must not round a value that was only looked at.
+    (value.is_finite() && value != old && Ok(value) != short(old).parse()).then_some(value)
+}
+
+/// A number in at most eight characters or so.
+fn short(value: f64) -> String {
+    match value.abs() {
+        0.0 | 1e-3..1e5 => egui::emath::format_with_decimals_in_range((value * 1e3).round() / 1e3 + 0.0, 0..=3),
+        _ => format!("{value:.1e}"),
     }
 }

@@ -1,17 +1,9 @@
-//! Scene files. `docs/scenes.md` describes the format.
-
-use super::json::{Document, Value};
-use super::{Loaded, Problem, Source};
-use crate::geom::Polygon;
-use crate::scene::{Ease, Key, MAX_NODES, Node, Scene, Shape, Transform};
+use super::VERSION;
+use crate::files::json::{Document, Value};
+use crate::files::{Loaded, Problem, Source};
+use crate::scene::{Ease, Form, Key, MAX_NODES, MAX_SIDES, Node, Scene, Shape, Transform};
 use glam::DVec2;
 use std::{borrow::Cow, collections::HashMap};
-
-/// The version of the format that this reads.
-const VERSION: f64 = 1.0;
-
-/// The most sides that a regular polygon may have.
-const MAX_SIDES: f64 = 100_000.0;
 
 type Indices<'a> = HashMap<Cow<'a, str>, usize>;
 
@@ -21,7 +13,7 @@ pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
     let root = document.root()?;
     let [version, duration, shapes, nodes] = root.fields(["version", "duration", "shapes", "nodes"])?;
     if let Some(version) = version
-        && version.number()? != VERSION
+        && version.number()? != f64::from(VERSION)
     {
         return Err(version.must_be("1").with_help("a scene of a later version needs a later carom"));
     }
@@ -33,16 +25,16 @@ pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
         return Err(list.error(format!("{} nodes are past the limit of 1 million", values.len())));
     }
     let nodes = read_nodes(&values, &shape_indices)?;
-    let scene = Scene::new(nodes, shapes, duration).map_err(|error| values[error.node].error(error.to_string()))?;
+    let scene = Scene::new(nodes, shapes, duration).map_err(|error| values[error.index].error(error.to_string()))?;
     Ok(Loaded { value: scene, warnings: document.take_warnings() })
 }
 
 fn read_shapes(value: Option<Value<'_>>) -> Result<(Vec<Shape>, Indices<'_>), Problem> {
-    let mut shapes = vec![Shape::Polygon(Polygon::square()), Shape::Circle];
+    let mut shapes = vec![Shape::square(), Shape::circle()];
     let mut indices = Indices::from([("square".into(), 0), ("circle".into(), 1)]);
     for (key, shape) in value.map(|value| value.entries()).transpose()?.into_iter().flatten() {
         let name = key.string()?;
-        shapes.push(Shape::Polygon(read_polygon(shape, &name)?));
+        shapes.push(read_shape(shape, &name)?);
         if indices.insert(name.clone(), shapes.len() - 1).is_some() {
             let help = "give it another name; \"square\" and \"circle\" are built in";
             return Err(key.error(format!("there is already a shape \"{name}\"")).with_help(help));
@@ -51,16 +43,18 @@ fn read_shapes(value: Option<Value<'_>>) -> Result<(Vec<Shape>, Indices<'_>), Pr
     Ok((shapes, indices))
 }
 
-fn read_polygon(value: Value<'_>, name: &str) -> Result<Polygon, Problem> {
+fn read_shape(value: Value<'_>, name: &str) -> Result<Shape, Problem> {
     let ring = |ring: Value<'_>| ring.list()?.into_iter().map(pair).collect::<Result<Vec<_>, _>>();
-    let polygon = match value.fields(["sides", "outline", "holes"])? {
+    let form = match value.fields(["sides", "outline", "holes"])? {
         [Some(sides), None, None] => match sides.number()? {
-            count if count.fract() == 0.0 && (3.0..=MAX_SIDES).contains(&count) => Polygon::regular(count as usize),
+            count if count.fract() == 0.0 && (3..=MAX_SIDES).contains(&(count as usize)) => {
+                Form::Regular(count as usize)
+            }
             _ => return Err(sides.must_be("a whole number from 3 to 100000")),
         },
         [None, Some(outline), holes] => {
             let holes = holes.map(|holes| holes.list()).transpose()?.unwrap_or_default();
-            Polygon::with_holes(ring(outline)?, holes.into_iter().map(ring).collect::<Result<_, _>>()?)
+            Form::Outline([outline].into_iter().chain(holes).map(ring).collect::<Result<_, _>>()?)
         }
         _ => {
             return Err(
@@ -68,7 +62,7 @@ fn read_polygon(value: Value<'_>, name: &str) -> Result<Polygon, Problem> {
             );
         }
     };
-    polygon.map_err(|cause| value.error(format!("shape \"{name}\" cannot be filled: {cause}")))
+    Shape::new(name, form).map_err(|cause| value.error(format!("shape \"{name}\" cannot be filled: {cause}")))
 }
 
 fn read_nodes(values: &[Value<'_>], shapes: &Indices<'_>) -> Result<Vec<Node>, Problem> {

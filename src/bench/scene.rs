@@ -1,0 +1,83 @@
+//! The scene workloads: trees in which every node has keys of its own.
+
+use crate::geom::Colour;
+use crate::scene::{Ease, Key, Node, Scene, SceneError, Shape, Transform};
+use glam::{DVec2, dvec2};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use std::time::Instant;
+
+/// The nodes in a tree, unless asked otherwise.
+pub const NODES: usize = 100_000;
+
+/// The seconds in the animation, and the frames that it is played in.
+const DURATION: f64 = 1.0;
+const FRAMES: u32 = 60;
+
+/// The layout of a tree.
+#[derive(Clone, Copy, Debug)]
+pub struct Tree {
+    /// What the reports call it.
+    pub name: &'static str,
+    parent: fn(usize, &mut Pcg64Mcg) -> Option<usize>,
+}
+
+/// The cases of `carom bench scene`.
+pub const TREES: [Tree; 5] = [
+    Tree { name: "binary", parent: |node, _| Some(node.checked_sub(1)? / 2) },
+    Tree { name: "wide", parent: |node, _| Some(node.checked_sub(1)? / 50) },
+    Tree { name: "random", parent: |node, random| (node > 0).then(|| random.random_range(0..node)) },
+    // Figures of 100 nodes each.
+    Tree {
+        name: "crowd",
+        parent: |node, random| (node % 100 > 0).then(|| random.random_range(node - node % 100..node)),
+    },
+    // Chains of 1000.
+    Tree { name: "strands", parent: |node, _| (node % 1000 > 0).then(|| node - 1) },
+];
+
+impl Tree {
+    /// The same scene every time. Each node translates, rotates or scales through four keys at
+    /// times and with eases of its own, and draws a square or a circle.
+    pub fn scene(&self, nodes: usize) -> Result<Scene, SceneError> {
+        let random = &mut Pcg64Mcg::seed_from_u64(1);
+        let node = |index: usize| {
+            let kind = random.random_range(0..3);
+            let (transform, swing) = (Transform::NEUTRAL[kind], [60.0, 40.0, 0.03][kind]);
+            let times = [0.0, random.random_range(0.05..0.45), random.random_range(0.55..0.95), DURATION];
+            let mut keys = times.map(|time| {
+                let offset: DVec2 = dvec2(random.random(), random.random()) * 2.0 - 1.0;
+                Key { time, value: transform.value() + offset * swing, ease: Ease::ALL[random.random_range(0..4)] }
+            });
+            keys[3].value = keys[0].value;
+            Node {
+                parent: (self.parent)(index, random),
+                transform,
+                keys: keys.into(),
+                shape: Some(random.random_range(0..2)),
+                colour: Colour::hex(random.random::<u32>() | 0x404040),
+                name: format!("node {index}"),
+            }
+        };
+        Scene::new((0..nodes).map(node).collect(), vec![Shape::square(), Shape::circle()], Some(DURATION))
+    }
+}
+
+/// Plays the animation three times over. `frame` gets each time, and returns the milliseconds that count.
+/// The result is the mean of a frame in the middling play, so frames that pass a key count too.
+pub fn play(mut frame: impl FnMut(f64) -> f64) -> f64 {
+    let times = || (1..=FRAMES).map(|frame| f64::from(frame) / f64::from(FRAMES) * DURATION);
+    super::median(&mut [(); 3].map(|()| times().map(&mut frame).sum::<f64>() / f64::from(FRAMES)))
+}
+
+/// The milliseconds that `work` takes.
+pub fn ms(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+/// The milliseconds that it takes to read every node's keys and work out every world matrix.
+pub fn time_updates(scene: &mut Scene) -> f64 {
+    play(|time| ms(|| scene.set_time(time)))
+}

@@ -1,0 +1,106 @@
+use crate::geom::{Polygon, PolygonError, Rect};
+use glam::{DAffine2, DMat2, DVec2};
+use std::sync::LazyLock;
+
+/// The most sides that a regular polygon in a file may have.
+pub const MAX_SIDES: usize = 100_000;
+
+/// What stands for the circle where corners are needed.
+static ROUND: LazyLock<Polygon> = LazyLock::new(|| Polygon::regular(24).expect("it has area"));
+
+/// A shape as its author gave it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// The square of side 1 about the origin.
+    Square,
+    /// The disc of diameter 1 about the origin.
+    Circle,
+    /// The polygon of so many sides that fits that disc, with a corner towards +y.
+    Regular(usize),
+    /// An outline and then its holes, filled as a [`Polygon`] is.
+    Outline(Vec<Vec<DVec2>>),
+}
+
+/// Something to draw, in a node's own coordinates. Any number of nodes may share it.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    name: String,
+    form: Form,
+    polygon: Option<Polygon>,
+}
+
+impl Shape {
+    /// A shape called `name`. The square and the circle keep their own names.
+    pub fn new(name: impl Into<String>, form: Form) -> Result<Self, PolygonError> {
+        let polygon = match &form {
+            Form::Square => return Ok(Self::square()),
+            Form::Circle => return Ok(Self::circle()),
+            Form::Regular(sides) => Polygon::regular(*sides)?,
+            Form::Outline(rings) => {
+                let (outline, holes) = rings.split_first().ok_or(PolygonError::Flat)?;
+                // Or else the holes of a flat outline would be filled in its place.
+                Polygon::new(outline.iter().copied())?;
+                Polygon::with_holes(outline.clone(), holes.to_vec())?
+            }
+        };
+        Ok(Self { name: name.into(), form, polygon: Some(polygon) })
+    }
+
+    /// The built-in `square`.
+    pub fn square() -> Self {
+        Self { name: "square".into(), form: Form::Square, polygon: Some(Polygon::square()) }
+    }
+
+    /// The built-in `circle`.
+    pub fn circle() -> Self {
+        Self { name: "circle".into(), form: Form::Circle, polygon: None }
+    }
+
+    /// Its name, which no other shape of a scene has.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How it was given.
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+
+    /// What to fill, unless it is the circle.
+    #[inline]
+    pub fn polygon(&self) -> Option<&Polygon> {
+        self.polygon.as_ref()
+    }
+
+    /// Its outline and holes as corners to edit. Those of the circle lie on it.
+    pub fn rings(&self) -> &[Vec<DVec2>] {
+        match (&self.form, &self.polygon) {
+            (Form::Outline(rings), _) => rings,
+            (_, polygon) => polygon.as_ref().unwrap_or(&ROUND).rings(),
+        }
+    }
+
+    /// Whether `point` is inside.
+    pub fn contains(&self, point: DVec2) -> bool {
+        self.polygon.as_ref().map_or(point.length_squared() <= 0.25, |polygon| polygon.contains(point))
+    }
+
+    /// A rectangle that holds the shape under `matrix`.
+    #[inline]
+    pub fn bounds_under(&self, matrix: &DAffine2) -> Rect {
+        let DMat2 { x_axis: x, y_axis: y } = matrix.matrix2;
+        match &self.polygon {
+            None => Rect::around(matrix.translation, (x * x + y * y).map(f64::sqrt) / 2.0),
+            Some(polygon) => {
+                let (centre, half) = (polygon.bounds().centre(), polygon.bounds().size() / 2.0);
+                Rect::around(matrix.transform_point2(centre), x.abs() * half.x + y.abs() * half.y)
+            }
+        }
+    }
+}
+
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.form == other.form
+    }
+}

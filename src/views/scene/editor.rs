@@ -1,0 +1,269 @@
+//! A scene with a selection and a history.
+//!
+//! Edits gather in an open step until it is committed, which is how a drag comes to be one step.
+
+use crate::scene::{Ease, Form, Node, Place, Scene, Transform, Undo};
+use crate::views::{Edits, History};
+use glam::DVec2;
+use std::fmt::Display;
+
+/// What takes back one step, and what was selected before it.
+#[derive(Clone, Debug)]
+struct Step {
+    undo: Undo,
+    selected: Option<usize>,
+}
+
+/// A scene being edited. Its edits act on the selected node, and do nothing if there is none.
+#[derive(Clone, Debug)]
+pub struct Editor {
+    scene: Scene,
+    selected: Option<usize>,
+    open: Option<Step>,
+    history: History<Step>,
+    refusal: Option<String>,
+}
+
+impl Editor {
+    /// Starts on `scene`, with nothing selected and nothing to undo.
+    pub fn new(scene: Scene) -> Self {
+        Self { scene, selected: None, open: None, history: History::default(), refusal: None }
+    }
+
+    /// The scene, as it is posed now.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The selected node's index.
+    pub fn selected(&self) -> Option<usize> {
+        self.selected
+    }
+
+    /// The selected node.
+    pub fn node(&self) -> Option<&Node> {
+        self.selected.map(|node| &self.scene.nodes()[node])
+    }
+
+    /// Why the latest edit was refused, if it was.
+    pub fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
+    }
+
+    /// Whether a step is under way.
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// What there is to undo, redo and save.
+    pub fn edits(&self) -> Edits {
+        if self.is_open() { Edits { can_undo: true, can_redo: false, unsaved: true } } else { self.history.edits() }
+    }
+
+    /// Selects a node, or none.
+    pub fn select(&mut self, node: Option<usize>) {
+        self.commit();
+        (self.selected, self.refusal) = (node.filter(|&node| node < self.scene.nodes().len()), None);
+    }
+
+    /// As [`Scene::set_time`].
+    pub fn set_time(&mut self, time: f64) {
+        self.scene.set_time(time);
+    }
+
+    /// As [`Scene::seek`].
+    pub fn seek(&mut self, playhead: f64) {
+        self.scene.seek(playhead);
+    }
+
+    /// Ends the open step.
+    pub fn commit(&mut self) {
+        if let Some(step) = self.open.take() {
+            self.history.push(step);
+        }
+    }
+
+    /// Takes back the open step and forgets it.
+    pub fn rewind(&mut self) {
+        self.refusal = None;
+        if let Some(step) = self.open.take() {
+            self.selected = step.selected;
+            self.scene.revert(step.undo);
+        }
+    }
+
+    /// Takes back the last step.
+    pub fn undo(&mut self) {
+        self.travel(|history, take| history.undo(take));
+    }
+
+    /// Takes the last undone step again.
+    pub fn redo(&mut self) {
+        self.travel(|history, take| history.redo(take));
+    }
+
+    /// Notes that the scene as it is now has been saved.
+    pub fn mark_saved(&mut self) {
+        self.commit();
+        self.history.mark_saved();
+    }
+
+    /// Makes `edits` a step of their own. If one is refused, none is kept.
+    pub fn step(&mut self, edits: impl FnOnce(&mut Self)) {
+        self.commit();
+        self.refusal = None;
+        edits(self);
+        let refusal = self.refusal.take();
+        if refusal.is_some() {
+            self.rewind()
+        } else {
+            self.commit()
+        }
+        self.refusal = refusal;
+    }
+
+    /// Changes the selected node.
+    pub fn change(&mut self, change: impl FnOnce(&mut Node)) {
+        self.on_selected(|scene, node| scene.change(node, change));
+    }
+
+    /// Renames the node called `old`, selected or not.
+    pub fn rename(&mut self, old: &str, new: &str) {
+        if let Some(node) = self.scene.find(old) {
+            self.record(|scene| scene.change(node, |node| node.name = new.into()));
+        }
+    }
+
+    /// Gives any node's transform a value at the playhead: by a key, if it has keys.
+    pub fn set_value(&mut self, node: usize, value: DVec2) {
+        let time = self.scene.playhead();
+        self.record(|scene| scene.change(node, |node| node.set_value(time, value)));
+    }
+
+    /// Adds a last child, or a root if nothing is selected, and selects it.
+    pub fn add(&mut self, name: &str, transform: Transform) {
+        let place = Place::Inside(self.selected);
+        self.record_and_select(|scene| scene.add(place, Node { transform, ..Node::new(name) }));
+    }
+
+    /// Copies the selected subtree, and selects the copy.
+    pub fn duplicate(&mut self) {
+        if let Some(node) = self.selected {
+            self.record_and_select(|scene| scene.duplicate(node));
+        }
+    }
+
+    /// Moves the selected subtree.
+    pub fn move_to(&mut self, place: Place) {
+        if let Some(node) = self.selected {
+            self.record_and_select(|scene| scene.move_to(node, place));
+        }
+    }
+
+    /// Removes the selected subtree.
+    pub fn remove(&mut self) {
+        self.on_selected(|scene, node| Ok::<_, &str>(scene.remove(node)));
+        self.selected = None;
+    }
+
+    /// Gives the selected node a shape of this form, shared with any node that has the same.
+    pub fn set_form(&mut self, form: Form) {
+        let name = if let Form::Regular(sides) = form { format!("{sides}-gon") } else { "outline".into() };
+        self.on_selected(|scene, node| -> Result<Undo, Box<dyn std::error::Error>> {
+            let (shape, mut undo) = scene.add_shape(&name, form)?;
+            undo.extend(scene.change(node, |node| node.shape = Some(shape))?);
+            Ok(undo)
+        });
+    }
+
+    /// As [`Scene::reshape`].
+    pub fn reshape(&mut self, rings: Vec<Vec<DVec2>>) {
+        self.on_selected(|scene, node| scene.reshape(node, rings));
+    }
+
+    /// As [`Scene::set_duration`].
+    pub fn set_duration(&mut self, duration: Option<f64>) {
+        self.record(|scene| Ok::<_, &str>(scene.set_duration(duration)));
+    }
+
+    /// The index of the selected node's key at the playhead.
+    pub fn key(&self) -> Option<usize> {
+        self.node()?.key_at(self.scene.playhead())
+    }
+
+    /// Sets a key at the playhead, with the value that the node has there.
+    pub fn set_key(&mut self) {
+        let time = self.scene.playhead();
+        self.change(|node| node.set_key(time, node.transform_at(time).value()));
+    }
+
+    /// Sets how the key at the playhead goes on to the next.
+    pub fn set_ease(&mut self, ease: Ease) {
+        if let Some(key) = self.key() {
+            self.change(|node| node.keys[key].ease = ease);
+        }
+    }
+
+    /// Moves the key at the playhead to `time`, in place of any that is there. The playhead follows.
+    pub fn move_key(&mut self, time: f64) {
+        let Some(key) = self.key().filter(|_| time != self.scene.playhead()) else { return };
+        self.change(|node| {
+            let moved = node.keys.remove(key);
+            node.keys.retain(|key| key.time != time);
+            node.keys.push(crate::scene::Key { time, ..moved });
+        });
+        self.seek(time);
+    }
+
+    /// Removes the key at the playhead. A node that loses its last key keeps that key's value.
+    pub fn remove_key(&mut self) {
+        let Some(key) = self.key() else { return };
+        self.change(|node| {
+            let value = node.keys.remove(key).value;
+            if node.keys.is_empty() {
+                node.transform = node.transform.with_value(value);
+            }
+        });
+    }
+
+    /// Says why something cannot be done.
+    pub(super) fn refuse(&mut self, why: impl Display) {
+        self.refusal = Some(why.to_string());
+    }
+
+    fn on_selected<E: Display>(&mut self, edit: impl FnOnce(&mut Scene, usize) -> Result<Undo, E>) {
+        if let Some(node) = self.selected {
+            self.record(|scene| edit(scene, node));
+        }
+    }
+
+    fn record_and_select<E: Display>(&mut self, edit: impl FnOnce(&mut Scene) -> Result<(usize, Undo), E>) {
+        let mut made = None;
+        self.record(|scene| {
+            let (node, undo) = edit(scene)?;
+            made = Some(node);
+            Ok::<_, E>(undo)
+        });
+        self.selected = made.or(self.selected);
+    }
+
+    /// Adds an edit to the open step.
+    fn record<E: Display>(&mut self, edit: impl FnOnce(&mut Scene) -> Result<Undo, E>) {
+        match edit(&mut self.scene) {
+            Ok(undo) if undo.is_empty() => {}
+            Ok(undo) => {
+                self.open.get_or_insert(Step { undo: Undo::default(), selected: self.selected }).undo.extend(undo)
+            }
+            Err(why) => self.refuse(why),
+        }
+    }
+
+    fn travel(&mut self, go: impl FnOnce(&mut History<Step>, &mut dyn FnMut(Step) -> Step)) {
+        self.commit();
+        self.refusal = None;
+        go(&mut self.history, &mut |Step { undo, selected }| Step {
+            undo: self.scene.revert(undo),
+            selected: std::mem::replace(&mut self.selected, selected),
+        });
+    }
+}

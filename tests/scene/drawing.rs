@@ -1,0 +1,65 @@
+//! Scenes as pixels.
+
+use crate::{random_node, random_point, read};
+use carom::canvas::{Camera, Canvas, YAxis};
+use carom::geom::{Colour, Rect};
+use carom::glam::{DAffine2, DVec2, uvec2};
+use carom::gpu::{Gpu, Offscreen};
+use carom::scene::{Node, Scene, Shape, Transform};
+use carom::views::{SceneView, View};
+use rand::SeedableRng;
+
+/// A black picture of -`reach`..`reach`, 400 pixels a side.
+fn canvas(reach: f64) -> Canvas {
+    let mut canvas = Canvas::new(uvec2(400, 400), Colour::BLACK);
+    canvas.set_camera(Camera::fit(Rect::around(DVec2::ZERO, DVec2::splat(reach)), YAxis::Up, canvas.viewport()));
+    canvas
+}
+
+#[test]
+fn translucent_outlines_cover_their_area_evenly_at_any_scale() {
+    let mut target = Offscreen::new(&Gpu::headless().unwrap());
+    let holed =
+        "[[0,0],[0,2],[0,2],[2,2],[1,1],[2,0],[1,0],[0,0]], \"holes\": [[[0.2,0.2],[0.7,0.2],[0.7,0.7],[0.2,0.7]]]";
+    // The second is a bow tie. The third winds twice round the square from 1,1 to 2,2.
+    let twice = "[[0,0],[2,0],[2,2],[1,2],[1,1],[3,1],[3,3],[0,3]]";
+    for (outline, area) in [(holed, 2.75), ("[[0,0],[2,2],[2,0],[0,2]]", 2.0), (twice, 8.0)] {
+        for (x, y) in [(1.0, 1.0), (-1.1, 0.7), (-0.9, -1.0), (0.0, 1.0f64)] {
+            let nodes = format!(
+                r##"{{"name": "a", "rotate": 17}}, {{"name": "b", "parent": "a", "scale": [{x}, {y}], "shape": "s", "colour": "#ffffff80"}}"##
+            );
+            let scene =
+                read(&format!(r#"{{"shapes": {{"s": {{"outline": {outline}}}}}, "nodes": [{nodes}]}}"#)).unwrap();
+            let mut canvas = canvas(5.0);
+            SceneView::new(scene).paint(&mut canvas);
+            let image = target.image(&canvas).unwrap();
+            let inks = image.pixels().iter().map(|pixel| f64::from(pixel.r) / 128.0);
+            let (covered, wanted) = (inks.clone().sum::<f64>() / 1600.0, area * (x * y).abs());
+            assert!((covered - wanted).abs() <= 0.005 * wanted, "{outline} at {x}, {y}: {covered}");
+            assert!(inks.fold(0.0, f64::max) <= 1.0, "nothing is filled twice");
+        }
+    }
+}
+
+#[test]
+fn mixed_shapes_take_few_draw_calls_and_give_the_picture_of_painters_order() {
+    let random = &mut rand_pcg::Pcg64::seed_from_u64(8);
+    let pair = |index: usize| {
+        let place =
+            Node { transform: Transform::Translate(random_point(random, 22.0)), ..Node::new(format!("p{index}")) };
+        [place, Node { parent: Some(2 * index), shape: Some(index % 2), ..random_node(random, index.to_string()) }]
+    };
+    let scene = Scene::new((0..5000).flat_map(pair).collect(), vec![Shape::square(), Shape::circle()], None).unwrap();
+    let (mut plain, mut layered) = (canvas(20.0), canvas(20.0));
+    for (node, _) in scene.drawn() {
+        let (matrix, colour) = (scene.world(node), scene.nodes()[node].colour);
+        match scene.shape_of(node).unwrap().polygon() {
+            Some(polygon) => plain.polygon(polygon, matrix.into(), colour),
+            None => plain.ellipse_under((matrix * DAffine2::from_scale(DVec2::splat(0.5))).into(), colour),
+        }
+    }
+    SceneView::new(scene).paint(&mut layered);
+    assert!(plain.list().batches().count() > 3000 && layered.list().batches().count() < 100);
+    let mut target = Offscreen::new(&Gpu::headless().unwrap());
+    assert!(target.image(&plain).unwrap().pixels() == target.image(&layered).unwrap().pixels());
+}
