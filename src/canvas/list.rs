@@ -26,6 +26,8 @@ pub enum Kind {
     Rect,
     /// [`OutlineInstance`].
     Outline,
+    /// [`PatchInstance`].
+    Patch,
     /// [`SlabInstance`].
     Slab,
     /// [`PolygonInstance`], of at most [`SHORT_CHAIN`] points.
@@ -36,13 +38,14 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind, in the order of their values.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Disc,
         Self::Ring,
         Self::Ellipse,
         Self::Ball,
         Self::Rect,
         Self::Outline,
+        Self::Patch,
         Self::Slab,
         Self::Polygon,
         Self::LongPolygon,
@@ -57,6 +60,7 @@ impl Kind {
             Self::Ball => size_of::<BallInstance>(),
             Self::Rect => size_of::<RectInstance>(),
             Self::Outline => size_of::<OutlineInstance>(),
+            Self::Patch => size_of::<PatchInstance>(),
             Self::Slab => size_of::<SlabInstance>(),
             Self::Polygon | Self::LongPolygon => size_of::<PolygonInstance>(),
         }
@@ -137,6 +141,18 @@ pub struct OutlineInstance {
     pub sides: [f32; 4],
     /// The stroke's width.
     pub width: f32,
+    /// Its colour.
+    pub colour: Colour,
+}
+
+/// A [`Patch`](super::Patch) of 8 by 8 pixels.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct PatchInstance {
+    /// Its top left, in whole pixels.
+    pub corner: [f32; 2],
+    /// From the top, each row's coverage: an octal digit a pixel, the leftmost lowest.
+    pub rows: [f32; 8],
     /// Its colour.
     pub colour: Colour,
 }

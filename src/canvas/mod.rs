@@ -25,6 +25,7 @@ mod font;
 mod grid;
 mod line;
 pub mod list;
+mod patch;
 mod polygon;
 mod rect;
 mod round;
@@ -32,6 +33,7 @@ mod text;
 
 pub use ball::{Ball, Markings};
 pub use camera::{Camera, Viewport, YAxis};
+pub use patch::Patch;
 pub use rect::Finish;
 pub use text::{Align, Label};
 

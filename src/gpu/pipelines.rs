@@ -30,6 +30,7 @@ const fn shape(kind: Kind) -> Shape {
         Kind::Ball => (shader!("ball"), &[Float32x4, Float32x4, Unorm8x4], 1),
         Kind::Rect => (shader!("rect"), &[Float32x4, Unorm8x4], 1),
         Kind::Outline => (shader!("outline"), &[Float32x4, Float32, Unorm8x4], 4),
+        Kind::Patch => (shader!("patch"), &[Float32x2, Float32x4, Float32x4, Unorm8x4], 1),
         Kind::Slab => (shader!("slab"), &[Float32x4, Float32x3, Unorm8x4], 4),
         Kind::Polygon | Kind::LongPolygon => (shader!("polygon"), &[Float32x4, Float32x2, Uint32x2, Unorm8x4], 1),
     };
