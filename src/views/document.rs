@@ -16,6 +16,12 @@ pub trait Document {
     /// Replaces the content with a file's, and returns the warnings. On an error nothing changes.
     fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem>;
 
+    /// Takes in a file that goes with the content and does not replace it, as shots do with a map.
+    /// Returns `None`, and changes nothing, if `source` is not of such a kind.
+    fn attach(&mut self, _source: &Source) -> Option<Result<Vec<Problem>, Problem>> {
+        None
+    }
+
     /// Writes the content, so that opening it gives the same again.
     fn write(&self, out: &mut dyn Write) -> io::Result<()>;
 

@@ -6,7 +6,7 @@ mod file;
 mod tests;
 
 use super::notices::Notices;
-use crate::files::{Source, save};
+use crate::files::{Problem, Source, save};
 use crate::views::{Show, Stage};
 use file::OpenFile;
 use std::path::{Path, PathBuf};
@@ -78,7 +78,11 @@ impl Desk {
 
     /// Opens `path` in `view`, after asking about unsaved edits.
     pub fn open(&mut self, view: Show, path: PathBuf, tools: &mut Tools<'_>) {
-        self.guard(view, Next::Open(path), tools);
+        let attached = tools.stage.document(view).and_then(|document| document.attach(&Source::read(&path).ok()?));
+        match attached {
+            Some(outcome) => _ = tell(outcome, &path, "Opened", tools.notices),
+            None => self.guard(view, Next::Open(path), tools),
+        }
     }
 
     /// Starts `view` afresh with no file, if it can be, after asking about unsaved edits.
@@ -200,7 +204,11 @@ impl Desk {
 /// Reads `path` into `view`, tells the user how that went, and returns whether it did.
 fn load(view: Show, path: &Path, done: &str, stage: &mut Stage, notices: &mut Notices) -> bool {
     let Some(document) = stage.document(view) else { return false };
-    let outcome = Source::read(path).and_then(|source| document.open(&source));
+    tell(Source::read(path).and_then(|source| document.open(&source)), path, done, notices)
+}
+
+/// Tells the user how reading `path` went, and returns whether it did.
+fn tell(outcome: Result<Vec<Problem>, Problem>, path: &Path, done: &str, notices: &mut Notices) -> bool {
     match &outcome {
         Ok(warnings) => {
             notices.report(warnings);
