@@ -17,6 +17,7 @@
 mod batch;
 mod beam;
 mod build;
+mod coarse;
 mod curve;
 mod frontier;
 mod lanes;

@@ -50,7 +50,7 @@ impl Map {
             });
             area / whole_area
         };
-        let mut roots = (0..self.rects.len()).filter(|&number| self.depth(number) == 0);
+        let mut roots = self.roots();
         let mut stats = Stats { roots: roots.clone().count(), overlap: overlap_among(&mut roots), ..Stats::default() };
         stats.ray_cost = stats.roots as f64;
         for number in (0..self.rects.len()).filter(|&number| !self.is_solid(number)) {

@@ -4,13 +4,18 @@
 //! no parent. Queries use a [`Bvh`] built from the solids.
 
 mod builder;
+mod edit;
+mod heat;
 mod hierarchy;
 mod pairs;
 mod shot;
+mod trace;
 
 pub use builder::{MapBuilder, MapError};
+pub use heat::Heat;
 pub use hierarchy::Stats;
 pub use shot::{Impact, Shot, Volley};
+pub use trace::{Probe, Trace, Tracer, Verdict, Visit};
 
 use crate::bvh::Bvh;
 use crate::geom::Rect;
