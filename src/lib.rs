@@ -13,6 +13,7 @@ pub mod geom;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 pub mod map;
+pub mod overlay;
 pub mod physics;
 pub mod pool;
 pub mod scene;

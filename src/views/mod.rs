@@ -4,7 +4,7 @@
 //! so an exported picture is what the window shows.
 
 mod bounce;
-mod boxes;
+pub mod boxes;
 mod document;
 mod overlay;
 mod pool;

@@ -4,49 +4,28 @@ use super::theme;
 use crate::bvh::Bvh;
 use crate::canvas::{Canvas, Label, Stroke};
 use crate::geom::{Colour, Rect};
+pub use crate::overlay::paint_bvh;
 use glam::{DVec2, dvec2};
 use std::fmt::Display;
 
-/// The least size in pixels of a box whose inside can be made out.
-const LEGIBLE_SIZE: f64 = 12.0;
+/// The least size in pixels of a box that is worth outlining.
+const LEGIBLE_SIZE: f64 = 6.0;
 
 /// The colour of the boxes that a tree is built over.
 const ITEM: Colour = Colour::WHITE.with_alpha(150);
-
-/// Outlines the nodes of `bvh` that show, coloured by depth, and returns how many levels it drew.
-/// It goes no deeper than can be seen, so its cost follows the picture and not the tree.
-pub fn paint_bvh(canvas: &mut Canvas, bvh: &Bvh) -> usize {
-    let (visible, scale, mut levels) = (canvas.camera().visible(), canvas.camera().scale(), 0);
-    bvh.walk(|node| {
-        if !node.bounds.intersects(&visible) {
-            return false;
-        }
-        // A parent shares edges with its children. Its wider stroke keeps it in sight under theirs.
-        let width = (3.0 - node.depth as f64).max(1.0);
-        canvas.outline(node.bounds, Stroke::new(width, theme::depth(node.depth).with_alpha(220)));
-        levels = levels.max(node.depth + 1);
-        node.bounds.size().max_element() * scale > 3.0 * LEGIBLE_SIZE
-    });
-    levels
-}
-
-/// Names the colours of a hierarchy's first `levels`, in the given row of legends.
-pub(super) fn paint_depth_legend(canvas: &mut Canvas, row: u32, title: &str, levels: usize) {
-    paint_legend(canvas, row, title, (0..levels.min(12)).map(|level| (theme::depth(level), level)));
-}
 
 /// A row of named colours at the top of the viewport. All of it is polygons, so it is one draw call.
 pub(super) fn paint_legend<T: Display>(
     canvas: &mut Canvas,
     row: u32,
-    title: &str,
+    title: impl Display,
     entries: impl Iterator<Item = (Colour, T)> + Clone,
 ) {
     let (unit, label) = (canvas.pixel_ratio(), Label::new(12.0, theme::TEXT));
     let start = canvas.camera().viewport().rect().min() + dvec2(44.0, 20.0 + 26.0 * f64::from(row)) * unit;
     let (swatch, gap) = (16.0 * unit, 10.0 * unit);
     canvas.in_pixels(|canvas| {
-        let title_width = canvas.text_width(title, label);
+        let title_width = canvas.text_width(&title, label);
         let names: f64 = entries.clone().map(|(_, name)| gap + swatch + canvas.text_width(name, label)).sum();
         let backing = Stroke::new(22.0, theme::BACKGROUND.with_alpha(225));
         canvas.line(start - DVec2::X * gap, start + DVec2::X * (title_width + names + gap), backing);
@@ -74,11 +53,11 @@ impl LiveTree {
         self.boxes.clear();
         self.boxes.extend(boxes);
         self.bvh.rebuild(&self.boxes);
-        let least = LEGIBLE_SIZE / 2.0 / canvas.camera().scale();
+        let least = LEGIBLE_SIZE / canvas.camera().scale();
         for &rect in self.boxes.iter().filter(|rect| rect.size().max_element() > least) {
             canvas.outline(rect, Stroke::new(1.0, ITEM));
         }
         let levels = paint_bvh(canvas, &self.bvh);
-        paint_depth_legend(canvas, 0, "BVH depth", levels);
+        paint_legend(canvas, 0, "BVH depth", (0..levels).map(|level| (theme::depth(level), level)));
     }
 }

@@ -49,11 +49,11 @@ impl Views {
     /// Each on its built-in sample.
     pub fn samples() -> Self {
         let read = || -> Result<Self, Problem> {
-            let (map, shots) = (files::map::read_map(&samples::warehouse())?, samples::warehouse_shots());
+            let (map, shots) = (samples::warehouse(), files::map::read_shots(&samples::warehouse_shots())?);
             Ok(Self {
                 pool: PoolView::new(files::config::read_config(&files::config::built_in())?.value),
                 bounce: BounceView::new(Crowd::default()).map_err(|error| Problem::new(error.to_string()))?,
-                boxes: BoxesView::new(map.value, files::map::read_shots(&shots)?.value),
+                boxes: BoxesView::new(files::map::read_map(&map)?.value, shots.value).read_from(&map),
                 scene: SceneView::new(files::scene::read_scene(&samples::puppet())?.value),
             })
         };

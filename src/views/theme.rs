@@ -1,6 +1,7 @@
 //! The colours that the views and the panel share.
 
 use crate::geom::Colour;
+pub use crate::overlay::depth_colour as depth;
 
 /// Behind everything.
 pub const BACKGROUND: Colour = Colour::hex(0x12151a);
@@ -16,12 +17,6 @@ pub const MUTED: Colour = Colour::hex(0x8d97a7);
 pub const ACCENT: Colour = Colour::hex(0xf2b84b);
 /// Something is wrong.
 pub const ALARM: Colour = Colour::hex(0xff7a66);
-
-/// The colour of a level in a hierarchy. After Okabe and Ito's colour-blind-safe set, lightened for a dark ground.
-pub fn depth(level: usize) -> Colour {
-    const SCALE: [u32; 6] = [0xf0e442, 0x56b4e9, 0xf08a3c, 0x2fc79b, 0xdd8fbb, 0x7d8cf5];
-    Colour::hex(SCALE[level % SCALE.len()])
-}
 
 /// The ink for lines and labels on `background`: light on a dark one, and dark on a light one.
 pub fn ink_on(background: Colour) -> Colour {

@@ -1,6 +1,7 @@
 //! Opens the real window under Xvfb, sends it keys and mouse moves, and looks at the screen.
 #![cfg(all(feature = "cli", feature = "window", target_os = "linux"))]
 
+mod boxes;
 mod desktop;
 mod general;
 mod pool;

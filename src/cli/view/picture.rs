@@ -31,11 +31,11 @@ pub struct Picture {
 
     /// The part of the world to fit in the picture
     #[arg(long, value_name = "XMIN,YMIN,XMAX,YMAX", value_parser = parse_view, allow_hyphen_values = true)]
-    view: Option<Rect>,
+    pub view: Option<Rect>,
 
     /// Draw the live BVH over the view
     #[arg(long)]
-    bvh: bool,
+    pub bvh: bool,
 
     /// Hide the grid, with its axes, labels and scale bar
     #[arg(long)]

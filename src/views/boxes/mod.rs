@@ -1,45 +1,197 @@
-use super::overlay::{paint_bvh, paint_depth_legend};
-use super::{Ground, View, theme};
-use crate::canvas::{Canvas, Stroke};
-use crate::geom::{Colour, Rect};
-use crate::map::{Impact, Map, Shot};
+//! A debugger for a map's hierarchy: see it, probe it and mend it.
 
-const SOLID: Colour = Colour::hex(0x66758f);
+mod edit;
+mod findings;
+mod heat;
+mod layers;
+mod mosaic;
+mod nest;
+mod pointer;
+mod probe;
+mod survey;
 
-/// A map's boxes, and shots fired at them.
-#[derive(Clone, Debug)]
+pub use edit::Refusal;
+pub use layers::{Layer, Layers, scale_colour};
+pub use pointer::Tool;
+pub use probe::Probing;
+pub use survey::{Hierarchy, Item, MOST_PAIRS, Survey};
+
+use super::{Document, Ground, Pointer, View};
+use crate::canvas::{Camera, Canvas};
+use crate::geom::Rect;
+use crate::map::{Heat, Map, Shot};
+use glam::DVec2;
+use mosaic::{Blocks, Mosaic};
+use nest::Nest;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+/// Up to this many boxes, a survey is over sooner than the window would look in on another thread.
+const QUICK_SURVEY: usize = 20_000;
+
+/// A map's boxes, their hierarchy, and shots fired at them.
+#[derive(Debug)]
 pub struct BoxesView {
-    map: Map,
-    shots: Vec<(Shot, Option<Impact>)>,
-    containers: Vec<usize>,
-    levels: usize,
+    /// What is drawn.
+    pub layers: Layers,
+    /// What the mouse does.
+    pub tool: Tool,
+    /// What the user has chosen.
+    pub selected: Option<Item>,
+    /// What the mouse is over, in the picture or in a list.
+    pub hovered: Option<Item>,
+    survey: Arc<Survey>,
+    surveyor: Option<JoinHandle<()>>,
+    shots: Vec<Shot>,
+    /// Whether the shots stay when another map is opened.
+    shots_stay: bool,
+    shows_built: bool,
+    isolation: Option<Isolation>,
+    probing: Option<Probing>,
+    heat_area: Option<Rect>,
     home: Rect,
+    journal: edit::Journal,
+    hand: pointer::Hand,
+    cache: Cache,
+}
+
+/// What has been worked out for drawing the map as it is now.
+#[derive(Debug, Default)]
+struct Cache {
+    solids: Mosaic,
+    /// The depth and number of each container in the last picture, kept for its memory.
+    outlined: Vec<(usize, usize)>,
+    protrusions: Option<Blocks>,
+    overlaps: Option<Blocks>,
+    hits: Option<findings::Hits>,
+    /// For the file's hierarchy, and for carom's.
+    heat: [Option<Heat>; 2],
+}
+
+/// One subtree, shown alone.
+#[derive(Debug)]
+struct Isolation {
+    item: Item,
+    nest: Nest,
+    /// The numbers of `solids` in the shown hierarchy.
+    numbers: Vec<usize>,
+    solids: Blocks,
 }
 
 impl BoxesView {
-    /// Fires `shots` at `map`, and shows both.
+    /// Shows `map`, with `shots` fired at it.
     pub fn new(map: Map, shots: Vec<Shot>) -> Self {
-        let origins = shots.iter().map(|shot| Rect::spanning(shot.origin(), shot.origin()));
-        let bounds = origins.fold(map.bounds(), |bounds, origin| bounds.union(&origin));
-        let containers: Vec<usize> = (0..map.rects().len()).filter(|&number| !map.is_solid(number)).collect();
         Self {
-            shots: shots.into_iter().map(|shot| (shot, map.fire(&shot))).collect(),
-            levels: containers.iter().map(|&number| map.depth(number) + 1).max().unwrap_or(0),
-            home: Rect::around(bounds.centre(), bounds.size() * 0.58),
-            containers,
-            map,
+            layers: Layers::default(),
+            tool: Tool::Select,
+            selected: None,
+            hovered: None,
+            home: home(&map, &shots),
+            survey: Arc::new(Survey::new(map)),
+            surveyor: None,
+            shots,
+            shots_stay: false,
+            shows_built: false,
+            isolation: None,
+            probing: None,
+            heat_area: None,
+            journal: edit::Journal::default(),
+            hand: pointer::Hand::default(),
+            cache: Cache::default(),
         }
     }
 
-    /// The map.
+    /// The map, with the edits so far.
     pub fn map(&self) -> &Map {
-        &self.map
+        self.survey.file().map()
     }
 
-    /// Each shot, and where it stops.
-    pub fn shots(&self) -> &[(Shot, Option<Impact>)] {
+    /// What is known about the map. Each edit makes a new one.
+    pub fn survey(&self) -> &Arc<Survey> {
+        &self.survey
+    }
+
+    /// The shots.
+    pub fn shots(&self) -> &[Shot] {
         &self.shots
     }
+
+    /// Fires other shots, at this map and at those opened later.
+    pub fn set_shots(&mut self, shots: Vec<Shot>) {
+        self.home = home(self.map(), &shots);
+        (self.shots, self.shots_stay, self.cache.hits) = (shots, true, None);
+    }
+
+    /// The hierarchy that is drawn.
+    pub fn shown(&self) -> &Hierarchy {
+        self.survey.hierarchy(self.shows_built)
+    }
+
+    /// Draws carom's hierarchy, or the file's. Painting follows the stage's BVH switch in this way.
+    pub fn show_built(&mut self, built: bool) {
+        if std::mem::replace(&mut self.shows_built, built) != built {
+            self.revise();
+        }
+    }
+
+    /// Whether probes and the heat map follow carom's hierarchy: if it is drawn, or the file has none.
+    pub fn follows_built(&self) -> bool {
+        self.shows_built || self.survey.file().levels() == 0
+    }
+
+    /// The top of the subtree that is shown alone.
+    pub fn isolated(&self) -> Option<Item> {
+        self.isolation.as_ref().map(|isolation| isolation.item)
+    }
+
+    /// Shows only `item` and what lies below it or, if it is not in the shown hierarchy, everything.
+    pub fn isolate(&mut self, item: Option<Item>) {
+        let map = self.shown().map();
+        self.isolation = item.and_then(|item| {
+            let top = self.shown().find(item)?;
+            let numbers: Vec<usize> = map.subtree(top).into_iter().filter(|&it| map.is_solid(it)).collect();
+            let solids = numbers.iter().map(|&number| map.rects()[number]).collect();
+            Some(Isolation { item, nest: Nest::new(map, &[top]), numbers, solids })
+        });
+    }
+
+    /// [`Nest::shown`], for the containers that the layers and the isolation leave.
+    fn containers(&self, area: &Rect, scale: f64, found: impl FnMut(usize)) -> bool {
+        self.layers.has(Layer::Containers) && {
+            let nest = self.isolation.as_ref().map_or_else(|| self.shown().nest(), |isolation| &isolation.nest);
+            nest.shown(self.shown().map(), area, scale, &self.layers.depths, found)
+        }
+    }
+
+    /// Replaces the map, and returns the survey of the old one.
+    fn set_map(&mut self, map: Map) -> Arc<Survey> {
+        self.home = home(&map, &self.shots);
+        let old = std::mem::replace(&mut self.survey, Arc::new(Survey::new(map)));
+        self.cache = Cache::default();
+        // carom's nodes are made afresh, so their numbers now mean others.
+        self.selected.take_if(|item| matches!(item, Item::Node(_)));
+        self.isolation.take_if(|isolation| matches!(isolation.item, Item::Node(_)));
+        self.revise();
+        self.probe(self.probing.as_ref().map(Probing::probe));
+        old
+    }
+
+    /// Brings what refers to the shown hierarchy up to date with it.
+    fn revise(&mut self) {
+        self.selected = self.selected.filter(|&item| self.shown().find(item).is_some());
+        self.isolate(self.isolated());
+        self.point_away();
+        self.hand.drag = None;
+        if let Some(probing) = &mut self.probing {
+            probing.visit = None;
+        }
+    }
+}
+
+/// All the boxes and the shots' origins, with a margin.
+fn home(map: &Map, shots: &[Shot]) -> Rect {
+    let bounds = shots.iter().fold(map.bounds(), |all, shot| all.union(&Rect::around(shot.origin(), DVec2::ZERO)));
+    Rect::around(bounds.centre(), bounds.size() * 0.58)
 }
 
 impl View for BoxesView {
@@ -51,39 +203,46 @@ impl View for BoxesView {
         self.home
     }
 
-    fn paint(&mut self, canvas: &mut Canvas) {
-        let (map, pixel) = (&self.map, canvas.pixel_ratio() / canvas.camera().scale());
-        map.bvh().overlapping(&canvas.camera().visible(), |index| {
-            // A wall thinner than a pixel would fade away.
-            let rect = map.rects()[map.number(index)];
-            canvas.rect(rect.union(&Rect::around(rect.centre(), glam::DVec2::splat(pixel / 2.0))), SOLID);
-        });
-        for (shot, impact) in &self.shots {
-            match impact {
-                Some(impact) => {
-                    canvas.line(shot.origin(), impact.point, Stroke::new(1.0, theme::ACCENT.with_alpha(170)))
-                }
-                None => canvas.ray(shot.ray(), Stroke::new(1.0, theme::MUTED.with_alpha(170))),
-            }
+    fn poll(&mut self) -> bool {
+        self.surveyor.take_if(|surveyor| surveyor.is_finished());
+        let is_due = self.survey.stats().is_none();
+        if is_due && self.map().rects().len() <= QUICK_SURVEY {
+            self.survey.complete();
+        } else if is_due && self.surveyor.is_none() {
+            let survey = Arc::clone(&self.survey);
+            self.surveyor = Some(thread::spawn(move || survey.complete()));
         }
-        for (shot, impact) in &self.shots {
-            canvas.disc(shot.origin(), 3.0 * pixel, theme::TEXT);
-            impact.inspect(|impact| canvas.disc(impact.point, 2.5 * pixel, theme::ACCENT));
+        // The poll that sees the end asks for one more frame, in which the panel shows the results.
+        is_due || self.surveyor.is_some()
+    }
+
+    fn document(&mut self) -> Option<&mut dyn Document> {
+        Some(self)
+    }
+
+    fn reset(&mut self) {
+        (self.layers, self.tool, self.selected) = (Layers::default(), Tool::Select, None);
+        (self.isolation, self.probing) = (None, None);
+        self.measure_heat_over(None);
+    }
+
+    fn point(&mut self, pointer: Pointer, camera: &Camera) {
+        self.answer(pointer, camera);
+    }
+
+    fn paint(&mut self, canvas: &mut Canvas) {
+        // The heat map lies under the solids but depends on the hierarchy, so then both wait for the overlay.
+        if !self.layers.has(Layer::Heat) {
+            self.paint_solids(canvas);
         }
     }
 
     fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {
-        if bvh {
-            let levels = paint_bvh(canvas, self.map.bvh());
-            paint_depth_legend(canvas, 0, "BVH depth", levels);
-        } else if self.levels > 0 {
-            for &number in &self.containers {
-                canvas.outline(
-                    self.map.rects()[number],
-                    Stroke::new(1.0, theme::depth(self.map.depth(number)).with_alpha(130)),
-                );
-            }
-            paint_depth_legend(canvas, 0, "Depth in the file", self.levels);
-        }
+        self.show_built(bvh);
+        self.paint_layers(canvas);
+    }
+
+    fn paint_aids(&mut self, canvas: &mut Canvas) {
+        self.paint_selection(canvas);
     }
 }

@@ -1,0 +1,52 @@
+//! A bounding volume hierarchy drawn over a picture, coloured by depth: carom's own, or any that is a [`Tree`].
+//!
+//! [`paint_bvh`] draws on a canvas. With the `gpu` feature, `Overlay` draws into a render pass of your own, as
+//! `examples/overlay.rs` shows.
+
+#[cfg(feature = "gpu")]
+mod pass;
+
+#[cfg(feature = "gpu")]
+pub use pass::Overlay;
+
+use crate::bvh::Bvh;
+use crate::canvas::{Canvas, Stroke};
+use crate::geom::{Colour, Rect};
+
+/// The least size in pixels of a node whose children can be made out.
+pub(crate) const LEAST_OPENED: f64 = 36.0;
+
+/// A hierarchy of boxes.
+pub trait Tree {
+    /// Calls `visit` with the bounds and depth of each root, at depth 0, and of the children of each node for which
+    /// it returns `true`.
+    fn walk(&self, visit: &mut dyn FnMut(Rect, usize) -> bool);
+}
+
+impl Tree for Bvh {
+    fn walk(&self, visit: &mut dyn FnMut(Rect, usize) -> bool) {
+        Bvh::walk(self, |node| visit(node.bounds, node.depth));
+    }
+}
+
+/// The colour of a level in a hierarchy. After Okabe and Ito's colour-blind-safe set, lightened for a dark ground.
+pub fn depth_colour(level: usize) -> Colour {
+    const SCALE: [u32; 6] = [0xf0e442, 0x56b4e9, 0xf08a3c, 0x2fc79b, 0xdd8fbb, 0x7d8cf5];
+    Colour::hex(SCALE[level % SCALE.len()])
+}
+
+/// Outlines the nodes of `tree` that show, coloured by depth, and returns how many levels it drew.
+/// It goes no deeper than can be seen, so its cost follows the picture and not the tree.
+pub fn paint_bvh(canvas: &mut Canvas, tree: &dyn Tree) -> usize {
+    let (visible, scale, mut levels) = (canvas.camera().visible(), canvas.camera().scale(), 0);
+    tree.walk(&mut |bounds, depth| {
+        if !bounds.intersects(&visible) {
+            return false;
+        }
+        // A parent shares edges with its children. Its wider stroke keeps it in sight under theirs.
+        canvas.outline(bounds, Stroke::new((3.0 - depth as f64).max(1.0), depth_colour(depth).with_alpha(220)));
+        levels = levels.max(depth + 1);
+        bounds.size().max_element() * scale > LEAST_OPENED
+    });
+    levels
+}

@@ -1,0 +1,38 @@
+use super::{Tree, paint_bvh};
+use crate::canvas::{Camera, Canvas};
+use crate::geom::Colour;
+use crate::gpu::{Error, Renderer, Stats};
+use glam::UVec2;
+
+/// Draws trees into a render pass that your own program owns.
+#[derive(Debug)]
+pub struct Overlay {
+    renderer: Renderer,
+    canvas: Canvas,
+}
+
+impl Overlay {
+    /// An overlay for passes with one single-sampled colour target of `format`, and no depth buffer.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
+        Self { renderer: Renderer::new(device, queue, format), canvas: Canvas::new(UVec2::ZERO, Colour::BLACK) }
+    }
+
+    /// Draws each tree through its camera, over what `pass` has drawn so far to its target of `size` pixels.
+    ///
+    /// It sets the pass's pipeline, bind group 0, vertex buffer 0 and scissor. Submit the pass before calling it again.
+    pub fn draw(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        size: UVec2,
+        trees: &[(&dyn Tree, Camera)],
+    ) -> Result<Stats, Error> {
+        self.canvas.clear(size, Colour::BLACK);
+        for &(tree, camera) in trees {
+            self.canvas.set_camera(camera);
+            paint_bvh(&mut self.canvas, tree);
+        }
+        let stats = self.renderer.prepare(&self.canvas)?;
+        self.renderer.record(pass);
+        Ok(stats)
+    }
+}

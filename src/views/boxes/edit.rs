@@ -1,0 +1,221 @@
+//! Changing the map, taking changes back, and the map as a file.
+
+use super::pointer::round_to;
+use super::{BoxesView, Item};
+use crate::files::map::{box_lines, holds_shots, read_map, read_shots, write_map};
+use crate::files::{Problem, Source};
+use crate::geom::Rect;
+use crate::map::{MAX_COUNT, Map};
+use crate::views::{Document, Edits, History};
+use glam::DVec2;
+use std::io::{self, Write};
+
+/// Why an edit was not made: the map could not have been opened again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// A minimum would not be below its maximum.
+    #[error("A box needs width and height: each minimum must be below its maximum.")]
+    Flat,
+    /// No box would be left.
+    #[error("A map needs at least one solid box.")]
+    LastSolid,
+    /// There would be more than [`MAX_COUNT`].
+    #[error("A map holds at most 10 million boxes.")]
+    TooMany,
+}
+
+/// The steps to undo, and how the map stands to its file.
+#[derive(Debug, Default)]
+pub(super) struct Journal {
+    history: History<Step>,
+    /// The line of each box when the file was last read or saved, or 0 for a box that was not in it.
+    lines: Vec<u32>,
+    /// How often it has been saved. Lines from before the last save mean nothing.
+    saves: u64,
+}
+
+#[derive(Debug)]
+enum Step {
+    /// Gives some boxes other bounds.
+    Rects(Vec<(usize, Rect)>),
+    /// Replaces the map by one that is numbered otherwise.
+    Map { map: Box<Map>, lines: Vec<u32>, saves: u64 },
+}
+
+/// `rect` moved by `offset`. Short decimals stay short: 4.3 + 0.1 is 4.4, and not the 4.3999999999999995 of f64.
+pub(super) fn shifted(rect: Rect, offset: DVec2) -> Rect {
+    let add = |a: f64, b: f64| {
+        let places = 13.0 - a.abs().max(b.abs()).log10().floor();
+        let is_short = (0.0..=22.0).contains(&places) && round_to(a, places) == a && round_to(b, places) == b;
+        if is_short { round_to(a + b, places) } else { a + b }
+    };
+    let [min, max] = [rect.min(), rect.max()].map(|it| DVec2::new(add(it.x, offset.x), add(it.y, offset.y)));
+    Rect::spanning(min, max)
+}
+
+fn check_area(rect: &Rect) -> Result<(), Refusal> {
+    if rect.min().cmplt(rect.max()).all() { Ok(()) } else { Err(Refusal::Flat) }
+}
+
+fn check_count(count: usize) -> Result<(), Refusal> {
+    if count <= MAX_COUNT { Ok(()) } else { Err(Refusal::TooMany) }
+}
+
+impl BoxesView {
+    /// Notes that the map was read from `source`, so that each box can be told its line.
+    pub fn read_from(mut self, source: &Source) -> Self {
+        self.journal.lines = box_lines(source, self.map().rects().len());
+        self
+    }
+
+    /// The line that box `number` has in the file, if it is in one.
+    pub fn line(&self, number: usize) -> Option<u32> {
+        self.journal.lines.get(number).copied().filter(|&line| line > 0)
+    }
+
+    /// Moves box `number`, with all that lies below it.
+    pub fn move_box(&mut self, number: usize, offset: DVec2) -> Result<(), Refusal> {
+        let map = self.map();
+        self.change_rects(map.subtree(number).into_iter().map(|it| (it, shifted(map.rects()[it], offset))).collect())
+    }
+
+    /// Gives box `number` other bounds.
+    pub fn resize(&mut self, number: usize, rect: Rect) -> Result<(), Refusal> {
+        self.change_rects(vec![(number, rect)])
+    }
+
+    /// Makes every container the smallest rectangle round its children, and returns how many changed.
+    pub fn refit(&mut self) -> Result<usize, Refusal> {
+        let changes = self.map().refits();
+        let count = changes.len();
+        self.change_rects(changes).map(|()| count)
+    }
+
+    /// Adds a solid and selects it. Its parent is the smallest container that holds it, if one does.
+    pub fn add(&mut self, rect: Rect) -> Result<(), Refusal> {
+        let (map, number) = (self.map(), self.map().rects().len());
+        check_area(&rect).and(check_count(number + 1))?;
+        let girth = |number: &usize| map.rects()[*number].size().element_sum();
+        let holders = (0..number).filter(|&it| !map.is_solid(it) && map.rects()[it].contains(&rect));
+        let parent = holders.min_by(|a, b| girth(a).total_cmp(&girth(b)).then(map.depth(*b).cmp(&map.depth(*a))));
+        self.renumber(map.with_solid(rect, parent), (0..number).collect());
+        self.selected = Some(Item::Box(number));
+        Ok(())
+    }
+
+    /// Deletes box `number`, as [`Map::without`] does.
+    pub fn delete(&mut self, number: usize) -> Result<(), Refusal> {
+        let (map, kept) = self.map().without(number).ok_or(Refusal::LastSolid)?;
+        self.renumber(map, kept);
+        Ok(())
+    }
+
+    /// Replaces the file's hierarchy with carom's. The solids come first, in their order.
+    pub fn rebuild(&mut self) -> Result<(), Refusal> {
+        let built = self.survey.built().map();
+        check_count(built.rects().len())?;
+        self.renumber(built.with_rects(&[]), self.map().solids().collect());
+        Ok(())
+    }
+
+    fn change_rects(&mut self, mut changes: Vec<(usize, Rect)>) -> Result<(), Refusal> {
+        changes.retain(|&(number, rect)| self.map().rects()[number] != rect);
+        changes.iter().try_for_each(|(_, rect)| check_area(rect))?;
+        if !changes.is_empty() {
+            self.record(Step::Rects(changes));
+        }
+        Ok(())
+    }
+
+    /// Puts `map` in place. Its first boxes had the numbers in `kept`, and the rest are new.
+    fn renumber(&mut self, map: Map, kept: Vec<usize>) {
+        let lines = kept.into_iter().map(|old| self.line(old).unwrap_or(0)).collect();
+        self.record(Step::Map { map: Box::new(map), lines, saves: self.journal.saves });
+    }
+
+    fn record(&mut self, step: Step) {
+        let inverse = self.take(step);
+        self.journal.history.push(inverse);
+    }
+
+    /// Takes `step`, and returns the one that takes it back.
+    fn take(&mut self, step: Step) -> Step {
+        match step {
+            Step::Rects(changes) => {
+                let old = self.set_map(self.map().with_rects(&changes));
+                Step::Rects(changes.into_iter().map(|(number, _)| (number, old.file().rect(number))).collect())
+            }
+            Step::Map { map, lines, saves } => {
+                (self.selected, self.isolation) = (None, None);
+                let lines = if saves == self.journal.saves { lines } else { Vec::new() };
+                // The copy leaves behind the BVH, which is most of a map's memory.
+                let map = Box::new(self.set_map(*map).file().map().with_rects(&[]));
+                Step::Map { map, lines: std::mem::replace(&mut self.journal.lines, lines), saves: self.journal.saves }
+            }
+        }
+    }
+
+    /// Runs `travel` on the history, with the means to take its steps.
+    fn travel(&mut self, travel: impl FnOnce(&mut History<Step>, &mut dyn FnMut(Step) -> Step)) {
+        let mut history = std::mem::take(&mut self.journal.history);
+        travel(&mut history, &mut |step| self.take(step));
+        self.journal.history = history;
+    }
+}
+
+impl Document for BoxesView {
+    fn format(&self) -> (&'static str, &'static [&'static str]) {
+        ("map", &["txt", "map"])
+    }
+
+    fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem> {
+        let loaded = read_map(source)?;
+        let count = loaded.value.rects().len();
+        if count != self.map().rects().len() {
+            (self.selected, self.isolation, self.heat_area) = (None, None, None);
+        }
+        if !self.shots_stay {
+            self.shots.clear();
+        }
+        self.journal = Journal { lines: box_lines(source, count), ..Journal::default() };
+        self.set_map(loaded.value);
+        Ok(loaded.warnings)
+    }
+
+    fn attach(&mut self, source: &Source) -> Option<Result<Vec<Problem>, Problem>> {
+        let shots = holds_shots(source).then(|| read_shots(source))?;
+        Some(shots.map(|shots| {
+            self.set_shots(shots.value);
+            shots.warnings
+        }))
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_map(self.map(), out)
+    }
+
+    fn would_drop(&self, existing: &Source) -> Option<&'static str> {
+        if existing.text().contains('#') {
+            return Some("comments");
+        }
+        read_map(existing).is_ok_and(|loaded| !loaded.warnings.is_empty()).then_some("a title")
+    }
+
+    fn edits(&self) -> Edits {
+        self.journal.history.edits()
+    }
+
+    fn mark_saved(&mut self) {
+        self.journal.history.mark_saved();
+        self.journal.lines = (1..=self.map().rects().len() as u32).collect();
+        self.journal.saves += 1;
+    }
+
+    fn undo(&mut self) {
+        self.travel(|history, take| history.undo(take));
+    }
+
+    fn redo(&mut self) {
+        self.travel(|history, take| history.redo(take));
+    }
+}

@@ -1,0 +1,171 @@
+//! The layers that show what the map's checks and shots find.
+
+use super::layers::Legends;
+use super::mosaic::Blocks;
+use super::{BoxesView, Layer, scale_colour};
+use crate::canvas::{Align, Canvas, Label, Stroke};
+use crate::geom::{Colour, Rect};
+use crate::map::{Map, Volley};
+use crate::views::theme;
+use glam::{DVec2, dvec2};
+use std::cmp::Reverse;
+use std::fmt;
+
+const OVERLAP: Colour = Colour::hex(0xf58ef0);
+
+/// The least size of a finding in pixels, so that a sliver or a touch can be seen.
+const MARK: f64 = 3.0;
+
+/// The most shots that are drawn. More would hide the map, so an even sample stands for them.
+const MOST_SHOTS: usize = 500;
+
+/// Up to this many children that stick out are outlined, as well as having the part outside filled.
+const MOST_OUTLINED: usize = 2000;
+
+/// The most classes that solids are put in by their hits.
+const CLASSES: usize = 5;
+
+/// What the shots did.
+#[derive(Debug)]
+pub(super) struct Hits {
+    pierce: bool,
+    volley: Volley,
+    /// The solids that were hit, the most-hit first.
+    ranking: Vec<usize>,
+    classes: Vec<(Class, Blocks)>,
+}
+
+/// The solids that were hit from so many to so many times.
+#[derive(Clone, Copy, Debug)]
+struct Class {
+    least: usize,
+    most: usize,
+    colour: Colour,
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.least == self.most { write!(f, "{}", self.most) } else { write!(f, "{}–{}", self.least, self.most) }
+    }
+}
+
+impl Hits {
+    fn new(map: &Map, volley: Volley, pierce: bool) -> Self {
+        let mut ranking: Vec<usize> = map.solids().filter(|&number| volley.counts[number] > 0).collect();
+        ranking.sort_by_key(|&number| Reverse(volley.counts[number]));
+        let top = ranking.first().map_or(0, |&number| volley.counts[number]);
+        // A few boxes take most of the hits, so the classes widen geometrically.
+        let (count, mut most) = (top.min(CLASSES), 0);
+        let class = |place: usize| {
+            let (share, least) = (place as f64 / count as f64, most + 1);
+            most = ((top as f64).powf(share).round() as usize).clamp(least, top - (count - place));
+            let members = ranking.iter().filter(|&&number| (least..=most).contains(&volley.counts[number]));
+            let class = Class { least, most, colour: scale_colour(0.35 + 0.65 * share) };
+            (class, members.map(|&number| map.rects()[number]).collect())
+        };
+        Self { pierce, classes: (1..=count).map(class).collect(), volley, ranking }
+    }
+}
+
+/// The parts of `child` that lie outside `parent`. They may overlap.
+fn protrusions(parent: Rect, child: Rect) -> impl Iterator<Item = Rect> {
+    (0..2).flat_map(move |axis| {
+        let (mut low, mut high) = (child.max(), child.min());
+        (low[axis], high[axis]) = (low[axis].min(parent.min()[axis]), high[axis].max(parent.max()[axis]));
+        let below = (child.min()[axis] < parent.min()[axis]).then(|| Rect::spanning(child.min(), low));
+        below.into_iter().chain((child.max()[axis] > parent.max()[axis]).then(|| Rect::spanning(high, child.max())))
+    })
+}
+
+impl BoxesView {
+    /// What the shots hit, and the solids that they hit: the most-hit first, and then by number.
+    pub fn volley(&mut self) -> (&Volley, &[usize]) {
+        let hits = self.hits();
+        (&hits.volley, &hits.ranking)
+    }
+
+    fn hits(&mut self) -> &mut Hits {
+        let (map, pierce) = (self.survey.file().map(), self.layers.pierce);
+        self.cache.hits.take_if(|hits| hits.pierce != pierce);
+        self.cache.hits.get_or_insert_with(|| Hits::new(map, map.volley(&self.shots, pierce), pierce))
+    }
+
+    pub(super) fn paint_hits(&mut self, canvas: &mut Canvas) {
+        for (class, solids) in &mut self.hits().classes {
+            solids.paint(canvas, MARK - 1.0, class.colour);
+        }
+    }
+
+    pub(super) fn mark_most_hit(&mut self, canvas: &mut Canvas) {
+        let Some(&number) = self.hits().ranking.first() else { return };
+        let (count, camera, unit) = (self.hits().volley.counts[number], *canvas.camera(), canvas.pixel_ratio());
+        let rect = self.map().rects()[number].grown(4.0 * unit / camera.scale());
+        canvas.outline(rect, Stroke::new(2.0, Colour::WHITE));
+        let Some(shown) = rect.intersection(&camera.visible()) else { return };
+        let at = camera.to_pixels(dvec2(shown.centre().x, shown.max().y)) - DVec2::Y * 14.0 * unit;
+        let label = Label::new(12.0, Colour::WHITE).aligned(Align::Centre);
+        let text = format_args!("Box {number} got hit the most: {count}");
+        canvas.in_pixels(|canvas| {
+            let half = DVec2::X * (canvas.text_width(text, label) / 2.0 + 6.0 * unit);
+            let room = camera.viewport().rect();
+            let at = at.min(room.max() - half).max(room.min() + half + DVec2::Y * 10.0 * unit);
+            canvas.line(at - half, at + half, Stroke::new(20.0, theme::BACKGROUND.with_alpha(225)));
+            canvas.text(at, text, label);
+        });
+    }
+
+    pub(super) fn paint_pairs(&mut self, canvas: &mut Canvas) {
+        let rects = self.survey.file().map().rects();
+        let shared = |&(a, b): &(u32, u32)| rects[a as usize].intersection(&rects[b as usize]);
+        let overlaps =
+            self.cache.overlaps.get_or_insert_with(|| self.survey.pairs().iter().filter_map(shared).collect());
+        overlaps.paint(canvas, MARK, OVERLAP);
+    }
+
+    pub(super) fn paint_errors(&mut self, canvas: &mut Canvas) {
+        let (rects, errors) = (self.survey.file().map().rects(), self.survey.sticking_out());
+        if errors.len() <= MOST_OUTLINED {
+            errors.iter().for_each(|&(_, child)| canvas.outline(rects[child], Stroke::new(2.0, theme::ALARM)));
+        }
+        let parts = || errors.iter().flat_map(|&(parent, child)| protrusions(rects[parent], rects[child])).collect();
+        self.cache.protrusions.get_or_insert_with(parts).paint(canvas, MARK + 1.0, theme::ALARM.with_alpha(200));
+    }
+
+    /// One in how many shots is drawn.
+    fn shot_stride(&self) -> usize {
+        self.shots.len().div_ceil(MOST_SHOTS).max(1)
+    }
+
+    pub(super) fn paint_shots(&mut self, canvas: &mut Canvas) {
+        self.hits();
+        let Some(Hits { volley, pierce, .. }) = &self.cache.hits else { return };
+        let shots = self.shots.iter().zip(&volley.impacts).step_by(self.shot_stride());
+        for (shot, impact) in shots.clone() {
+            let stroke = Stroke::new(1.0, if impact.is_some() { theme::ACCENT } else { theme::MUTED }.with_alpha(170));
+            match impact {
+                Some(impact) if !pierce => canvas.line(shot.origin(), impact.point, stroke),
+                _ => canvas.ray(shot.ray(), stroke),
+            }
+        }
+        let pixel = canvas.pixel_ratio() / canvas.camera().scale();
+        for (shot, impact) in shots {
+            canvas.disc(shot.origin(), 3.0 * pixel, theme::TEXT);
+            impact.inspect(|impact| canvas.disc(impact.point, 2.5 * pixel, theme::ACCENT));
+        }
+    }
+
+    pub(super) fn name_findings(&mut self, canvas: &mut Canvas, legends: &mut Legends) {
+        if self.layers.has(Layer::Hits) {
+            legends.add(canvas, "Hits", self.hits().classes.iter().map(|(class, _)| (class.colour, class)));
+        }
+        let faults = [
+            (self.layers.has(Layer::Errors) && !self.survey.sticking_out().is_empty(), theme::ALARM, "sticks out"),
+            (self.layers.has(Layer::Pairs) && !self.survey.pairs().is_empty(), OVERLAP, "overlaps or touches"),
+        ];
+        legends.add(canvas, "Found", faults.into_iter().filter(|it| it.0).map(|(_, colour, name)| (colour, name)));
+        if self.layers.has(Layer::Shots) && self.probing.is_none() && self.shot_stride() > 1 {
+            let kinds = [(theme::ACCENT, "hits"), (theme::MUTED, "misses")];
+            legends.add(canvas, format_args!("One shot in {}", self.shot_stride()), kinds.into_iter());
+        }
+    }
+}

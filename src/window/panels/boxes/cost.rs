@@ -1,0 +1,76 @@
+//! The page that compares the two hierarchies, and the heat map's histogram.
+
+use super::count;
+use super::layers::hierarchy_switch;
+use super::list::cells;
+use crate::map::{Heat, Stats};
+use crate::views::Stage;
+use crate::views::boxes::{Layer, scale_colour};
+use crate::window::style::{button_row, colour, fact, lit, section};
+use egui::{RichText, Ui};
+use egui_plot::{Bar, BarChart, Plot};
+
+const CELL: f32 = 72.0;
+const BINS: usize = 32;
+
+/// A statistic: its name, what it means, its decimal places and its value.
+type Measure = (&'static str, &'static str, usize, fn(&Stats) -> f64);
+
+const MEASURES: [Measure; 8] = [
+    ("Containers", "Boxes that hold others", 0, |it| it.containers as f64),
+    ("Roots", "Boxes with no parent", 0, |it| it.roots as f64),
+    ("Depth", "The longest chain of parents", 0, |it| it.depth as f64),
+    ("Mean fan-out", "Children to a container", 1, |it| it.mean_fan_out),
+    ("Greatest fan-out", "The most children that a container has", 0, |it| it.max_fan_out as f64),
+    ("Overlap", "The area that sibling containers share, in map areas", 2, |it| it.overlap),
+    ("Ray cost", "The box tests for a random line across the map", 0, |it| it.ray_cost),
+    ("Ray steps", "The containers that such a line crosses", 1, |it| it.ray_steps),
+];
+
+pub fn ui(ui: &mut Ui, stage: &mut Stage) {
+    ui.add_space(4.0);
+    match stage.views.boxes.survey().stats() {
+        Some(both) => {
+            cells(ui, "", CELL, ["File", "carom"].map(|name| RichText::new(name).weak()));
+            for (name, meaning, places, of) in MEASURES {
+                let text = |it: f64| if places > 0 { format!("{it:.places$}") } else { count(it.round() as usize) };
+                cells(ui, name, CELL, both.map(|stats| RichText::new(text(of(&stats))))).on_hover_text(meaning);
+            }
+        }
+        None => _ = ui.weak("Measuring both hierarchies…"),
+    }
+    section(ui, "Heat map");
+    let (visible, view) = (stage.shown_camera().visible(), &mut stage.views.boxes);
+    let (is_on, is_whole) = (view.layers.has(Layer::Heat), view.heat_area().is_none());
+    let choices = [
+        (lit("Off", !is_on), None),
+        (lit("Whole map", is_on && is_whole), Some(None)),
+        (lit("This view", is_on && !is_whole).tip("Measure what shows now, in finer cells"), Some(Some(visible))),
+    ];
+    if let Some(choice) = button_row(ui, choices) {
+        *view.layers.switch(Layer::Heat) = choice.is_some();
+        choice.filter(|&area| area != view.heat_area()).into_iter().for_each(|area| view.measure_heat_over(area));
+    }
+    if view.layers.has(Layer::Heat) {
+        if view.survey().file().levels() > 0 {
+            hierarchy_switch(ui, stage);
+        }
+        histogram(ui, stage.views.boxes.heat());
+    }
+}
+
+/// How many cells have each cost, in the colours of the picture.
+fn histogram(ui: &mut Ui, heat: &Heat) {
+    let mut cells = [0.0; BINS];
+    heat.costs().iter().for_each(|&cost| cells[heat.bin(cost, BINS)] += 1.0);
+    let bar = |(bin, cells): (usize, f64)| {
+        let ink = colour(scale_colour(bin as f64 / (BINS - 1) as f64));
+        Bar::new(bin as f64, cells).width(0.85).fill(ink).stroke(egui::Stroke::NONE)
+    };
+    let bars = BarChart::new("costs", cells.into_iter().enumerate().map(bar).collect()).allow_hover(false);
+    let plot = Plot::new("costs").height(110.0).show_axes(false).show_grid(false).show_x(false).show_y(false);
+    plot.sense(egui::Sense::empty()).allow_zoom(false).allow_scroll(false).show(ui, |plot| plot.bar_chart(bars));
+    let [least, most] = <[f64; 2]>::from(heat.range()).map(|cost| count(cost.round() as usize));
+    egui::Sides::new().height(14.0).show(ui, |ui| ui.weak(least), |ui| ui.weak(most));
+    fact(ui, "Mean box tests for a ray", format_args!("{:.1}", heat.mean()));
+}

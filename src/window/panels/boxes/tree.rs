@@ -1,0 +1,148 @@
+//! The shown hierarchy as a tree of rows.
+
+use super::layers::hierarchy_switch;
+use super::list::{ROW_HEIGHT, list, row};
+use super::{count, jump_to};
+use crate::views::boxes::{Hierarchy, Item, Survey, Tool};
+use crate::views::{Stage, theme};
+use crate::window::style::colour;
+use egui::{Button, Color32, Key, Response, RichText, Sense, Shape, Stroke, TextEdit, Ui, Vec2};
+use std::collections::HashSet;
+use std::sync::{Arc, Weak};
+
+/// The points that a level is set in by, and the most levels by which rows on one screen differ.
+const INDENT: f32 = 10.0;
+const MOST_INDENTS: u32 = 9;
+
+#[derive(Default)]
+pub struct TreePage {
+    /// What to unfold and scroll to when the page is next shown.
+    pub reveal: Option<Item>,
+    unfolded: HashSet<Item>,
+    /// Each row's box and level, and the survey and the hierarchy that they were made from.
+    rows: Vec<(u32, u32)>,
+    made_from: Option<(Weak<Survey>, bool)>,
+    shown_rows: std::ops::Range<usize>,
+    typed: String,
+    complaint: Option<String>,
+}
+
+impl TreePage {
+    pub fn ui(&mut self, ui: &mut Ui, stage: &mut Stage) {
+        ui.add_space(4.0);
+        hierarchy_switch(ui, stage);
+        self.tools(ui, stage);
+        let survey = Arc::clone(stage.views.boxes.survey());
+        let hierarchy = if stage.bvh { survey.built() } else { survey.file() };
+        let is_current =
+            |(old, built): &(Weak<Survey>, bool)| old.as_ptr() == Arc::as_ptr(&survey) && *built == stage.bvh;
+        let mut is_stale = !self.made_from.as_ref().is_some_and(is_current);
+        if let (true, &[root]) = (is_stale, hierarchy.roots()) {
+            self.unfolded.insert(hierarchy.item(root));
+        }
+        let target = self.reveal.take().and_then(|item| hierarchy.find(item));
+        for ancestor in std::iter::successors(target, |&number| hierarchy.parents(number).next()).skip(1) {
+            is_stale |= self.unfolded.insert(hierarchy.item(ancestor));
+        }
+        if is_stale {
+            self.lay_out(hierarchy);
+            self.made_from = Some((Arc::downgrade(&survey), stage.bvh));
+        }
+        let is_in_sight =
+            |place: &usize| (self.shown_rows.start + 1..self.shown_rows.end.saturating_sub(2)).contains(place);
+        let place = target.and_then(|number| self.rows.iter().position(|row| row.0 as usize == number));
+        list(ui, "tree", self.rows.len(), place.filter(|place| !is_in_sight(place)), |ui, places| {
+            let levels = self.rows[places.clone()].iter().map(|row| row.1);
+            let outdent = levels.max().unwrap_or(0).saturating_sub(MOST_INDENTS);
+            for (number, level) in places.clone().map(|place| self.rows[place]).collect::<Vec<_>>() {
+                ui.horizontal(|ui| {
+                    ui.add_space(level.saturating_sub(outdent) as f32 * INDENT);
+                    self.row(ui, stage, hierarchy, number as usize);
+                });
+            }
+            self.shown_rows = places;
+        });
+    }
+
+    /// The field to go to a box by its number, and the button to add one.
+    fn tools(&mut self, ui: &mut Ui, stage: &mut Stage) {
+        let (tool, last) = (stage.views.boxes.tool, stage.views.boxes.map().rects().len() - 1);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let size = [(ui.available_width() - 3.0) / 2.0, 24.0];
+            let field = TextEdit::singleline(&mut self.typed).hint_text("Go to box number");
+            let field = ui.add_sized(size, field.align(egui::Align2::LEFT_CENTER));
+            self.complaint.take_if(|_| field.changed());
+            if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+                match self.typed.trim().parse().ok().filter(|&number| number <= last) {
+                    Some(number) => {
+                        jump_to(stage, Item::Box(number));
+                        (self.reveal, self.typed) = (Some(Item::Box(number)), String::new());
+                    }
+                    None => self.complaint = Some(format!("Boxes are numbered from 0 to {last}.")),
+                }
+            }
+            if ui.add_sized(size, Button::new("Add a solid").selected(tool == Tool::Add)).clicked() {
+                stage.views.boxes.tool = if tool == Tool::Add { Tool::Select } else { Tool::Add };
+            }
+        });
+        if let Some(complaint) = &self.complaint {
+            ui.colored_label(colour(theme::ALARM), complaint);
+        }
+    }
+
+    /// A box with several parents is unfolded only where it first comes, or there could be no end of rows.
+    fn lay_out(&mut self, hierarchy: &Hierarchy) {
+        let mut stack: Vec<(u32, u32)> = hierarchy.roots().iter().rev().map(|&root| (root as u32, 0)).collect();
+        let mut unfolded: HashSet<usize> = self.unfolded.iter().filter_map(|&item| hierarchy.find(item)).collect();
+        self.rows.clear();
+        while let Some((number, level)) = stack.pop() {
+            self.rows.push((number, level));
+            let (children, siblings) = (hierarchy.map().children(number as usize), stack.len());
+            if children.len() > 0 && unfolded.remove(&(number as usize)) {
+                stack.extend(children.map(|child| (child as u32, level + 1)));
+                stack[siblings..].reverse();
+            }
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, stage: &mut Stage, hierarchy: &Hierarchy, number: usize) {
+        let (view, item, children) = (&mut stage.views.boxes, hierarchy.item(number), hierarchy.map().children(number));
+        if children.len() == 0 {
+            ui.add_space(ROW_HEIGHT);
+        } else {
+            let is_unfolded = self.unfolded.contains(&item);
+            if arrow(ui, is_unfolded, colour(theme::depth(hierarchy.map().depth(number)))).clicked() {
+                _ = if is_unfolded { self.unfolded.remove(&item) } else { self.unfolded.insert(item) };
+                self.lay_out(hierarchy);
+            }
+        }
+        let sticks_out = hierarchy.parents(number).any(|it| !hierarchy.rect(it).contains(&hierarchy.rect(number)));
+        let name = RichText::new(item.to_string());
+        let (name, remark) = match (sticks_out, children.len()) {
+            (true, _) => (name.color(colour(theme::ALARM)), "sticks out".into()),
+            (_, 0) => (name, "solid".into()),
+            (_, children) => (name, format!("holds {}", count(children))),
+        };
+        let response = row(ui, view.selected == Some(item), name, remark);
+        if response.hovered() {
+            view.hovered = Some(item);
+        } else if view.hovered == Some(item) {
+            ui.painter().rect_stroke(response.rect, 4.0, (1.0, colour(theme::MUTED)), egui::StrokeKind::Inside);
+        }
+        if response.double_clicked() {
+            jump_to(stage, item);
+        } else if response.clicked() {
+            view.selected = Some(item);
+        }
+    }
+}
+
+/// The triangle that folds and unfolds a row.
+fn arrow(ui: &mut Ui, is_unfolded: bool, ink: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW_HEIGHT), Sense::CLICK);
+    let tip = if is_unfolded { Vec2::DOWN } else { Vec2::RIGHT } * if response.hovered() { 4.5 } else { 3.5 };
+    let corners = [tip, -tip + 1.2 * tip.rot90(), -tip - 1.2 * tip.rot90()].map(|corner| rect.center() + corner);
+    ui.painter().add(Shape::convex_polygon(corners.into_iter().rev().collect(), ink, Stroke::NONE));
+    response
+}
