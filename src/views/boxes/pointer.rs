@@ -71,10 +71,10 @@ fn handle_at(rect: Rect, handle: DVec2) -> DVec2 {
     rect.min() * (1.0 - handle) + rect.max() * handle
 }
 
-/// The handles of `rect`. One too small to be held anywhere else has none.
+/// The handles of `rect`. Sides that lie close together have none, so that a small box can still be moved.
 fn handles(rect: Rect, reach: f64) -> impl Iterator<Item = DVec2> {
     let has_room = rect.size().cmpgt(DVec2::splat(4.0 * reach));
-    let fits = move |handle: &DVec2| has_room.any() && (0..2).all(|axis| handle[axis] != 0.5 || has_room.test(axis));
+    let fits = move |handle: &DVec2| (0..2).all(|axis| handle[axis] == 0.5 || has_room.test(axis));
     HANDLES.into_iter().map(DVec2::from).filter(fits)
 }
 

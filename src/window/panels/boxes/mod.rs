@@ -34,8 +34,9 @@ pub struct BoxesPanel {
     check: check::CheckPage,
     tree: tree::TreePage,
     card: card::Card,
-    /// The selection as of the last frame.
+    /// The selection and the heat map's switch, as of the last frame.
     selected: Option<Item>,
+    has_heat: bool,
     /// What came of the last edit, until the next click, key or change of the history.
     outcome: Option<String>,
     edits: Edits,
@@ -81,6 +82,12 @@ impl BoxesPanel {
         }
         if is_probing(view) != (self.page == Page::Probe) {
             self.page = if is_probing(view) { Page::Probe } else { Page::Check };
+        }
+        if !std::mem::replace(&mut self.has_heat, view.layers.has(Layer::Heat))
+            && self.has_heat
+            && self.page == Page::Check
+        {
+            self.page = Page::Cost;
         }
         if std::mem::replace(&mut self.selected, view.selected) != view.selected && view.selected.is_some() {
             self.tree.reveal = view.selected;
