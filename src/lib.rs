@@ -1,4 +1,13 @@
 //! A GPU 2D renderer, with exact ball physics, a BVH and a scene graph to feed it.
+//!
+//! With no features it is [`geom`], [`bvh`], [`canvas`], [`physics`], [`map`], [`scene`] and [`pool`], and needs no GPU.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `files` | `files`, which reads and writes the formats, and `views` |
+//! | `gpu` | `gpu`, which draws a canvas with wgpu; with `files`, `export` too |
+//! | `window` (default) | `window`, on winit and egui |
+//! | `cli` (default) | The `carom` command |
 
 pub mod bench;
 pub mod bvh;

@@ -82,17 +82,25 @@ pub fn tip(action: Action) -> String {
 
 /// Lists the keys that work everywhere, beside those of the view that shows.
 pub fn help(ui: &mut Ui, own: &[(&'static str, &'static str)]) {
-    ui.horizontal_top(|ui| {
-        list(ui, "Everywhere", KEYS.iter().map(|it| (it.3, it.4)).chain(MOUSE));
-        if !own.is_empty() {
-            ui.add_space(24.0);
-            list(ui, "In this view", own.iter().copied());
-        }
+    let room = (ui.content_rect().size() - egui::Vec2::splat(80.0)).max(egui::Vec2::ZERO);
+    let area = egui::ScrollArea::both()
+        .max_width(room.x)
+        .max_height(room.y)
+        .min_scrolled_width(room.x)
+        .min_scrolled_height(room.y);
+    area.show(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            list(ui, "Everywhere", KEYS.iter().map(|it| (it.3, it.4)).chain(MOUSE));
+            if !own.is_empty() {
+                ui.add_space(24.0);
+                list(ui, "In this view", own.iter().copied());
+            }
+        })
     });
 }
 
 fn list(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (&'static str, &'static str)>) {
-    egui::Grid::new(title).spacing([18.0, 4.0]).show(ui, |ui| {
+    egui::Grid::new(title).min_row_height(16.0).spacing([18.0, 3.0]).show(ui, |ui| {
         ui.weak(title);
         ui.end_row();
         for (key, meaning) in keys {

@@ -113,14 +113,24 @@ fn follow(world: &mut World, ball: usize, mut length: f64, path: &mut Vec<DVec2>
     None
 }
 
-/// The outline of a ball that is not there.
+/// A disc of diameter 1, and its rim. As polygons, they share a draw call with the cue and the lines.
+static DISC: LazyLock<Polygon> = LazyLock::new(|| Polygon::regular(96).expect("it has area"));
+static RING: LazyLock<Polygon> = LazyLock::new(|| {
+    let [outer, inner] = [1.0, 0.88].map(|share| DISC.rings()[0].iter().map(|&point| point * share).collect());
+    Polygon::with_holes(outer, vec![inner]).expect("it has area")
+});
+
+/// A ring that marks a ball.
+pub fn paint_ring(canvas: &mut Canvas, centre: DVec2, radius: f64, colour: Colour) {
+    canvas.polygon(&RING, circle(centre, radius), colour.with_alpha(220));
+}
+
+/// A ball that is not there.
 pub fn paint_ghost(canvas: &mut Canvas, centre: DVec2, radius: f64, colour: Colour) {
-    static SHAPES: LazyLock<[Polygon; 2]> = LazyLock::new(|| {
-        let disc = Polygon::regular(96).expect("it has area");
-        let [outer, inner] = [1.0, 0.88].map(|share| disc.rings()[0].iter().map(|&point| point * share).collect());
-        [Polygon::with_holes(outer, vec![inner]).expect("it has area"), disc]
-    });
-    let place = DMat3::from_scale_angle_translation(DVec2::splat(2.0 * radius), 0.0, centre);
-    canvas.polygon(&SHAPES[1], place, colour.with_alpha(45));
-    canvas.polygon(&SHAPES[0], place, colour.with_alpha(220));
+    canvas.polygon(&DISC, circle(centre, radius), colour.with_alpha(45));
+    paint_ring(canvas, centre, radius, colour);
+}
+
+fn circle(centre: DVec2, radius: f64) -> DMat3 {
+    DMat3::from_scale_angle_translation(DVec2::splat(2.0 * radius), 0.0, centre)
 }

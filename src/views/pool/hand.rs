@@ -1,7 +1,7 @@
 //! The player's hand: aiming, pulling back, striking, placing the cue ball, and taking a hint.
 
 use super::advisor::Advisor;
-use super::aim::{Preview, paint_ghost, power_of, speed_of};
+use super::aim::{Preview, paint_ghost, paint_ring, power_of, speed_of};
 use super::{Activity, Mode, PoolView, cue};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Colour;
@@ -194,10 +194,21 @@ impl PoolView {
         }
     }
 
+    /// Rings the ball that must be hit first, if the rules leave no choice: its number may be facing away.
+    fn mark_only_target(&self, canvas: &mut Canvas) {
+        let mut targets = self.game().targets().map(|ball| self.game().world().ball(ball));
+        if let (Some(ball), None, 2..) = (targets.next(), targets.next(), self.game().left().len()) {
+            paint_ring(canvas, ball.position, 1.5 * ball.radius, theme::ACCENT);
+        }
+    }
+
     pub(super) fn paint_hand(&mut self, canvas: &mut Canvas) {
         let Some(ball) = self.cue_ball() else { return };
+        if matches!(self.activity(), Activity::Aiming | Activity::Placing) {
+            self.mark_only_target(canvas);
+        }
         match self.mode {
-            Mode::Place { at } if at == ball.position => paint_ghost(canvas, at, 1.7 * ball.radius, Colour::WHITE),
+            Mode::Place { at } if at == ball.position => paint_ring(canvas, at, 1.7 * ball.radius, Colour::WHITE),
             Mode::Place { at } => paint_ghost(canvas, at, ball.radius, theme::ALARM),
             _ if self.activity() == Activity::Aiming => {
                 let is_pulled = matches!(self.mode, Mode::Pull { .. });

@@ -1,9 +1,8 @@
 //! Set-up mode: moving, adding, painting and removing balls. Each edit makes the position the layout.
 
-use super::aim::paint_ghost;
+use super::aim::paint_ring;
 use super::{Activity, Mode, PoolView, State};
 use crate::canvas::Canvas;
-use crate::geom::Colour;
 use crate::physics::Ball;
 use crate::pool::{Config, Game, Paint};
 use crate::views::{Pointer, theme};
@@ -132,7 +131,7 @@ impl PoolView {
     pub(super) fn paint_selection(&self, canvas: &mut Canvas) {
         if let Some((ball, _)) = self.selected().filter(|_| self.activity() == Activity::SettingUp) {
             let Ball { position, radius, .. } = self.game().world().ball(ball);
-            paint_ghost(canvas, position, 1.5 * radius, theme::ACCENT.mix(Colour::WHITE, 0.2));
+            paint_ring(canvas, position, 1.5 * radius, theme::ACCENT);
         }
     }
 }

@@ -68,8 +68,9 @@ impl Panel for PoolPanel {
 /// The choice of game, the score, and what came of the last shot.
 fn game(ui: &mut Ui, view: &mut PoolView) {
     section(ui, "New game");
-    let choices = [("Classic", Game::Classic), ("Eight-ball", Game::EightBall), ("Nine-ball", Game::NineBall)];
-    if let Some(game) = button_row(ui, choices.map(|(name, game)| (lit(name, game == view.game().game()), game))) {
+    let titles = Game::ALL.map(|game| game.name()[..1].to_uppercase() + &game.name()[1..]);
+    let choice = |place: usize| (lit(&titles[place], Game::ALL[place] == view.game().game()), Game::ALL[place]);
+    if let Some(game) = button_row::<_, { Game::ALL.len() }>(ui, std::array::from_fn(choice)) {
         view.set_setting_up(false);
         view.new_game(game);
     }
