@@ -1,5 +1,8 @@
 //! Every query of the BVH against brute force, on the kinds of input that break spatial indexes.
 
+#[path = "common/allocations.rs"]
+mod allocations;
+
 use carom::bvh::{Bvh, Hit, Nearest, Node, Query};
 use carom::geom::{Ray, Rect};
 use carom::glam::{DVec2, dvec2};
@@ -7,8 +10,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::ops::ControlFlow;
 
 /// Makes box number `k`.
@@ -307,31 +308,12 @@ fn a_search_for_pairs_stops_when_told() {
     assert_eq!((stopped, calls), (ControlFlow::Break(()), 700));
 }
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: it only counts, and leaves the work to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(memory, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 #[test]
 fn a_warm_tree_allocates_nothing() {
     let mut random = Pcg64::seed_from_u64(5);
     let scenes = KINDS.map(|(_, kind)| boxes_of(kind, random.random_range(1..=1000), &mut random));
     let mut bvh = Bvh::new(&[Rect::ZERO; 1000]);
-    let before = ALLOCATIONS.get();
+    let before = allocations::count();
     for boxes in &scenes {
         let ray = ray_near(boxes, &mut random);
         bvh.rebuild(boxes);
@@ -342,5 +324,5 @@ fn a_warm_tree_allocates_nothing() {
         bvh.walk(|_| true);
         std::hint::black_box((bvh.nearest_hit(&ray), bvh.nearest(ray.origin())));
     }
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(allocations::count(), before);
 }

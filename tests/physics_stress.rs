@@ -1,12 +1,13 @@
 //! What must hold in every world, in those that are known to break engines and in random ones.
 
+#[path = "common/allocations.rs"]
+mod allocations;
+
 use carom::glam::{DVec2, DVec3, dvec2};
 use carom::physics::{Ball, Cloth, Crowd, EventKind, Impact, Impacts, Laws, Pockets, World, WorldBuilder};
 use carom::pool::{Game, Shot};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 
 const RADIUS: f64 = 0.028575;
 
@@ -221,25 +222,6 @@ fn the_bits_are_the_same_at_any_thread_count_and_frame_rate() {
     assert!(calls > 10 && hurried.balls().eq(expected.0));
 }
 
-thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 #[test]
 fn an_hour_keeps_its_energy_and_allocates_nothing() {
     for (count, spread, seconds) in [(20, 1.0, 3600), (60, 4.0, 3600), (9000, 2.0, 2)] {
@@ -247,9 +229,9 @@ fn an_hour_keeps_its_energy_and_allocates_nothing() {
         let energy = world.energy();
         let allocations = on_threads(1, || {
             world.advance(0.1);
-            let warm = ALLOCATIONS.get();
+            let warm = allocations::count();
             (0..60 * seconds).for_each(|_| world.advance(1.0 / 60.0));
-            ALLOCATIONS.get() - warm
+            allocations::count() - warm
         });
         assert_eq!(allocations, 0, "{count} balls");
         assert!((world.energy() / energy - 1.0).abs() < 1e-12 && world.collisions().balls > 10_000);

@@ -1,33 +1,15 @@
 //! The views as the window drives them, with no window.
 #![cfg(feature = "files")]
 
+#[path = "common/allocations.rs"]
+mod allocations;
+
 use carom::canvas::Canvas;
 use carom::geom::Colour;
 use carom::glam::UVec2;
 use carom::physics::Crowd;
 use carom::views::{BounceView, Deadline, Show, Stage, View, Views};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::time::Instant;
-
-thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: it passes every call on to the system's allocator. The default `realloc` goes through `alloc`.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 fn paint(stage: &mut Stage) -> Canvas {
     let mut canvas = Canvas::new(UVec2::ZERO, Colour::BLACK);
@@ -43,10 +25,10 @@ fn a_steady_frame_allocates_nothing() {
         stage.set_grid(true);
         let mut canvas = paint(&mut stage);
         let mut allocates = || {
-            let before = ALLOCATIONS.get();
+            let before = allocations::count();
             stage.advance(1.0 / 60.0, Deadline::NEVER);
             stage.paint(&mut canvas, stage.viewport.size, true);
-            ALLOCATIONS.get() > before
+            allocations::count() > before
         };
         (0..60).for_each(|_| _ = allocates());
         // A frame that is larger than any before it still grows a buffer.

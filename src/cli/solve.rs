@@ -12,7 +12,7 @@ pub struct Arguments {
     /// The table and its balls [default: ./config.json, else the built-in copy]
     config: Option<PathBuf>,
 
-    /// A standard table and rack in place of a config: eight-ball or nine-ball
+    /// A standard table and rack in place of a config: eight-ball, nine-ball or classic
     #[arg(long, conflicts_with = "config")]
     game: Option<Game>,
 

@@ -163,19 +163,14 @@ impl PoolView {
     pub(super) fn handle(&mut self, pointer: Pointer, camera: &Camera) {
         let Some(cue) = self.cue_ball() else { return };
         let is_aiming = self.activity() == Activity::Aiming;
+        // A hint holds the aim, or the way back to the table would undo it.
+        let follows_mouse = is_aiming && self.autoplay.is_none() && self.hint().is_none();
         match (pointer, &self.mode) {
             (Pointer::Press(_), _) if self.autoplay.is_some() => self.set_autoplay(false),
             (Pointer::Hover(at) | Pointer::Drag(at), Mode::Place { .. }) => _ = self.hold_cue_ball(at),
-            (Pointer::Release(at), Mode::Place { .. }) => {
-                if self.hold_cue_ball(at) {
-                    self.put_down_cue_ball();
-                }
-            }
-            // A hint holds the aim, or the way to the cue would undo it.
-            (Pointer::Hover(at), Mode::Play) if is_aiming && self.autoplay.is_none() && self.hint().is_none() => {
-                if at.distance(cue.position) > cue.radius {
-                    self.set_angle(bearing(&cue, at));
-                }
+            (Pointer::Release(at), Mode::Place { .. }) => _ = self.hold_cue_ball(at).then(|| self.put_down_cue_ball()),
+            (Pointer::Hover(at), Mode::Play) if follows_mouse && at.distance(cue.position) > cue.radius => {
+                self.set_angle(bearing(&cue, at));
             }
             (Pointer::Press(from), Mode::Play) if is_aiming => {
                 (self.mode, self.advisor) = (Mode::Pull { from, speed: self.shot.speed() }, None);
