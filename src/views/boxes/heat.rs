@@ -1,6 +1,7 @@
 //! The heat map's layer.
 
 use super::layers::Legends;
+use super::pointer::round_to;
 use super::{BoxesView, scale_colour};
 use crate::canvas::Canvas;
 use crate::geom::Rect;
@@ -52,7 +53,8 @@ impl BoxesView {
     pub(super) fn name_heat(&mut self, canvas: &mut Canvas, legends: &mut Legends) {
         let ((least, most), owner) = (self.heat().range(), self.survey.hierarchy(self.follows_built()).owner());
         let shares = (0..if least < most { NAMED } else { 1 }).map(|stop| f64::from(stop) / f64::from(NAMED - 1));
-        let entries = shares.map(|share| (scale_colour(share), (least + share * (most - least)).round()));
+        let places = if most - least < 10.0 { 1.0 } else { 0.0 };
+        let entries = shares.map(|share| (scale_colour(share), round_to(least + share * (most - least), places)));
         legends.add(canvas, format_args!("Box tests for a ray from here, in {owner} hierarchy"), entries);
     }
 }

@@ -13,6 +13,10 @@ const SOLID: Colour = Colour::hex(0x66758f);
 /// The most depths that a legend names.
 const LEGEND_DEPTHS: usize = 12;
 
+/// More solids or outlines than this would hide the heat map under them.
+const MOST_SOLIDS_OVER_HEAT: usize = 50_000;
+const MOST_OUTLINES_OVER_HEAT: usize = 1000;
+
 /// Something that can be drawn or left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -98,6 +102,7 @@ impl Legends {
 impl BoxesView {
     pub(super) fn paint_solids(&mut self, canvas: &mut Canvas) {
         let colour = match (self.layers.has(Layer::Heat), self.layers.has(Layer::Hits) || self.probing.is_some()) {
+            (true, _) if self.map().solids().len() > MOST_SOLIDS_OVER_HEAT => theme::BACKGROUND.with_alpha(50),
             (true, _) => theme::BACKGROUND.with_alpha(150),
             (false, true) => SOLID.mix(theme::BACKGROUND, 0.4),
             (false, false) => SOLID,
@@ -156,6 +161,9 @@ impl BoxesView {
         outlined.clear();
         let has_more = self.containers(&area, camera.scale(), |number| outlined.push((map.depth(number), number)));
         outlined.sort_unstable();
+        if is_muted && let Some(&(too_deep, _)) = outlined.get(MOST_OUTLINES_OVER_HEAT) {
+            outlined.retain(|&(depth, _)| depth < too_deep);
+        }
         // A tight parent shares its edges with its children, and would be lost under them.
         for &(depth, number) in outlined.iter().rev() {
             let colour = if is_muted { theme::TEXT.with_alpha(28) } else { theme::depth(depth).with_alpha(190) };
