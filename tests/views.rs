@@ -83,6 +83,12 @@ fn a_missed_deadline_slows_time_and_changes_nothing_else() {
 }
 
 #[test]
+fn a_large_crowd_is_slower_by_default() {
+    let [few, many] = [20, 100_000].map(|count| Crowd { count, ..Crowd::default() }.usual_speed());
+    assert!(few == 150.0 && (5.0..15.0).contains(&many), "{few} {many}");
+}
+
+#[test]
 fn balls_too_small_to_read_drop_their_digits() {
     for (radius, instances_each) in [(30.0, 2), (4.0, 1)] {
         let bounce = BounceView::new(Crowd { count: 9, radius: Some(radius), ..Crowd::default() }).unwrap();

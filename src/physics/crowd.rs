@@ -57,6 +57,12 @@ impl Crowd {
         })
     }
 
+    /// A speed that suits its count and size. It is lower for a large crowd, whose small balls would
+    /// otherwise collide thousands of times a second each.
+    pub fn usual_speed(&self) -> f64 {
+        Self::default().speed * (Self { radius: None, ..*self }.largest_radius() / USUAL_RADIUS).powf(0.75)
+    }
+
     /// Places the balls, in time that grows with their count alone, up to the densest packing in rows.
     pub fn build(&self) -> Result<World, CrowdError> {
         self.check()?;

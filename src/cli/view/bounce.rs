@@ -26,9 +26,9 @@ pub struct Arguments {
     #[arg(long, default_value_t = Crowd::default().spread)]
     spread: f64,
 
-    /// Their root mean square speed
-    #[arg(long, default_value_t = Crowd::default().speed)]
-    speed: f64,
+    /// Their root mean square speed [default: 150, or less for a large crowd]
+    #[arg(long)]
+    speed: Option<f64>,
 
     /// The same seed gives the same balls
     #[arg(long, value_name = "N", default_value_t = Crowd::default().seed)]
@@ -43,8 +43,9 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { count, radius, width, spread, speed, seed, save: path, picture }: Arguments) -> Outcome {
-    let bounce =
-        BounceView::new(Crowd { count, radius, size: width, spread, speed, seed }).map_err(Failure::because)?;
+    let crowd = Crowd { count, radius, size: width, spread, seed, ..Crowd::default() };
+    let crowd = Crowd { speed: speed.unwrap_or_else(|| crowd.usual_speed()), ..crowd };
+    let bounce = BounceView::new(crowd).map_err(Failure::because)?;
     match path {
         Some(path) => Ok(save(path, |out| write_config(&bounce.to_config(), out))?),
         None => picture.show(Views { bounce, ..Views::samples() }, Show::Bounce, None),

@@ -38,12 +38,12 @@ impl BouncePanel {
 
     fn sliders(&mut self, ui: &mut Ui) {
         let crowd = &mut self.wanted;
-        let mut radius = crowd.largest_radius();
+        let (mut radius, usual_speed) = (crowd.largest_radius(), crowd.usual_speed());
         let sliders = [
             ("Count", Slider::new(&mut crowd.count, 1..=1_000_000)),
             ("Radius", Slider::new(&mut radius, crowd.size / 6000.0..=crowd.size / 6.0)),
             ("Spread", Slider::new(&mut crowd.spread, 1.0..=20.0)),
-            ("Speed", Slider::new(&mut crowd.speed, crowd.size / 600.0..=crowd.size * 5.0)),
+            ("Speed", Slider::new(&mut crowd.speed, crowd.size / 6000.0..=crowd.size * 5.0)),
         ];
         let mut radius_set = false;
         egui::Grid::new("crowd").show(ui, |ui| {
@@ -55,6 +55,8 @@ impl BouncePanel {
                 ui.end_row();
             }
         });
+        // The speed follows the count, as it does on the command line.
+        crowd.speed *= crowd.usual_speed() / usual_speed;
         let mut automatic = crowd.radius.is_none() && !radius_set;
         ui.checkbox(&mut automatic, "Choose the radius to suit the count");
         crowd.radius = (!automatic).then_some(radius);
