@@ -12,8 +12,8 @@ const LONGEST_FRAME: f64 = 0.25;
 /// How long a frame may simulate for. What is not done by then makes time run slow.
 const BUDGET: Duration = Duration::from_millis(30);
 
-/// The weight of the latest frame in the running mean of the lag.
-const SMOOTHING: f64 = 0.15;
+/// The seconds over which the lag is averaged.
+const LAG_MEMORY: f64 = 0.4;
 
 #[derive(Default)]
 pub struct Clock {
@@ -39,8 +39,11 @@ impl Clock {
         let elapsed = last.map_or(0.0, |last| (now - last).as_secs_f64());
         let seconds = elapsed.min(LONGEST_FRAME) + std::mem::take(&mut self.steps_due);
         let share = stage.advance(seconds, Deadline(running.then(|| Instant::now() + BUDGET)));
-        self.lag =
-            if elapsed > 0.0 { self.lag + (1.0 - share * seconds / elapsed - self.lag) * SMOOTHING } else { 0.0 };
+        self.lag = if elapsed > 0.0 {
+            self.lag + (1.0 - share * seconds / elapsed - self.lag) * (elapsed / LAG_MEMORY).min(1.0)
+        } else {
+            0.0
+        };
         running || seconds > 0.0
     }
 

@@ -87,8 +87,8 @@ impl Console {
         }
 
         let tools = &mut Tools { stage: &mut self.stage, notices: &mut self.notices, context };
-        if let Some(path) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            self.desk.open(shown, path, tools);
+        for file in ui.input(|input| input.raw.dropped_files.clone()) {
+            self.desk.open(shown, file.path().to_owned(), tools);
         }
         self.desk.reload(tools);
         self.desk.ui(tools);

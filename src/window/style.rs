@@ -106,3 +106,16 @@ pub fn button_row<T, const N: usize>(ui: &mut Ui, buttons: [(Button<'_>, T); N])
     });
     row.inner
 }
+
+/// A small plot that only shows: no axes, and no zooming or dragging.
+pub fn plot(name: &str, height: f32) -> egui_plot::Plot<'static> {
+    let plot = egui_plot::Plot::new(name).height(height).include_y(0.0).show_axes(false).show_grid(false);
+    plot.sense(egui::Sense::empty()).allow_zoom(false).allow_scroll(false).show_x(false).show_y(false)
+}
+
+/// The triangle that folds and unfolds a row of a tree.
+pub fn paint_fold(painter: &egui::Painter, centre: egui::Pos2, is_open: bool, size: f32, ink: Color32) {
+    let tip = if is_open { egui::Vec2::DOWN } else { egui::Vec2::RIGHT } * size;
+    let corners = [tip, -0.8 * tip - 1.1 * tip.rot90(), -0.8 * tip + 1.1 * tip.rot90()].map(|corner| centre + corner);
+    painter.add(egui::Shape::convex_polygon(corners.into(), ink, Stroke::NONE));
+}

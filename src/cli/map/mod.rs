@@ -5,7 +5,7 @@ mod menu;
 mod output;
 
 use super::{Failure, Outcome, warn};
-use crate::files::map::{read_map, read_rect, read_shot, read_shots, write_map};
+use crate::files::map::{omitted, read_map, read_rect, read_shot, read_shots, write_map};
 use crate::files::{Problem, Source, save};
 use crate::map::{MAX_COUNT, Map, Shot};
 use output::Output;
@@ -134,7 +134,7 @@ fn build(from: &Path, to: &Path) -> Outcome<Map> {
     let source = Source::read(from)?;
     let loaded = read_map(&source)?;
     let in_place = to.canonicalize().is_ok_and(|to| from.canonicalize().is_ok_and(|from| from == to));
-    if in_place && (source.text().contains('#') || !loaded.warnings.is_empty()) {
+    if in_place && omitted(&source, &loaded.warnings).is_some() {
         let problem = Problem::new(format!("writing over {} would lose its comments or title", to.display()));
         return Err(problem.with_help("give --out another name").into());
     }

@@ -7,5 +7,5 @@ mod split;
 mod write;
 
 pub use lines::{box_lines, holds_shots};
-pub use read::{read_map, read_rect, read_shot, read_shots};
+pub use read::{omitted, read_map, read_rect, read_shot, read_shots};
 pub use write::write_map;

@@ -135,3 +135,12 @@ fn locate(source: &Source, error: &MapError, count: usize) -> Result<Problem, Pr
         }
     })
 }
+
+/// What a map's text holds that the model has no place for, given the warnings that reading it raised.
+pub fn omitted(source: &Source, warnings: &[Problem]) -> Option<&'static str> {
+    if source.text().contains('#') {
+        Some("comments")
+    } else {
+        warnings.iter().any(Problem::is_omission).then_some("a title")
+    }
+}

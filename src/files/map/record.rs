@@ -54,7 +54,9 @@ impl<'a> Record<'a> {
     fn pass_title(&mut self) -> Result<bool, Problem> {
         if self.span(..).contains('\0') {
             let message = format!("{} is not text, or is UTF-16 with no byte-order mark", self.source.name());
-            return Err(Problem::new(message).with_help("save it as plain text in UTF-8"));
+            return Err(
+                Problem::new(message).with_help("unpack it if it is compressed, or save it as plain text in UTF-8")
+            );
         }
         let numbers = self.fields.iter().filter(|field| field.number.is_some()).count();
         let is_title = 2 * numbers < self.fields.len();
@@ -88,7 +90,7 @@ impl<'a> Record<'a> {
         let warning = |(line, count): (&str, usize)| {
             let lines = if count == 1 { "this line".to_owned() } else { format!("{count} lines from here") };
             let problem = self.source.error(line, format!("skipped {lines} as a title or header"));
-            problem.with_help("start a line with # to make it a comment").into_warning()
+            problem.with_help("start a line with # to make it a comment").into_omission()
         };
         self.titles.map(warning).into_iter().collect()
     }

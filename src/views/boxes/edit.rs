@@ -2,7 +2,7 @@
 
 use super::pointer::round_to;
 use super::{BoxesView, Item};
-use crate::files::map::{box_lines, holds_shots, read_map, read_shots, write_map};
+use crate::files::map::{box_lines, holds_shots, omitted, read_map, read_shots, write_map};
 use crate::files::{Problem, Source};
 use crate::geom::Rect;
 use crate::map::{MAX_COUNT, Map};
@@ -195,10 +195,7 @@ impl Document for BoxesView {
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
-        if existing.text().contains('#') {
-            return Some("comments");
-        }
-        read_map(existing).is_ok_and(|loaded| !loaded.warnings.is_empty()).then_some("a title")
+        omitted(existing, &read_map(existing).map(|loaded| loaded.warnings).unwrap_or_default())
     }
 
     fn edits(&self) -> Edits {

@@ -3,12 +3,14 @@
 use super::Panel;
 use crate::physics::Crowd;
 use crate::views::{BounceView, Gauges, Stage, theme};
-use crate::window::style::{colour, fact, section};
+use crate::window::style::{colour, fact, plot, section};
 use egui::{Slider, SliderClamping, Ui};
-use egui_plot::{Bar, BarChart, Line, Plot, PlotPoints};
+use egui_plot::{Bar, BarChart, Line, PlotPoints};
 
 /// Up to this many balls, the box is refilled while a slider is still being dragged.
 const QUICK_COUNT: usize = 20_000;
+
+const PLOT_HEIGHT: f32 = 76.0;
 
 pub struct BouncePanel {
     /// What the sliders say. It is ahead of the view during a drag, or if it does not fit.
@@ -83,17 +85,11 @@ impl Panel for BouncePanel {
     }
 }
 
-/// A small plot that only shows.
-fn plot(name: &str) -> Plot<'static> {
-    let plot = Plot::new(name).height(76.0).include_y(0.0).show_axes(false).show_grid(false);
-    plot.allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false).show_x(false).show_y(false)
-}
-
 fn energy(ui: &mut Ui, gauges: &Gauges) {
     let [time, latest] = gauges.energies().next_back().unwrap_or_default();
     section(ui, "Energy over time");
     let line = Line::new("energy", PlotPoints::from_iter(gauges.energies())).color(colour(theme::ACCENT));
-    plot("energy").include_y(1.3 * latest).include_x(time.max(5.0)).show(ui, |plot| plot.line(line));
+    plot("energy", PLOT_HEIGHT).include_y(1.3 * latest).include_x(time.max(5.0)).show(ui, |plot| plot.line(line));
     fact(ui, &format!("At {time:.1} s"), format_args!("{latest:.6e}"));
 }
 
@@ -103,7 +99,7 @@ fn speeds(ui: &mut Ui, gauges: &Gauges) {
     let bars = BarChart::new("speeds", gauges.speeds().map(bar).collect()).color(colour(theme::depth(1)));
     let steps = (0..=3 * Gauges::BINS).map(|step| step as f64 / 3.0 * gauges.bin_width());
     let curve = Line::new("Maxwell", PlotPoints::from_iter(steps.map(|speed| [speed, gauges.maxwell(speed)])));
-    plot("speeds").show(ui, |plot| {
+    plot("speeds", PLOT_HEIGHT).show(ui, |plot| {
         plot.bar_chart(bars.allow_hover(false));
         plot.line(curve.color(colour(theme::ACCENT)));
     });

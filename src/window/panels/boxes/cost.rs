@@ -6,9 +6,9 @@ use super::list::cells;
 use crate::map::{Heat, Stats};
 use crate::views::Stage;
 use crate::views::boxes::{Layer, scale_colour};
-use crate::window::style::{button_row, colour, fact, lit, section};
+use crate::window::style::{button_row, colour, fact, lit, plot, section};
 use egui::{RichText, Ui};
-use egui_plot::{Bar, BarChart, Plot};
+use egui_plot::{Bar, BarChart};
 
 const CELL: f32 = 72.0;
 const BINS: usize = 32;
@@ -68,8 +68,7 @@ fn histogram(ui: &mut Ui, heat: &Heat) {
         Bar::new(bin as f64, cells).width(0.85).fill(ink).stroke(egui::Stroke::NONE)
     };
     let bars = BarChart::new("costs", cells.into_iter().enumerate().map(bar).collect()).allow_hover(false);
-    let plot = Plot::new("costs").height(110.0).show_axes(false).show_grid(false).show_x(false).show_y(false);
-    plot.sense(egui::Sense::empty()).allow_zoom(false).allow_scroll(false).show(ui, |plot| plot.bar_chart(bars));
+    plot("costs", 110.0).show(ui, |plot| plot.bar_chart(bars));
     let [least, most] = <[f64; 2]>::from(heat.range()).map(|cost| count(cost.round() as usize));
     egui::Sides::new().height(14.0).show(ui, |ui| ui.weak(least), |ui| ui.weak(most));
     fact(ui, "Mean box tests for a ray", format_args!("{:.1}", heat.mean()));

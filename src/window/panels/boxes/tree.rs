@@ -6,7 +6,7 @@ use super::{count, jump_to};
 use crate::views::boxes::{Hierarchy, Item, Survey, Tool};
 use crate::views::{Stage, theme};
 use crate::window::style::colour;
-use egui::{Button, Color32, Key, Response, RichText, Sense, Shape, Stroke, TextEdit, Ui, Vec2};
+use egui::{Button, Color32, Key, Response, RichText, Sense, TextEdit, Ui, Vec2};
 use std::collections::HashSet;
 use std::sync::{Arc, Weak};
 
@@ -141,8 +141,12 @@ impl TreePage {
 /// The triangle that folds and unfolds a row.
 fn arrow(ui: &mut Ui, is_unfolded: bool, ink: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW_HEIGHT), Sense::CLICK);
-    let tip = if is_unfolded { Vec2::DOWN } else { Vec2::RIGHT } * if response.hovered() { 4.5 } else { 3.5 };
-    let corners = [tip, -tip + 1.2 * tip.rot90(), -tip - 1.2 * tip.rot90()].map(|corner| rect.center() + corner);
-    ui.painter().add(Shape::convex_polygon(corners.into_iter().rev().collect(), ink, Stroke::NONE));
+    crate::window::style::paint_fold(
+        ui.painter(),
+        rect.center(),
+        is_unfolded,
+        if response.hovered() { 4.5 } else { 3.5 },
+        ink,
+    );
     response
 }
