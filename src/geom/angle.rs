@@ -22,7 +22,10 @@ pub fn direction(degrees: f64) -> DVec2 {
     let degrees = if degrees.abs() < 1e12 { degrees } else { degrees % 360.0 };
     let quarters = degrees * (1.0 / 90.0) + ROUNDER;
     let x = (degrees - 90.0 * (quarters - ROUNDER)).to_radians();
-    let rest = SERIES.iter().rfold(DVec2::ZERO, |sum, &term| sum * (x * x) + term) * DVec2::new(1.0, x);
+    // Summed in pairs, as Estrin did, so that few steps wait on each other.
+    let ([one, a, b, c, d, e, f, g, h], x2, x4) = (SERIES, x * x, (x * x) * (x * x));
+    let tail = (a + b * x2 + (c + d * x2) * x4) + (e + f * x2 + (g + h * x2) * x4) * (x4 * x4);
+    let rest = (one + tail * x2) * DVec2::new(1.0, x);
     // Adding zero turns -0.0 into 0.0.
     QUARTERS[quarters.to_bits() as usize % 4].rotate(rest) + 0.0
 }

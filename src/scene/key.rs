@@ -70,7 +70,7 @@ impl Span {
 
     #[inline]
     pub fn holds(&self, time: f64) -> bool {
-        self.start <= time && time < self.end
+        (self.start <= time) & (time < self.end)
     }
 
     #[inline]

@@ -6,10 +6,11 @@
 use super::key::{Ease, Span};
 use super::{Node, Transform};
 use glam::{DAffine2, DVec2};
+use std::hint::black_box;
 use std::ops::Range;
 
-/// How many nodes are worked on at a time, so that their local matrices never leave the nearest cache.
-const BLOCK: usize = 256;
+/// How many nodes are worked on at a time, so that their local matrices stay in the cache.
+const BLOCK: usize = 1024;
 
 /// How a node's value runs at the time when it was last posed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +41,23 @@ pub(super) struct Pose {
     tracks: [Vec<Track>; 3],
     /// The nodes that have keys, or lie below one that has.
     moving: Vec<Run>,
+    block: Box<Block>,
+}
+
+/// Room to work on one block of nodes.
+#[derive(Clone, Debug)]
+struct Block {
+    /// By node, modulo the length.
+    locals: [DAffine2; BLOCK],
+    /// The values of its tracks of one kind, and which of those have left their span.
+    values: [DVec2; BLOCK],
+    stale: [u16; BLOCK],
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self { locals: [DAffine2::IDENTITY; _], values: [DVec2::ZERO; _], stale: [0; _] }
+    }
 }
 
 impl Pose {
@@ -108,14 +126,12 @@ impl Pose {
         let ([translations, rotations, scales], [mut t, mut r, mut s]) = (&mut self.tracks, run.tracks);
         for start in run.nodes.clone().step_by(BLOCK) {
             let end = run.nodes.end.min(start + BLOCK);
-            let world = &mut self.world[..end];
-            t += set_locals(&mut translations[t..], nodes, time, world, Transform::Translate);
-            r += set_locals(&mut rotations[r..], nodes, time, world, |value| Transform::Rotate(value.x));
-            s += set_locals(&mut scales[s..], nodes, time, world, Transform::Scale);
+            let (block, world) = (&mut self.block, &mut self.world[..end]);
+            t += block.follow(&mut translations[t..], nodes, time, end, Transform::Translate);
+            r += block.follow(&mut rotations[r..], nodes, time, end, |value| Transform::Rotate(value.x));
+            s += block.follow(&mut scales[s..], nodes, time, end, Transform::Scale);
             for (index, &parent) in (start..end).zip(&self.parents[start..end]) {
-                if let Some(&above) = world.get(parent as usize) {
-                    world[index] = above * world[index];
-                }
+                world[index] = *world.get(parent as usize).unwrap_or(&DAffine2::IDENTITY) * block.locals[index % BLOCK];
             }
         }
     }
@@ -126,21 +142,37 @@ fn kind_of(node: &Node) -> usize {
     node.transform.kind().unwrap_or(0)
 }
 
-/// Puts the local matrices of `tracks`, all of one `kind`, in `out` as far as that goes. Returns how many it put.
-#[inline]
-fn set_locals(
-    tracks: &mut [Track],
-    nodes: &[Node],
-    time: f64,
-    out: &mut [DAffine2],
-    kind: impl Fn(DVec2) -> Transform,
-) -> usize {
-    for (done, Track { span, ease, node }) in tracks.iter_mut().enumerate() {
-        let Some(matrix) = out.get_mut(*node as usize) else { return done };
-        if !span.holds(time) {
-            (*span, *ease) = nodes[*node as usize].span_at(time);
+impl Block {
+    /// Works out the local matrices of `tracks`, all of one `kind`, as far as node `end`. Returns how many that was.
+    /// Each loop is short, so that the processor has several nodes in hand at once.
+    #[inline(never)]
+    fn follow(
+        &mut self,
+        tracks: &mut [Track],
+        nodes: &[Node],
+        time: f64,
+        end: usize,
+        kind: impl Fn(DVec2) -> Transform,
+    ) -> usize {
+        let (mut found, mut count) = (0, 0);
+        let within = tracks.iter().take_while(|track| (track.node as usize) < end);
+        for (Track { span, ease, .. }, value) in within.zip(&mut self.values) {
+            (*value, self.stale[found % BLOCK]) = (span.value(*ease, time), count as u16);
+            (found, count) = (found + usize::from(!span.holds(time)), count + 1);
         }
-        *matrix = kind(span.value(*ease, time)).matrix();
+        // Keys are scattered in memory. Touching them first lets the cache misses overlap.
+        let stale = self.stale[..found].iter().map(|&track| usize::from(track));
+        for keys in stale.clone().map(|track| &nodes[tracks[track].node as usize].keys) {
+            black_box(keys.iter().take(4).map(|key| key.time).sum::<f64>());
+        }
+        for track in stale {
+            let Track { span, ease, node } = &mut tracks[track];
+            (*span, *ease) = nodes[*node as usize].span_at(time);
+            self.values[track] = span.value(*ease, time);
+        }
+        for (track, &value) in tracks[..count].iter().zip(&self.values) {
+            self.locals[track.node as usize % BLOCK] = kind(value).matrix();
+        }
+        count
     }
-    tracks.len()
 }
