@@ -39,6 +39,12 @@ pub fn run(Arguments { workload, n, save: path }: Arguments, report: &mut Report
             canvas.set_camera(Camera::fit(view.home(), YAxis::Up, canvas.viewport()));
             view.paint(&mut canvas);
         });
+        // One move of a drag at its worst: the first root's step is taken back and made anew.
+        let value = view.scene().transform(0).value() + 1.0;
+        let drag_ms = median_ms(|| {
+            view.editor.rewind();
+            view.editor.set_value(0, value);
+        });
         report.case(&[
             ("workload", tree.name.into()),
             ("n", view.scene().nodes().len().into()),
@@ -46,6 +52,7 @@ pub fn run(Arguments { workload, n, save: path }: Arguments, report: &mut Report
             ("paint_ms", paint_ms.into()),
             ("draw_calls", canvas.list().batches().count().into()),
             ("pick_ms", pick_ms.into()),
+            ("drag_ms", drag_ms.into()),
         ])
     })
 }
