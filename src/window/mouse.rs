@@ -1,7 +1,7 @@
 //! The mouse over the view: panning, zooming, and the main button.
 
 use crate::canvas::Viewport;
-use crate::views::{Pointer, Stage};
+use crate::views::{Ground, Pointer, Show, Stage};
 use egui::{Event, Key, PointerButton, Sense, Ui};
 use glam::{DVec2, dvec2};
 
@@ -86,6 +86,10 @@ impl Mouse {
 
 /// Tells the view under `start` what happened `at` a pixel.
 fn send(stage: &mut Stage, start: DVec2, at: DVec2, pointer: fn(DVec2) -> Pointer) {
+    let is_demo = stage.shown() == Show::Demo;
     let (view, camera) = stage.view_at(start);
-    view.point(pointer(camera.to_world(at)), &camera);
+    // The demo has no undo, so the editors only show there.
+    if !(is_demo && view.ground() == Ground::Chart) {
+        view.point(pointer(camera.to_world(at)), &camera);
+    }
 }

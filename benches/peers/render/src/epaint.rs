@@ -71,7 +71,8 @@ impl Contender for Epaint {
         let mut encoder = device.create_command_encoder(&Default::default());
         self.renderer.update_buffers(device, queue, &mut encoder, &jobs, &screen);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
-        let target = wgpu::RenderPassColorAttachment { view: &self.target, depth_slice: None, resolve_target: None, ops };
+        let target =
+            wgpu::RenderPassColorAttachment { view: &self.target, depth_slice: None, resolve_target: None, ops };
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
         self.renderer.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), &jobs, &screen);
         queue.submit([encoder.finish()]);

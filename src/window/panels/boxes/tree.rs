@@ -6,6 +6,7 @@ use super::{count, jump_to};
 use crate::views::boxes::{Hierarchy, Item, Survey, Tool};
 use crate::views::{Stage, theme};
 use crate::window::style::colour;
+use crate::window::style::paint_fold;
 use egui::{Button, Color32, Key, Response, RichText, Sense, TextEdit, Ui, Vec2};
 use std::collections::HashSet;
 use std::sync::{Arc, Weak};
@@ -141,12 +142,6 @@ impl TreePage {
 /// The triangle that folds and unfolds a row.
 fn arrow(ui: &mut Ui, is_unfolded: bool, ink: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW_HEIGHT), Sense::CLICK);
-    crate::window::style::paint_fold(
-        ui.painter(),
-        rect.center(),
-        is_unfolded,
-        if response.hovered() { 4.5 } else { 3.5 },
-        ink,
-    );
+    paint_fold(ui.painter(), rect.center(), is_unfolded, if response.hovered() { 4.5 } else { 3.5 }, ink);
     response
 }

@@ -2,10 +2,10 @@
 
 use crate::scene::{Place, Scene};
 use crate::views::{Editor, theme};
-use crate::window::style::colour;
+use crate::window::style::{colour, paint_fold};
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
-use egui::{Align2, FontId, Key, Modifiers, Rect, Response, Role, Sense, Shape, Stroke, TextEdit, Ui, pos2, vec2};
+use egui::{Align2, FontId, Key, Modifiers, Rect, Response, Role, Sense, Stroke, TextEdit, Ui, pos2, vec2};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -244,9 +244,7 @@ fn paint_row(ui: &Ui, scene: &Scene, row: Row, response: &Response, content: Rec
     }
     let at = |x: f32| pos2(content.left() + x, content.center().y);
     if let Some(open) = row.open {
-        let corners = [vec2(3.5, 0.0), vec2(-2.0, 3.5), vec2(-2.0, -3.5)];
-        let corners = corners.map(|corner| at(10.0) + if open { -corner.rot90() } else { corner });
-        painter.add(Shape::convex_polygon(corners.into(), muted, Stroke::NONE));
+        paint_fold(painter, at(10.0), open, 3.2, muted);
     }
     match node.shape {
         Some(_) => painter.circle(at(23.0), 4.5, colour(node.colour.with_alpha(255)), (1.0, colour(theme::BORDER))),
