@@ -22,6 +22,7 @@ pub mod geom;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 pub mod map;
+mod memory;
 pub mod overlay;
 pub mod physics;
 pub mod pool;

@@ -1,8 +1,9 @@
 //! Building: order the boxes along a curve, cut the order into nodes level by level, then fit their bounds.
 
 use super::lanes::{Frame, Lanes, Planes, lane_numbers};
-use super::{Bvh, MAX_BOXES, MAX_HEIGHT, MIN_FILL, WIDTH, curve, pages};
+use super::{Bvh, MAX_BOXES, MAX_HEIGHT, MIN_FILL, WIDTH, curve};
 use crate::geom::Rect;
+use crate::memory;
 use bytemuck::Zeroable;
 use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
 use glam::DVec2;
@@ -44,10 +45,10 @@ impl Bvh {
     /// Leaves no nodes, and room for the most that `len` boxes can need.
     fn reset(&mut self, len: usize) {
         let nodes = if len <= WIDTH { 1 } else { len / (MIN_FILL - 1) + MAX_HEIGHT };
-        pages::reserve(&mut self.lanes, nodes);
-        pages::reserve(&mut self.starts, nodes + 1);
-        pages::reserve(&mut self.planes, len + nodes);
-        pages::reserve(&mut self.indices, len + nodes + WIDTH);
+        memory::reserve(&mut self.lanes, nodes);
+        memory::reserve(&mut self.starts, nodes + 1);
+        memory::reserve(&mut self.planes, len + nodes);
+        memory::reserve(&mut self.indices, len + nodes + WIDTH);
         self.lanes.clear();
         self.starts.clear();
         self.indices.clear();

@@ -23,7 +23,6 @@ mod frontier;
 mod lanes;
 mod nearest;
 mod overlap;
-mod pages;
 mod pairs;
 mod ray;
 mod walk;

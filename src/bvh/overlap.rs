@@ -2,8 +2,9 @@
 
 use super::frontier::{Fan, Frontier, Room};
 use super::lanes::{Bits, Planes, set_lanes};
-use super::{Bvh, MAX_HEIGHT, WIDTH, pages};
+use super::{Bvh, MAX_HEIGHT, WIDTH};
 use crate::geom::Rect;
+use crate::memory;
 use fearless_simd::{dispatch, prelude::*};
 use glam::DVec2;
 use std::ops::ControlFlow;
@@ -48,7 +49,7 @@ impl Bvh {
                 visit(node);
                 let (gaps, first) = (all_lanes[node].gaps(simd, rough), starts[node]);
                 if self.outgrows_cache() {
-                    pages::prefetch(&self.indices, first as usize + WIDTH / 4);
+                    memory::prefetch(&self.indices, first as usize + WIDTH / 4);
                 }
                 let (mut lanes, in_doubt) = (Bits::new(gaps.simd_le(0.0)), gaps.simd_eq(0.0));
                 if in_doubt.any_true() {

@@ -3,8 +3,9 @@
 use super::beam::{self, Beam, HORIZON};
 use super::frontier::Fan;
 use super::lanes::{Bits, lane_numbers};
-use super::{Bvh, MAX_HEIGHT, WIDTH, pages};
+use super::{Bvh, MAX_HEIGHT, WIDTH};
 use crate::geom::Ray;
+use crate::memory;
 use fearless_simd::{dispatch, prelude::*};
 
 /// How many boxes may seem about equally near to a beam before the search starts again in f64.
@@ -59,8 +60,8 @@ impl Bvh {
         'search: loop {
             visit(node);
             if self.outgrows_cache() && self.is_leaf(node) {
-                (0..WIDTH - 2).step_by(2).for_each(|lane| pages::prefetch(&self.planes, starts[node] as usize + lane));
-                pages::prefetch(&self.indices, starts[node] as usize + WIDTH / 4);
+                (0..WIDTH - 2).step_by(2).for_each(|lane| memory::prefetch(&self.planes, starts[node] as usize + lane));
+                memory::prefetch(&self.indices, starts[node] as usize + WIDTH / 4);
             }
             let mut ranks = beam.ranks(simd, &lanes[node]);
             let mut rank = ranks.reduce_min();

@@ -4,8 +4,8 @@
 //! window's reach of home, so their neighbours lie in three short runs of slots. A ball that is too large or too fast
 //! for that is a stray: it searches all that it sweeps, and leaves its name in those cells for the others to find.
 
-use super::memory::{prefetch, refill};
 use crate::geom::Rect;
+use crate::memory::{prefetch, refill};
 use glam::DVec2;
 use std::ops::Range;
 

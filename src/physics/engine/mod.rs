@@ -7,7 +7,6 @@
 
 mod band;
 mod grid;
-mod memory;
 mod plan;
 mod queue;
 mod rules;

@@ -1,6 +1,6 @@
 //! The events that are due in one window, soonest first.
 
-use super::memory::refill;
+use crate::memory::refill;
 use std::{cmp::Ordering, collections::BinaryHeap};
 
 /// What a ball is due to meet, packed so that ties go first to balls, then to fixtures, each by index.

@@ -1,8 +1,8 @@
 //! A quick test in `f32`, eight balls at a time, for which balls may touch before the window ends. It only culls:
 //! whatever passes is decided in `f64`.
 
-use super::memory::{keep_if, prefetch, refill};
 use super::plan::Window;
+use crate::memory::{keep_if, prefetch, refill};
 use crate::physics::model::{Body, Model};
 use fearless_simd::{Simd, f32x8, prelude::*};
 use std::ops::Range;

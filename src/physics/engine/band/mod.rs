@@ -3,12 +3,12 @@
 mod predict;
 
 use super::grid::{Arrival, Grid, Seat, home_at};
-use super::memory::{keep_if, prefetch};
 use super::plan::Window;
 use super::queue::{Agenda, Calendar, Due, Meeting, Ranked, Target};
 use super::rules::Rules;
 use super::seam::Strip;
 use super::sieve::{Caught, Sieve};
+use crate::memory::{keep_if, prefetch};
 use crate::physics::model::{Body, Model, State};
 use crate::physics::{Collisions, Event, EventKind};
 use fearless_simd::{Level, Simd, dispatch};

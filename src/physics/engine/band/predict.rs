@@ -2,7 +2,7 @@
 
 use super::{Band, rank, stamps};
 use crate::geom::Rect;
-use crate::physics::engine::memory::prefetch;
+use crate::memory::prefetch;
 use crate::physics::engine::queue::{Due, Target};
 use crate::physics::engine::rules::Rules;
 use crate::physics::model::{Model, State};

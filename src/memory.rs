@@ -1,4 +1,4 @@
-//! Memory for large trees.
+//! Habits that keep the BVH and the ball engine off the allocator and ahead of the cache.
 
 /// Makes `buffer` able to hold `room` items in all, with nothing to spare.
 pub fn reserve<T>(buffer: &mut Vec<T>, room: usize) {
@@ -25,8 +25,8 @@ fn ask_for_huge_pages<T>(memory: &mut [T]) {
     }
 }
 
-/// Starts to bring `items[at]` into the cache. In a large tree, a query's time is mostly misses one after another,
-/// and this overlaps two of them.
+/// Starts to bring `items[at]` into the cache, and does not wait. Any index is harmless. A large tree's queries and a
+/// large table's events would otherwise spend most of their time on one miss after another.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], at: usize) {
     let _address = items.as_ptr().wrapping_add(at);
@@ -35,4 +35,23 @@ pub fn prefetch<T>(items: &[T], at: usize) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
+}
+
+/// Makes `values` `len` copies of `value`, with room for `capacity`.
+pub fn refill<T: Clone>(values: &mut Vec<T>, len: usize, value: T, capacity: usize) {
+    values.clear();
+    values.reserve(capacity);
+    values.resize(len, value);
+}
+
+/// [`Vec::retain`] without a branch, for when it is a toss-up which values stay.
+#[inline(always)]
+pub fn keep_if<T: Copy>(values: &mut Vec<T>, keep: impl Fn(&T) -> bool) {
+    let (slice, mut kept) = (values.as_mut_slice(), 0);
+    for index in 0..slice.len() {
+        let value = slice[index];
+        slice[kept] = value;
+        kept += usize::from(keep(&value));
+    }
+    values.truncate(kept);
 }
