@@ -63,7 +63,7 @@ impl Document for PoolView {
         // The cue goes back to the shot that was played, ready to try it a little differently.
         if let Some(shot) = shot.filter(|_| self.game().shots() + 1 == shots && self.activity() != Activity::SettingUp)
         {
-            (self.mode, self.shot) = (Mode::Play, shot);
+            (self.mode, self.shot, self.holds_aim) = (Mode::Play, shot, true);
         }
     }
 

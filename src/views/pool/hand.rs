@@ -109,7 +109,7 @@ impl PoolView {
         self.advisor.as_ref().map(|_| Poll::Pending).or(self.advice.as_ref().map(|advice| Poll::Ready(advice.as_ref())))
     }
 
-    /// Backs out of a pull, a hint, a replay or autoplay.
+    /// Backs out of a pull, a held aim, a hint, a replay or autoplay.
     pub fn cancel(&mut self) {
         match self.mode {
             Mode::Pull { speed, .. } => {
@@ -118,7 +118,7 @@ impl PoolView {
             }
             Mode::Replay(_) => self.set_replaying(false),
             _ if self.autoplay.is_some() => self.set_autoplay(false),
-            _ => (self.advisor, self.advice) = (None, None),
+            _ => (self.advisor, self.advice, self.holds_aim) = (None, None, false),
         }
     }
 
@@ -126,6 +126,7 @@ impl PoolView {
     pub(super) fn hear_advice(&mut self, wait: bool) -> bool {
         if let Some(Poll::Ready(advice)) = self.advisor.as_ref().map(|advisor| advisor.answer(wait)) {
             self.line_up(advice.as_ref().map(|advice| advice.shot));
+            self.holds_aim = true;
             (self.advisor, self.advice) = (None, Some(advice));
         }
         self.advisor.is_some()
@@ -163,8 +164,7 @@ impl PoolView {
     pub(super) fn handle(&mut self, pointer: Pointer, camera: &Camera) {
         let Some(cue) = self.cue_ball() else { return };
         let is_aiming = self.activity() == Activity::Aiming;
-        // A hint holds the aim, or the way back to the table would undo it.
-        let follows_mouse = is_aiming && self.autoplay.is_none() && self.hint().is_none();
+        let follows_mouse = is_aiming && self.autoplay.is_none() && !self.holds_aim;
         match (pointer, &self.mode) {
             (Pointer::Press(_), _) if self.autoplay.is_some() => self.set_autoplay(false),
             (Pointer::Hover(at) | Pointer::Drag(at), Mode::Place { .. }) => _ = self.hold_cue_ball(at),
@@ -180,7 +180,11 @@ impl PoolView {
                 self.set_power((from - at).dot(self.shot.direction()) / full);
                 match pointer {
                     Pointer::Release(_) if self.power() >= LEAST_POWER => self.strike(),
-                    Pointer::Release(_) => self.cancel(),
+                    Pointer::Release(_) => {
+                        self.cancel();
+                        // It was a click.
+                        self.holds_aim = !self.holds_aim;
+                    }
                     _ => {}
                 }
             }

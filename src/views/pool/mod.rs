@@ -80,6 +80,8 @@ enum Mode {
 pub struct PoolView {
     /// Whether the aim's preview is drawn.
     pub shows_preview: bool,
+    /// Whether the aim has stopped following the mouse, so that the mouse can go to the panel.
+    pub holds_aim: bool,
     state: State,
     history: History<State>,
     /// The layout as it is in its file.
@@ -107,6 +109,7 @@ impl PoolView {
         let saved = Arc::new(config);
         let mut view = Self {
             shows_preview: true,
+            holds_aim: false,
             state: State::new(saved.clone(), game),
             history: History::default(),
             saved,
@@ -153,7 +156,7 @@ impl PoolView {
 
     /// Fits all else to the table, which has just stopped or been swapped for another.
     fn take_stock(&mut self) {
-        (self.preview, self.advisor, self.advice) = (None, None, None);
+        (self.preview, self.advisor, self.advice, self.holds_aim) = (None, None, None, false);
         self.pace.restart(Speed::Normal, self.state.table.clock());
         self.autoplay.iter_mut().for_each(|autoplay| autoplay.begin_turn(self.pace.now()));
         if let Mode::SetUp(selection) = &mut self.mode {

@@ -6,6 +6,7 @@ use glam::DVec2;
 
 pub const HELP: &[(&str, &str)] = &[
     ("Mouse", "Point to aim; press, pull back and let go"),
+    ("Click", "Hold the aim, or free it"),
     ("Left, Right", "Aim by 1°; with Shift 0.1°, with Ctrl 0.01°"),
     ("Up, Down", "Power"),
     ("N", "Aim at the next ball"),
@@ -66,7 +67,10 @@ fn steer(view: &mut PoolView, key: Key, modifiers: Modifiers) {
     match (view.activity(), arrow, way([Key::A, Key::D, Key::W, Key::S])) {
         _ if view.is_autoplaying() => {}
         (Activity::Placing, Some(way), _) => view.nudge_cue_ball(DVec2::new(way.x, -way.y)),
-        (Activity::Aiming, Some(way), _) if way.x != 0.0 => view.set_angle(view.shot().angle() + way.x),
+        (Activity::Aiming, Some(way), _) if way.x != 0.0 => {
+            view.set_angle(view.shot().angle() + way.x);
+            view.holds_aim = true;
+        }
         (Activity::Aiming, Some(way), _) => view.set_power((view.power() + way.y * POWER_STEP).max(POWER_STEP)),
         (Activity::Aiming, _, Some(way)) => view.set_tip(view.shot().tip() + way * (TIP_STEP * fineness)),
         (Activity::Aiming, ..) if key == Key::C => view.set_tip(DVec2::ZERO),

@@ -53,8 +53,11 @@ impl Panel for PoolPanel {
             _ if view.is_autoplaying() => "The solver is playing. Click the table to take over.",
             Activity::Watching => "Enter skips to rest, and X fast-forwards.",
             Activity::Aiming if view.hint().is_some() => "Enter plays the hint. Escape frees the aim.",
+            Activity::Aiming if view.holds_aim => {
+                "The aim is held. Pull back or press Enter to strike; a click frees it."
+            }
             Activity::Aiming => {
-                "Point to aim. Press, pull back and let go to strike; Escape cancels. Or use the arrows and Enter."
+                "Point to aim, and click to hold it. Press, pull back and let go to strike; Escape cancels."
             }
             Activity::Placing => "Ball in hand: click a free spot, or use the arrows and Enter.",
             Activity::Finished => "Enter plays again, and Ctrl+Z takes back the last shot.",

@@ -74,6 +74,20 @@ fn a_pull_strikes_unless_it_is_cancelled_or_a_mere_click() {
 }
 
 #[test]
+fn a_click_or_an_arrow_key_holds_the_aim_against_the_mouse() {
+    let mut window = open(STRAIGHT_POT);
+    let (right, below) = (dvec2(400.0, 200.0), dvec2(300.0, 280.0));
+    let click = [Pointer::Hover(right), Pointer::Press(right), Pointer::Release(right), Pointer::Hover(below)];
+    for angle in [0.0, 90.0] {
+        point(&mut window, &click);
+        assert_eq!(view(&mut window).shot().angle(), angle);
+    }
+    press(&mut window, &[Key::ArrowRight]);
+    point(&mut window, &[Pointer::Hover(right)]);
+    assert_eq!(view(&mut window).shot().angle(), 91.0);
+}
+
+#[test]
 fn the_preview_is_where_the_balls_then_go() {
     let mut window = open(STRAIGHT_POT);
     view(&mut window).set_angle(275.0);
