@@ -5,6 +5,7 @@ mod failure;
 mod map;
 mod simulate;
 mod solve;
+mod table;
 #[cfg(feature = "window")]
 mod view;
 

@@ -1,10 +1,10 @@
 //! `carom simulate`.
 
-use super::{Failure, Outcome, warn};
-use crate::files::config::{DEFAULT_PATH, Xy, Xyz, load_config};
+use super::{Failure, Outcome, table::Table};
+use crate::files::config::{Xy, Xyz};
 use crate::files::{Problem, save};
 use crate::physics::{Ball, Event, EventKind, World};
-use crate::pool::{Config, Game, Shot};
+use crate::pool::{Config, Shot};
 use glam::DVec2;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, BufWriter, Write};
@@ -16,12 +16,8 @@ const QUIET_START: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The table and its balls [default: ./config.json, else the built-in copy]
-    config: Option<PathBuf>,
-
-    /// A standard table and rack in place of a config: eight-ball, nine-ball or classic
-    #[arg(long, conflicts_with = "config")]
-    game: Option<Game>,
+    #[command(flatten)]
+    table: Table,
 
     /// How long to run in all [default: until nothing moves or spins]
     #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
@@ -55,10 +51,7 @@ fn parse_rate(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(arguments: Arguments) -> Outcome {
     check_outputs(&arguments)?;
-    let mut config = match arguments.game {
-        Some(game) => game.config(),
-        None => warn(load_config(arguments.config.as_deref())?),
-    };
+    let mut config = arguments.table.load()?;
     config.world.record_events(arguments.events.is_some());
     writing(arguments.events.as_deref(), |events| {
         writing(arguments.trace.as_deref(), |trace| {
@@ -73,8 +66,7 @@ pub fn run(arguments: Arguments) -> Outcome {
 
 /// Refuses to write over the config, or two things to one file.
 fn check_outputs(arguments: &Arguments) -> Outcome {
-    let default = Path::new(DEFAULT_PATH);
-    let config = arguments.config.as_deref().or(arguments.game.is_none().then_some(default));
+    let config = arguments.table.path();
     let named =
         [("the config", config), ("--events", arguments.events.as_deref()), ("--trace", arguments.trace.as_deref())];
     let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();

@@ -1,30 +1,23 @@
 //! `carom solve`.
 
-use super::{Failure, Outcome, warn};
-use crate::files::config::load_config;
+use super::{Failure, Outcome, table::Table};
 use crate::pool::{Game, Match, solve};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{Write, stdout};
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The table and its balls [default: ./config.json, else the built-in copy]
-    config: Option<PathBuf>,
-
-    /// A standard table and rack in place of a config: eight-ball, nine-ball or classic
-    #[arg(long, conflicts_with = "config")]
-    game: Option<Game>,
+    #[command(flatten)]
+    table: Table,
 
     /// The same seed gives the same shots
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 }
 
-pub fn run(Arguments { config, game, seed }: Arguments) -> Outcome {
-    let config = game.map_or_else(|| load_config(config.as_deref()).map(warn), |game| Ok(game.config()))?;
+pub fn run(Arguments { table, seed }: Arguments) -> Outcome {
     // These are the terms of `simulate`: any ball in any order, and a pocketed cue ball goes back to its spot.
-    let table = Match::new(config, Game::Classic);
+    let table = Match::new(table.load()?, Game::Classic);
     let (mut shots, balls) = (Vec::new(), table.left().len());
     let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} balls").map_err(Failure::because)?;
     let bar = ProgressBar::new(balls as u64).with_style(style);

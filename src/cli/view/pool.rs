@@ -1,31 +1,22 @@
 //! `carom pool`.
 
 use super::Picture;
-use crate::cli::{Outcome, warn};
-use crate::files::config::{DEFAULT_PATH, load_config};
+use crate::cli::{Outcome, table::Table};
 use crate::pool::Game;
 use crate::views::{PoolView, Show, Views};
-use std::path::PathBuf;
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The table and its balls [default: ./config.json, else the built-in copy]
-    config: Option<PathBuf>,
-
-    /// A standard table and rack in place of a config: eight-ball, nine-ball or classic
-    #[arg(long, conflicts_with = "config")]
-    game: Option<Game>,
+    #[command(flatten)]
+    table: Table,
 
     #[command(flatten)]
     picture: Picture,
 }
 
-pub fn run(Arguments { config, game, picture }: Arguments) -> Outcome {
-    let path = config.or_else(|| Some(PathBuf::from(DEFAULT_PATH)).filter(|path| game.is_none() && path.exists()));
-    let config = game.map_or_else(|| load_config(path.as_deref()).map(warn), |game| Ok(game.config()))?;
-    picture.show(
-        Views { pool: PoolView::with_game(config, game.unwrap_or(Game::Classic)), ..Views::samples() },
-        Show::Pool,
-        path,
-    )
+pub fn run(Arguments { table, picture }: Arguments) -> Outcome {
+    let pool = PoolView::with_game(table.load()?, table.game.unwrap_or(Game::Classic));
+    let file = table.path().filter(|path| path.exists()).map(Path::to_owned);
+    picture.show(Views { pool, ..Views::samples() }, Show::Pool, file)
 }
