@@ -16,12 +16,14 @@ mod image;
 mod offscreen;
 mod pipelines;
 mod renderer;
+mod stopwatch;
 mod upload;
 
 pub use device::Gpu;
 pub use image::Image;
 pub use offscreen::Offscreen;
 pub use renderer::{Renderer, Stats};
+pub use stopwatch::Stopwatch;
 pub use wgpu;
 
 /// Why a picture could not be drawn.

@@ -1,5 +1,6 @@
 use super::{Error, Gpu, Image, Renderer, Stats, upload};
 use crate::canvas::Canvas;
+use crate::geom::Colour;
 use glam::{UVec2, uvec2};
 
 /// The usual format of windows, and the one that Mesa's software adapter draws to fastest.
@@ -25,6 +26,13 @@ impl Offscreen {
 
     /// Starts drawing `canvas`. [`Gpu::wait`] waits for the end.
     pub fn draw(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
+        let stats = self.prepare(canvas)?;
+        self.gpu.queue.submit([self.encode(canvas.background())]);
+        Ok(stats)
+    }
+
+    /// The first half of [`Self::draw`]: fits the texture to `canvas`, and uploads it.
+    pub fn prepare(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
         let (size, limit) = (canvas.size(), self.gpu.device.limits().max_texture_dimension_2d);
         if size.min_element() == 0 || size.max_element() > limit {
             return Err(Error::Size { width: size.x, height: size.y, limit });
@@ -32,7 +40,12 @@ impl Offscreen {
         if size != uvec2(self.texture().width(), self.texture().height()) {
             self.target = target(&self.gpu, size);
         }
-        self.renderer.draw(canvas, &self.target)
+        self.renderer.prepare(canvas)
+    }
+
+    /// The second half: the commands that draw the prepared canvas, for you to submit.
+    pub fn encode(&self, background: Colour) -> wgpu::CommandBuffer {
+        self.renderer.encode(&self.target, background)
     }
 
     /// The texture that holds the last picture.

@@ -63,10 +63,15 @@ impl Renderer {
     /// Clears `target`, which has the canvas's size, to the canvas's background, and draws on it.
     pub fn draw(&mut self, canvas: &Canvas, target: &wgpu::TextureView) -> Result<Stats, Error> {
         let stats = self.prepare(canvas)?;
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.record(&mut self.begin_pass(&mut encoder, target, canvas.background()));
-        self.queue.submit([encoder.finish()]);
+        self.queue.submit([self.encode(target, canvas.background())]);
         Ok(stats)
+    }
+
+    /// The commands that clear `target` to `background`, and draw the prepared canvas on it.
+    pub fn encode(&self, target: &wgpu::TextureView, background: Colour) -> wgpu::CommandBuffer {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        self.record(&mut self.begin_pass(&mut encoder, target, background));
+        encoder.finish()
     }
 
     /// Uploads a canvas for [`Self::record`].
