@@ -1,8 +1,11 @@
 //! The view commands with no display: pictures, flags and messages.
 #![cfg(all(feature = "cli", feature = "window"))]
 
+#[path = "common/pictures.rs"]
+mod pictures;
+
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader};
+use std::io::BufRead;
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
@@ -16,11 +19,8 @@ fn run(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> Output 
 fn draw(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> (usize, Vec<[u8; 4]>) {
     let output = run(folder, &format!("{arguments} --out out.png"), variables);
     assert!(output.status.success() && output.stdout.is_empty(), "{output:?}");
-    let file = BufReader::new(std::fs::File::open(folder.path().join("out.png")).unwrap());
-    let mut reader = png::Decoder::new(file).read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    let width = reader.next_frame(&mut bytes).unwrap().width as usize;
-    (width, bytes.as_chunks().0.to_vec())
+    let (width, mut frames) = pictures::read_png(&folder.path().join("out.png"));
+    (width, frames.remove(0).pixels)
 }
 
 fn folder_with(name: &str, text: &str) -> TempDir {
@@ -79,6 +79,13 @@ fn what_cannot_be_done_says_what_to_do() {
         ("bounce -n 500 -r 30 --out a.png", &[], 1, "at most"),
         ("bounce -r -1 --out a.png", &[], 1, "radius"),
         ("demo --out a.jpg", &[], 2, ".png"),
+        ("demo --out a.png --seconds 2", &[], 2, ".gif"),
+        ("demo --fps 10", &[], 2, "--out"),
+        ("scene --matrices --fps 10", &[], 2, "cannot be used with"),
+        ("demo --out a.gif --seconds 0", &[], 2, "above 0"),
+        ("demo --out a.gif --seconds 1e9", &[], 2, "1 million frames"),
+        ("demo --out a.apng --fps 5000", &[], 2, "1000"),
+        ("bounce --size 8x8 --out missing/a.gif", &[], 1, "cannot write missing/a.gif"),
         ("demo --size 20000x10", &[], 2, "16384"),
         ("demo --view 1,0,0,1", &[], 2, "minimum"),
         ("demo --at -1", &[], 2, "0 or more"),

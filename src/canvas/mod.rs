@@ -26,6 +26,7 @@ mod grid;
 mod line;
 pub mod list;
 mod patch;
+mod piece;
 mod polygon;
 mod rect;
 mod round;

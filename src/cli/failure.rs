@@ -8,6 +8,9 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 pub enum Failure {
     /// Bad input, or something that the machine cannot do.
     Problem(Problem),
+    /// Flags that do not go together, in a way that the parser cannot know.
+    #[cfg(feature = "window")]
+    Usage(Problem),
     /// A check failed, and the command has printed that as its result.
     Check,
     /// Stdout could not be written.
@@ -26,6 +29,11 @@ impl Failure {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::Output(error) => super::note(Problem::new(format!("cannot write the output: {error}"))),
             Self::Problem(problem) => super::note(problem),
+            #[cfg(feature = "window")]
+            Self::Usage(problem) => {
+                super::note(problem);
+                return ExitCode::from(2);
+            }
             Self::Check => {}
         }
         ExitCode::FAILURE

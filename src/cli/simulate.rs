@@ -37,7 +37,7 @@ pub struct Arguments {
     trace: Option<PathBuf>,
 
     /// Frames a second in the trace
-    #[arg(long, value_name = "N", default_value_t = 60.0, value_parser = parse_rate, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 60.0, value_parser = parse_positive, allow_negative_numbers = true)]
     fps: f64,
 }
 
@@ -45,8 +45,8 @@ pub(super) fn parse_seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| (0.0..f64::INFINITY).contains(seconds)).ok_or("it must be a number, 0 or more")
 }
 
-fn parse_rate(text: &str) -> Result<f64, &'static str> {
-    parse_seconds(text).ok().filter(|&rate| rate > 0.0).ok_or("it must be a number above 0")
+pub(super) fn parse_positive(text: &str) -> Result<f64, &'static str> {
+    parse_seconds(text).ok().filter(|&number| number > 0.0).ok_or("it must be a number above 0")
 }
 
 pub fn run(arguments: Arguments) -> Outcome {

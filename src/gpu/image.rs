@@ -1,6 +1,7 @@
 use super::{Error, Gpu};
 use crate::geom::Colour;
 use glam::{UVec2, uvec2};
+use std::borrow::Borrow;
 use std::io::{self, Write};
 
 /// The most bytes read back at once, which bounds the extra memory for a large picture.
@@ -65,17 +66,49 @@ impl Image {
 
     /// The pixel in column `x` and row `y`, which must be in the picture.
     pub fn pixel(&self, x: u32, y: u32) -> Colour {
-        self.pixels[y as usize * self.size.x as usize..][..self.size.x as usize][x as usize]
+        self.row(y)[x as usize]
     }
 
     /// Writes it as a PNG.
     pub fn write_png(&self, out: impl Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
+        Self::write_png_bands(self.size, [Ok(self)], out)
+    }
+
+    /// Writes a PNG of `size` from its [bands](super::Offscreen::bands), and holds only one at a time.
+    pub fn write_png_bands(
+        size: UVec2,
+        bands: impl IntoIterator<Item = io::Result<impl Borrow<Self>>>,
+        out: impl Write,
+    ) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, size.x, size.y);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(bytemuck::cast_slice(&self.pixels))?;
+        let mut rows = writer.stream_writer()?;
+        bands.into_iter().try_for_each(|band| rows.write_all(bytemuck::cast_slice(band?.borrow().pixels())))?;
+        rows.finish()?;
         Ok(writer.finish()?)
+    }
+
+    /// This above `below`, which is as wide.
+    pub(super) fn over(mut self, below: &Self) -> Self {
+        self.size.y += below.size.y;
+        self.pixels.extend(&below.pixels);
+        self
+    }
+
+    /// One or more pictures of one height, from left to right.
+    pub(super) fn side_by_side(mut pieces: Vec<Self>) -> Self {
+        if pieces.len() == 1 {
+            return pieces.remove(0);
+        }
+        let size = uvec2(pieces.iter().map(|piece| piece.size.x).sum(), pieces[0].size.y);
+        let rows = (0..size.y).flat_map(|y| pieces.iter().map(move |piece| piece.row(y)));
+        Self { size, pixels: Vec::from_iter(rows).concat() }
+    }
+
+    fn row(&self, y: u32) -> &[Colour] {
+        &self.pixels[y as usize * self.size.x as usize..][..self.size.x as usize]
     }
 }
 

@@ -11,6 +11,7 @@
 //! # Ok::<(), carom::gpu::Error>(())
 //! ```
 
+mod bands;
 mod device;
 mod image;
 mod offscreen;

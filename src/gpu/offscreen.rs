@@ -1,4 +1,4 @@
-use super::{Error, Gpu, Image, Renderer, Stats, upload};
+use super::{Error, Gpu, Renderer, Stats, upload};
 use crate::canvas::Canvas;
 use crate::geom::Colour;
 use glam::{UVec2, uvec2};
@@ -53,10 +53,9 @@ impl Offscreen {
         self.target.texture()
     }
 
-    /// Draws `canvas` and reads the picture back.
-    pub fn image(&mut self, canvas: &Canvas) -> Result<Image, Error> {
-        self.draw(canvas)?;
-        Image::read(&self.gpu, self.texture())
+    /// The device that it draws on.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 }
 

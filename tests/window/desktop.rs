@@ -22,10 +22,9 @@ pub struct Picture {
 
 impl Picture {
     pub fn read(path: &Path) -> Self {
-        let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        let info = reader.next_frame(&mut bytes).unwrap();
-        Self { width: info.width, height: info.height, pixels: bytes.chunks(4).map(|p| [p[0], p[1], p[2]]).collect() }
+        let (width, mut frames) = crate::pictures::read_png(path);
+        let pixels = Vec::from_iter(frames.remove(0).pixels.into_iter().map(|[r, g, b, _]| [r, g, b]));
+        Self { width: width as u32, height: (pixels.len() / width) as u32, pixels }
     }
 
     /// How many pixels differ visibly.

@@ -4,5 +4,7 @@
 mod boxes;
 mod desktop;
 mod general;
+#[path = "../common/pictures.rs"]
+mod pictures;
 mod pool;
 mod scene;

@@ -35,7 +35,7 @@ pub struct Arguments {
     seed: u64,
 
     /// Write the start as a config, and exit
-    #[arg(long, value_name = "CONFIG", conflicts_with = "out")]
+    #[arg(long, value_name = "CONFIG", conflicts_with = "Out")]
     save: Option<PathBuf>,
 
     #[command(flatten)]

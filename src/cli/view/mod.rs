@@ -2,6 +2,7 @@
 
 mod bounce;
 mod boxes;
+mod out;
 mod picture;
 mod pool;
 mod scene;

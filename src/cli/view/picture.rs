@@ -1,13 +1,14 @@
 //! The flags that all views share, and showing a view by them.
 
+use super::out::Out;
 use crate::canvas::Viewport;
 use crate::cli::simulate::parse_seconds;
 use crate::cli::{DrawPath, Failure, Outcome};
 use crate::files::{Problem, parse_colour};
 use crate::geom::{Colour, Rect};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Offscreen};
 use crate::views::{Deadline, Show, Stage, Views};
-use crate::{export, window};
+use crate::window;
 use glam::{UVec2, dvec2, uvec2};
 use std::path::PathBuf;
 
@@ -17,9 +18,8 @@ const MAX_SIDE: u32 = 16384;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Picture")]
 pub struct Picture {
-    /// Draw to a .png file, with no window or display
-    #[arg(long, value_name = "FILE", value_parser = parse_out)]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
 
     /// The view's size in pixels, up to 16384 a side
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
@@ -59,20 +59,15 @@ impl Picture {
         stage.viewport = self.size.map_or(stage.viewport, Viewport::whole);
         stage.set_grid(stage.has_grid() && !self.no_grid);
         stage.fit(self.view);
-        stage.advance(self.at, Deadline::NEVER);
-        match self.out {
-            Some(path) => Ok(export::write_png(&Gpu::headless().map_err(Failure::because)?, &mut stage, 1.0, &path)?),
-            None => window::run(stage, file).map_err(|error| match error {
-                window::Error::Gpu(error) => Failure::because(error),
-                _ => Problem::new(error.to_string()).with_help("to draw with no display, add --out picture.png").into(),
-            }),
+        if let Some(job) = self.out.job(&stage, self.at)? {
+            return job.run(Offscreen::new(&Gpu::headless().map_err(Failure::because)?), &mut stage);
         }
+        stage.advance(self.at, Deadline::NEVER);
+        window::run(stage, file).map_err(|error| match error {
+            window::Error::Gpu(error) => Failure::because(error),
+            _ => Problem::new(error.to_string()).with_help("to draw with no display, add --out picture.png").into(),
+        })
     }
-}
-
-fn parse_out(text: &str) -> Result<PathBuf, &'static str> {
-    let is_png = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    Some(text.into()).filter(is_png).ok_or("its name must end in .png")
 }
 
 fn parse_size(text: &str) -> Result<UVec2, &'static str> {

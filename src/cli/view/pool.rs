@@ -11,12 +11,19 @@ pub struct Arguments {
     #[command(flatten)]
     table: Table,
 
+    /// Let the solver play the game to its end
+    #[arg(long)]
+    autoplay: bool,
+
     #[command(flatten)]
     picture: Picture,
 }
 
-pub fn run(Arguments { table, picture }: Arguments) -> Outcome {
-    let pool = PoolView::with_game(table.load()?, table.game.unwrap_or(Game::Classic));
+pub fn run(Arguments { table, autoplay, picture }: Arguments) -> Outcome {
+    let mut pool = PoolView::with_game(table.load()?, table.game.unwrap_or(Game::Classic));
+    if autoplay {
+        pool.set_autoplay(true);
+    }
     let file = table.path().filter(|path| path.exists()).map(Path::to_owned);
     picture.show(Views { pool, ..Views::samples() }, Show::Pool, file)
 }

@@ -19,7 +19,7 @@ pub struct Arguments {
     new: bool,
 
     /// Print each node's world matrix at --at as JSON, and exit
-    #[arg(long, conflicts_with = "out")]
+    #[arg(long, conflicts_with = "Out")]
     matrices: bool,
 
     #[command(flatten)]

@@ -1,0 +1,68 @@
+use crate::files::Problem;
+use crate::views::{Show, Stage};
+use std::ops::RangeInclusive;
+
+/// The most frames in an animation: eleven hours at the usual rate.
+const MAX_FRAMES: f64 = 1e6;
+
+/// The length of an animation of something that has none of its own, in seconds.
+const USUAL_SECONDS: f64 = 5.0;
+
+/// A kind of animated file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Animated PNG: every frame exactly as it was drawn.
+    Apng,
+    /// GIF: smaller and played everywhere, but with fewer colours, and pixels that are either opaque or clear.
+    Gif,
+}
+
+impl Format {
+    /// The frames a second that it can hold. Browsers slow a GIF's frame of under 0.02 s down to 0.1 s.
+    pub fn rates(self) -> RangeInclusive<f64> {
+        0.01..=if self == Self::Gif { 50.0 } else { 1000.0 }
+    }
+}
+
+/// A stretch of time to write as frames, in a file that plays them over and over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Animation {
+    /// The kind of file.
+    pub format: Format,
+    /// The time of the first frame, in seconds.
+    pub at: f64,
+    /// How long it lasts, which is rounded to a whole number of frames, and at least one.
+    pub seconds: f64,
+    /// Frames a second.
+    pub fps: f64,
+}
+
+impl Animation {
+    /// The length that suits `stage` from second `at`. For a scene it is the duration, so that the animation loops, or
+    /// else until a second after the last key. For all else it is five seconds.
+    pub fn usual_seconds(stage: &Stage, at: f64) -> f64 {
+        let scene = Some(stage.views.scene.scene()).filter(|scene| stage.shown() == Show::Scene && scene.is_moving());
+        scene.map_or(USUAL_SECONDS, |scene| scene.duration().unwrap_or((scene.last_key() - at).max(0.0) + 1.0))
+    }
+
+    /// How many frames it has, or why it cannot be written.
+    pub fn frames(&self) -> Result<usize, Problem> {
+        let (Self { at, seconds, fps, .. }, rates) = (*self, self.format.rates());
+        let frames = (seconds * fps).round();
+        let (cause, fix) = if !rates.contains(&fps) {
+            (format!("cannot write {fps:?} frames a second"), format!("give {} to {}", rates.start(), rates.end()))
+        } else if !(seconds > 0.0 && (0.0..f64::INFINITY).contains(&at)) {
+            (format!("cannot write {seconds:?} seconds from second {at:?}"), "give a length, and a start from 0".into())
+        } else if frames > MAX_FRAMES {
+            (format!("{seconds:?} seconds take more than the limit of 1 million frames"), "give fewer seconds".into())
+        } else {
+            return Ok(frames.max(1.0) as usize);
+        };
+        Err(Problem::new(cause).with_help(fix))
+    }
+
+    /// The time that `frame` shows. The first is frame 0.
+    pub fn time_of(&self, frame: usize) -> f64 {
+        self.at + frame as f64 / self.fps
+    }
+}
