@@ -1,6 +1,9 @@
-use super::Error;
+use super::{Error, fault::Faults};
 
 /// A wgpu adapter, opened. Clones share the device.
+///
+/// Where wgpu would panic, on a lost device, a lack of memory or a call that it refuses, the failure is kept, and
+/// [`Self::wait`] and [`Self::guard`] return it from then on. Open another `Gpu` to go on.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     /// The adapter.
@@ -9,6 +12,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
+    faults: Faults,
 }
 
 impl Gpu {
@@ -35,7 +39,7 @@ impl Gpu {
         let descriptor =
             wgpu::DeviceDescriptor { label: Some("carom"), required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
-        Ok(Self { adapter, device, queue })
+        Ok(Self { faults: Faults::of(&device), adapter, device, queue })
     }
 
     /// The adapter's name and interface, such as `llvmpipe on Vulkan`.
@@ -46,6 +50,12 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<(), Error> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(Error::device)
+        self.guard(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?.map(drop).map_err(Error::device)
+    }
+
+    /// Runs `work`, which uses the device. If the device has failed by the end, that is the error, even if it made
+    /// `work` panic, as some calls of wgpu and egui do.
+    pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
+        self.faults.guard(work)
     }
 }

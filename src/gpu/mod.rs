@@ -13,6 +13,7 @@
 
 mod bands;
 mod device;
+mod fault;
 mod image;
 mod offscreen;
 mod pipelines;
@@ -52,7 +53,13 @@ pub enum Error {
     /// The picture's different polygons have more corners than a texture holds.
     #[error("the polygons have {0} corners, and this adapter takes {1}")]
     TooManyCorners(usize, usize),
-    /// The device failed while drawing.
+    /// The device is gone, as after sleep, a driver's reset or [`wgpu::Device::destroy`].
+    #[error("the graphics device was lost, as when the machine sleeps or its driver restarts")]
+    Lost,
+    /// The device has no room for the picture or its shapes.
+    #[error("the graphics device ran out of memory: draw a smaller picture or fewer shapes")]
+    OutOfMemory,
+    /// The device failed in some other way.
     #[error("the graphics device failed: {0}")]
     Device(String),
 }

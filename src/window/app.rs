@@ -4,6 +4,7 @@ use super::Error;
 use super::console::Console;
 use super::keys::Action;
 use super::screen::Screen;
+use super::setbacks::Setbacks;
 use super::style;
 use crate::canvas::Canvas;
 use crate::views::Stage;
@@ -11,13 +12,14 @@ use glam::UVec2;
 use std::time::{Duration, Instant};
 use std::{path::PathBuf, sync::Arc, thread};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
-/// How long to wait before asking again for a surface that had nothing to draw on.
-const RETRY: Duration = Duration::from_millis(100);
+/// How long to wait before looking again at a window that is minimised or has nothing to draw on. No event tells
+/// of the end of either on every platform.
+const RETRY: Duration = Duration::from_millis(250);
 
 /// The room that a desktop's own bars and the window's frame take, in points.
 const DESKTOP_MARGIN: f64 = 80.0;
@@ -27,16 +29,34 @@ pub struct App {
     context: egui::Context,
     canvas: Canvas,
     open: Option<Open>,
+    setbacks: Setbacks,
     outcome: Result<(), Error>,
 }
 
 /// What exists only once the window does.
 struct Open {
     window: Arc<Window>,
-    screen: Screen,
+    /// Absent from when a device fails until another opens.
+    screen: Option<Screen>,
     input: egui_winit::State,
     title: String,
-    hidden: bool,
+    covered: bool,
+}
+
+impl Open {
+    fn open_screen(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
+        let limit = self.screen.insert(Screen::new(event_loop, self.window.clone())?).limit();
+        self.window.set_max_inner_size(Some(PhysicalSize::new(limit, limit)));
+        self.input.set_max_texture_side(limit as usize);
+        Ok(())
+    }
+
+    fn close_screen(&mut self) {
+        // wgpu panics as it drops a surface whose frame a lost device never showed, but frees it all the same.
+        if let Some(screen) = self.screen.take() {
+            screen.gpu.clone().guard(|| drop(screen)).ok();
+        }
+    }
 }
 
 impl App {
@@ -54,11 +74,18 @@ impl App {
         if let Some(path) = file {
             console.desk.adopt(shown, path, &context);
         }
-        Self { console, context, canvas, open: None, outcome: Ok(()) }
+        Self { console, context, canvas, open: None, setbacks: Setbacks::default(), outcome: Ok(()) }
     }
 
-    pub fn outcome(self) -> Result<(), Error> {
-        self.outcome
+    /// Takes how the event loop ended. If the user did not end it, unsaved edits are written to new files.
+    pub fn finish(mut self, ended: Result<(), Error>) -> Result<(), Error> {
+        let outcome = self.outcome.and(ended);
+        match self.console.desk.rescue(&mut self.console.stage) {
+            Some(news) => {
+                Err(Error::Unsaved(outcome.err().unwrap_or_else(|| Error::window("it was destroyed")).into(), news))
+            }
+            None => outcome,
+        }
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Open, Error> {
@@ -72,38 +99,62 @@ impl App {
         let attributes =
             Window::default_attributes().with_title(&title).with_inner_size(LogicalSize::new(size.x, size.y));
         let window = Arc::new(event_loop.create_window(attributes).map_err(Error::window)?);
-        let screen = Screen::new(event_loop, window.clone())?;
-        let largest_texture = screen.gpu.device.limits().max_texture_dimension_2d as usize;
         let scale = Some(window.scale_factor() as f32);
-        let input = egui_winit::State::new(
-            self.context.clone(),
-            egui::ViewportId::ROOT,
-            &window,
-            scale,
-            None,
-            Some(largest_texture),
-        );
-        window.request_redraw();
-        Ok(Open { window, screen, input, title, hidden: false })
+        let input = egui_winit::State::new(self.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
+        let mut open = Open { window, screen: None, input, title, covered: false };
+        open.open_screen(event_loop)?;
+        open.window.request_redraw();
+        Ok(open)
+    }
+
+    /// Draws a frame if it would be seen, on a new device if the last one failed. Returns how long it is until the next
+    /// is due.
+    fn refresh(&mut self, event_loop: &ActiveEventLoop) -> Result<Duration, Error> {
+        let Some(open) = &mut self.open else { return Ok(Duration::MAX) };
+        if open.covered || open.window.is_minimized() == Some(true) {
+            self.console.rest();
+            return Ok(if open.covered { Duration::MAX } else { RETRY });
+        }
+        let (gpu, wait) = (open.screen.as_ref().map(|screen| screen.gpu.clone()), self.setbacks.wait(Instant::now()));
+        let outcome = match &gpu {
+            Some(gpu) => gpu.guard(|| self.frame()).map_err(Error::Gpu).flatten(),
+            None if wait.is_zero() => open.open_screen(event_loop).map(|()| Duration::ZERO),
+            None => Ok(wait),
+        };
+        outcome.or_else(|error| self.recover(error, gpu.is_some()).map(|()| Duration::ZERO))
+    }
+
+    /// Lets go of the device after `error`, which is returned if too many have failed already.
+    fn recover(&mut self, error: Error, in_drawing: bool) -> Result<(), Error> {
+        self.open.iter_mut().for_each(Open::close_screen);
+        if !self.setbacks.count(in_drawing, Instant::now()) {
+            return Err(error);
+        }
+        if in_drawing {
+            self.console.tell_of_setback(&error, self.setbacks.blames_the_picture());
+        }
+        Ok(())
     }
 
     /// Draws a frame, and returns how long it is until the next is due.
     fn frame(&mut self) -> Result<Duration, Error> {
-        let Some(Open { window, screen, input, title, hidden: false }) = &mut self.open else {
-            return Ok(Duration::MAX);
-        };
+        let Some(Open { window, screen: Some(screen), input, title, .. }) = &mut self.open else { return Ok(RETRY) };
         let Some(target) = screen.acquire()? else { return Ok(RETRY) };
         // Waiting for the display is not part of a frame's cost.
         let begun = Instant::now();
         let context = &self.context;
-        let mut output = context.run_ui(input.take_egui_input(window), |ui| self.console.ui(ui));
+        // The panels go round what can be drawn, which may be less than the window.
+        let points = screen.size().as_vec2() / egui_winit::pixels_per_point(context, window);
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.to_array().into()));
+        let events = egui::RawInput { screen_rect, ..input.take_egui_input(window) };
+        let mut output = context.run_ui(events, |ui| self.console.ui(ui));
         input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         let ui_delay = output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
 
         let ratio = output.pixels_per_point.into();
         let has_news = self.console.advance(begun) | self.console.take_screenshot(&screen.gpu, ratio);
         self.canvas.set_pixel_ratio(ratio);
-        self.console.stage.paint(&mut self.canvas, screen.size(), true);
+        self.console.paint(&mut self.canvas, screen.size());
         let stats = screen.draw(target, &self.canvas, context, output)?;
         let has_news = self.console.readout.record(begun.elapsed(), stats) | has_news;
 
@@ -150,10 +201,14 @@ impl ApplicationHandler for App {
         match event {
             WindowEvent::CloseRequested => {
                 self.console.act(Action::Quit, &self.context);
+                if self.console.desk.is_asking() {
+                    open.window.set_minimized(false);
+                    open.window.focus_window();
+                }
                 self.redraw();
             }
             WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => match self.frame() {
+            WindowEvent::RedrawRequested => match self.refresh(event_loop) {
                 Ok(Duration::ZERO) => self.redraw(),
                 Ok(delay) => {
                     event_loop.set_control_flow(
@@ -163,8 +218,8 @@ impl ApplicationHandler for App {
                 Err(error) => self.fail(event_loop, error),
             },
             _ => {
-                if let WindowEvent::Occluded(hidden) = event {
-                    open.hidden = hidden;
+                if let WindowEvent::Occluded(covered) = event {
+                    open.covered = covered;
                 }
                 if open.input.on_window_event(&open.window, &event).repaint {
                     open.window.request_redraw();
@@ -178,6 +233,6 @@ impl ApplicationHandler for App {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go while the display's connection is still open.
-        self.open = None;
+        self.open.take().iter_mut().for_each(Open::close_screen);
     }
 }

@@ -32,6 +32,11 @@ impl Clock {
         self.steps_due += STEP;
     }
 
+    /// Leaves out the time until the next frame.
+    pub fn rest(&mut self) {
+        self.last_frame = None;
+    }
+
     /// Runs the stage up to `now`, and returns whether anything moved.
     pub fn advance(&mut self, stage: &mut Stage, now: Instant) -> bool {
         let running = !stage.paused && stage.is_moving();

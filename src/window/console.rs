@@ -2,18 +2,19 @@
 //! It needs only an egui `Ui`, so it can be tested with no window.
 
 use super::clock::Clock;
-use super::desk::{Desk, Tools};
+use super::desk::{Desk, Tools, free_name};
 use super::keys::{self, Action};
 use super::mouse::Mouse;
 use super::notices::Notices;
 use super::panels::{self, Panel};
 use super::readout::Readout;
 use super::style::{self, CHROME};
+use crate::canvas::Canvas;
 use crate::export;
+use crate::files::Problem;
 use crate::gpu::Gpu;
 use crate::views::{Show, Stage, theme};
 use egui::{CentralPanel, Context, Frame, Margin, RichText, Ui};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// How often to look in on a view that is waiting for another thread.
@@ -103,11 +104,37 @@ impl Console {
         self.clock.advance(&mut self.stage, now)
     }
 
+    /// Notes that time has stood still, because nobody could see the window.
+    pub fn rest(&mut self) {
+        self.clock.rest();
+    }
+
+    /// Paints the stage, unless that is what keeps failing.
+    pub fn paint(&mut self, canvas: &mut Canvas, size: glam::UVec2) {
+        if self.notices.is_holding() {
+            canvas.clear(size, self.stage.background);
+        } else {
+            self.stage.paint(canvas, size, true);
+        }
+    }
+
+    /// Tells the user that drawing failed. If the picture is to blame, it is left out until they have answered, so
+    /// that the panel works and their edits can be saved.
+    pub fn tell_of_setback(&mut self, error: &super::Error, blames_the_picture: bool) {
+        if blames_the_picture {
+            let help = "nothing is lost, and the panel still works: save or change the view, then try again";
+            self.notices.hold(Problem::new(error.to_string()).with_help(help));
+        } else {
+            self.notices.say(format!("Drawing has restarted, with nothing lost: {error}"));
+        }
+        self.clock.rest();
+    }
+
     /// Saves a screenshot if one was asked for, under a name that is not taken, and returns whether it was.
     pub fn take_screenshot(&mut self, gpu: &Gpu, pixel_ratio: f64) -> bool {
         let wanted = std::mem::take(&mut self.wants_screenshot);
-        let mut names = (1u32..).map(|number| PathBuf::from(format!("carom-{number}.png")));
-        if wanted && let Some(path) = names.find(|path| !path.exists()) {
+        if wanted {
+            let path = free_name("carom".as_ref(), "png");
             match export::write_png(gpu, &mut self.stage, pixel_ratio, &path) {
                 Ok(()) => self.notices.say(format!("Saved {}", path.display())),
                 Err(problem) => self.notices.report(&[problem]),

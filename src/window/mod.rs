@@ -12,7 +12,9 @@ mod mouse;
 mod notices;
 mod panels;
 mod readout;
+mod relay;
 mod screen;
+mod setbacks;
 mod style;
 
 use crate::views::Stage;
@@ -31,6 +33,9 @@ pub enum Error {
     /// Drawing failed.
     #[error(transparent)]
     Gpu(#[from] crate::gpu::Error),
+    /// It had to close with edits unsaved. The text says what became of them.
+    #[error("{0}\n{1}")]
+    Unsaved(Box<Self>, String),
 }
 
 impl Error {
@@ -47,6 +52,6 @@ pub fn run(stage: Stage, file: Option<PathBuf>) -> Result<(), Error> {
         |error: String| Error::NoDisplay(error.split_once(": ").map_or(&*error, |(_, cause)| cause).into());
     let event_loop = EventLoop::new().map_err(|error| no_display(error.to_string()))?;
     let mut app = app::App::new(stage, file, event_loop.create_proxy());
-    event_loop.run_app(&mut app).map_err(Error::window)?;
-    app.outcome()
+    let ended = event_loop.run_app(&mut app).map_err(Error::window);
+    app.finish(ended)
 }

@@ -1,13 +1,18 @@
 //! The window's surface, and the pass that draws the canvas and then the panel on it.
 
-use super::Error;
+use super::{Error, relay::Relay};
 use crate::canvas::Canvas;
 use crate::gpu::{Gpu, Renderer, Stats};
+use egui::epaint::{ImageDelta, TextureAtlas, TextureId};
 use glam::{UVec2, uvec2};
-use std::sync::Arc;
+use std::{mem::take, sync::Arc};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 use winit::{event_loop::ActiveEventLoop, window::Window};
 
+/// The formats on which colours blend as bytes, the quickest first.
+const PLAIN: [TextureFormat; 2] = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
+
+/// All that belongs to one device. When that fails, the window gets a new `Screen`.
 pub struct Screen {
     pub gpu: Gpu,
     window: Arc<Window>,
@@ -16,6 +21,8 @@ pub struct Screen {
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before the next frame.
     stale: bool,
+    /// Stands in for a surface that offers no plain format.
+    relay: Option<Relay>,
     renderer: Renderer,
     panel: egui_wgpu::Renderer,
 }
@@ -30,15 +37,22 @@ impl Screen {
         let surface = surface.map_err(Error::window)?;
         let unfit = || Error::window(format!("{} cannot draw to it", gpu.describe()));
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
-        // Colours blend as bytes only on a target that is not sRGB.
         let offered = surface.get_capabilities(&gpu.adapter).formats;
-        let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm].into_iter().find(|it| offered.contains(it));
+        let plain = PLAIN.into_iter().find(|format| offered.contains(format));
         config.format = plain.unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
+        let (device, format) = (&gpu.device, plain.unwrap_or(Relay::FORMAT));
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let panel = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
-        let renderer = Renderer::new(&gpu.device, &gpu.queue, config.format);
-        Ok(Self { gpu, window, instance, surface, config, stale: true, renderer, panel })
+        let (relay, renderer, panel) = gpu.guard(|| {
+            let relay = plain.is_none().then(|| Relay::new(device, config.format));
+            (relay, Renderer::new(device, &gpu.queue, format), egui_wgpu::Renderer::new(device, format, options))
+        })?;
+        Ok(Self { gpu, window, instance, surface, config, stale: true, relay, renderer, panel })
+    }
+
+    /// The most pixels along a side that it can draw. Of a larger window it draws the top left.
+    pub fn limit(&self) -> u32 {
+        self.gpu.device.limits().max_texture_dimension_2d
     }
 
     /// The size of the texture that [`Self::acquire`] gave last.
@@ -48,12 +62,12 @@ impl Screen {
 
     /// The texture for the next frame, or `None` if the window has none just now.
     pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Error> {
-        let (inner, limit) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
-        let size = uvec2(inner.width, inner.height).min(UVec2::splat(limit));
+        let inner = self.window.inner_size();
+        let size = uvec2(inner.width, inner.height).min(UVec2::splat(self.limit()));
         if size.min_element() == 0 {
             return Ok(None);
         }
-        if std::mem::take(&mut self.stale) || size != self.size() {
+        if take(&mut self.stale) || size != self.size() {
             (self.config.width, self.config.height) = size.into();
             self.surface.configure(&self.gpu.device, &self.config);
         }
@@ -82,7 +96,13 @@ impl Screen {
         mut ui: egui::FullOutput,
     ) -> Result<Stats, Error> {
         let Gpu { device, queue, .. } = &self.gpu;
-        for (id, deltas) in ui.textures_delta.set.drain() {
+        let (mut changes, unused) = (take(&mut ui.textures_delta.set), take(&mut ui.textures_delta.free));
+        // egui sends only what has changed in its one texture, the font's, and a new device has none of it.
+        if self.panel.texture(&TextureId::default()).is_none() {
+            let whole = ImageDelta::full(context.fonts(|fonts| fonts.image()), TextureAtlas::texture_options());
+            changes.entry(TextureId::default()).or_default().insert(0, whole);
+        }
+        for (id, deltas) in changes {
             deltas.into_iter().for_each(|delta| self.panel.update_texture(device, queue, id, &delta));
         }
         let meshes = context.tessellate(ui.shapes, ui.pixels_per_point);
@@ -92,15 +112,19 @@ impl Screen {
         let uploads = self.panel.update_buffers(device, queue, &mut encoder, &meshes, &screen);
         let stats = self.renderer.prepare(canvas)?;
 
-        let view = target.texture.create_view(&Default::default());
+        let (size, shown) = (self.size(), target.texture.create_view(&Default::default()));
+        let view = self.relay.as_mut().map_or_else(|| shown.clone(), |relay| relay.target(device, size));
         let mut pass = self.renderer.begin_pass(&mut encoder, &view, canvas.background()).forget_lifetime();
         self.renderer.record(&mut pass);
         self.panel.render(&mut pass, &meshes, &screen);
         drop(pass);
+        if let Some(relay) = &self.relay {
+            relay.pass_on(device, &mut encoder, &shown);
+        }
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(target);
-        ui.textures_delta.free.drain().for_each(|id| self.panel.free_texture(&id));
+        unused.iter().for_each(|id| self.panel.free_texture(id));
         Ok(stats)
     }
 }

@@ -74,3 +74,20 @@ fn a_picture_that_no_texture_can_hold_is_an_error() {
         assert!(matches!(refused, Err(Error::Size { .. })));
     }
 }
+
+#[test]
+fn a_destroyed_device_is_an_error_and_so_is_a_call_that_wgpu_refuses() {
+    let (gpu, canvas) = (Gpu::headless().unwrap(), Canvas::new(uvec2(8, 8), WHITE));
+    let mut offscreen = Offscreen::new(&gpu);
+    assert_eq!(offscreen.image(&canvas).unwrap().pixel(7, 7), WHITE);
+    gpu.queue.write_texture(offscreen.texture().as_image_copy(), &[], Default::default(), offscreen.texture().size());
+    assert!(matches!(gpu.wait(), Err(Error::Device(cause)) if cause.contains("write_texture")));
+    gpu.device.destroy();
+    assert!(matches!(offscreen.image(&canvas), Err(Error::Lost)));
+}
+
+#[test]
+#[should_panic = "a fault of our own"]
+fn a_panic_on_a_sound_device_is_not_hidden() {
+    GPU.guard(|| panic!("a fault of our own")).ok();
+}

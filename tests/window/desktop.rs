@@ -1,5 +1,6 @@
 //! A virtual display with the real `carom` on it, driven as a user would.
 
+use std::ffi::{OsStr, OsString};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -25,6 +26,12 @@ impl Picture {
         let (width, mut frames) = crate::pictures::read_png(path);
         let pixels = Vec::from_iter(frames.remove(0).pixels.into_iter().map(|[r, g, b, _]| [r, g, b]));
         Self { width: width as u32, height: (pixels.len() / width) as u32, pixels }
+    }
+
+    /// Its first columns.
+    pub fn left(&self, width: u32) -> Self {
+        let pixels = self.pixels.chunks(self.width as usize).flat_map(|row| &row[..width as usize]);
+        Self { width, height: self.height, pixels: pixels.copied().collect() }
     }
 
     /// How many pixels differ visibly.
@@ -62,6 +69,7 @@ pub struct Desktop {
     carom: Option<Owned>,
     _server: Owned,
     display: String,
+    variables: Vec<(&'static str, OsString)>,
     window: String,
     /// carom's working folder. The server keeps its screen in a file here too.
     folder: tempfile::TempDir,
@@ -81,6 +89,7 @@ impl Desktop {
             carom: None,
             _server: Owned(server),
             display: format!(":{}", number.trim()),
+            variables: vec![("WINIT_X11_SCALE_FACTOR", "1".into())],
             window: String::new(),
             folder,
         }
@@ -91,21 +100,33 @@ impl Desktop {
         self.folder.path().join(name)
     }
 
-    fn command(&self, arguments: &str) -> Command {
+    /// Sets a variable in carom's environment.
+    pub fn set(&mut self, name: &'static str, value: impl AsRef<OsStr>) -> &mut Self {
+        self.variables.push((name, value.as_ref().into()));
+        self
+    }
+
+    /// carom, ready to run on this display.
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
         command.args(arguments.split_whitespace()).current_dir(&self.folder).env_remove("WAYLAND_DISPLAY");
+        command.env("DISPLAY", &self.display).envs(self.variables.clone());
         command
     }
 
     /// Runs carom, and waits until its window has drawn a frame.
     pub fn open(&mut self, arguments: &str) {
-        let mut command = self.command(arguments);
-        self.carom =
-            Some(Owned(command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap()));
+        let errors = std::fs::File::create(self.path("stderr")).unwrap();
+        self.carom = Some(Owned(self.command(arguments).stderr(errors).spawn().unwrap()));
         self.until("a window opens", || !self.xdotool("search --onlyvisible --name ^carom").is_empty());
         self.window = self.xdotool("search --onlyvisible --name ^carom");
         self.send(&format!("windowmove {0} 0 0 windowfocus --sync {0} mousemove 1699 999", self.window));
         self.until("it draws", || self.view().pixels.iter().any(|&pixel| pixel != [0; 3]));
+    }
+
+    /// What the window's process has written to stderr.
+    pub fn errors(&self) -> String {
+        std::fs::read_to_string(self.path("stderr")).unwrap_or_default()
     }
 
     /// What `carom ARGUMENTS --out` draws with no display.
@@ -145,12 +166,21 @@ impl Desktop {
     pub fn view(&self) -> Picture {
         let geometry = self.xdotool(&format!("getwindowgeometry {}", self.window));
         let (width, height) = geometry.rsplit(' ').next().unwrap().split_once('x').unwrap();
-        let (width, height) = (width.parse::<u32>().unwrap() - PANEL, height.parse::<u32>().unwrap() - BAR);
+        self.area(PANEL, width.parse::<u32>().unwrap() - PANEL, height.parse::<u32>().unwrap() - BAR)
+    }
+
+    /// The top of the panel: its title and buttons.
+    pub fn panel(&self) -> Picture {
+        self.area(0, PANEL, 100)
+    }
+
+    /// What the display shows at its top, from column `left`.
+    pub fn area(&self, left: u32, width: u32, height: u32) -> Picture {
         // An XWD file: a header of big-endian words, a colour map, and then rows of BGRX.
         let dump = std::fs::read(self.path("Xvfb_screen0")).unwrap();
         let word = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
         let rows = dump[word(0) + 12 * word(19)..].chunks(word(12)).take(height as usize);
-        let pixels = rows.flat_map(|row| row.chunks(4).skip(PANEL as usize).take(width as usize));
+        let pixels = rows.flat_map(|row| row.chunks(4).skip(left as usize).take(width as usize));
         Picture { width, height, pixels: pixels.map(|p| [p[2], p[1], p[0]]).collect() }
     }
 
@@ -174,7 +204,7 @@ impl Desktop {
     pub fn until(&self, what: &str, mut is_so: impl FnMut() -> bool) {
         let start = Instant::now();
         while !is_so() {
-            assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+            assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}\n{}", self.errors());
             std::thread::sleep(Duration::from_millis(50));
         }
     }

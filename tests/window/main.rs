@@ -3,7 +3,9 @@
 
 mod boxes;
 mod desktop;
+mod flaky_driver;
 mod general;
+mod machines;
 #[path = "../common/pictures.rs"]
 mod pictures;
 mod pool;

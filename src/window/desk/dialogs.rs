@@ -1,6 +1,6 @@
 //! The desk's questions. They are drawn in the window, so they work where the desktop has no dialogs.
 
-use super::{Desk, Question, Tools};
+use super::{Browser, Desk, Question, Tools};
 use crate::window::style;
 use egui::{Key, TextEdit, Ui};
 use std::path::{Path, PathBuf};
@@ -14,6 +14,7 @@ impl Desk {
             self.ask(ui, question.clone(), tools)
         });
         if response.inner || response.should_close() {
+            self.browser = Browser::Unused;
             tools.context.request_repaint();
         } else {
             self.question = Some(question);
@@ -71,15 +72,21 @@ impl Desk {
         if ui.memory(|memory| memory.focused().is_none()) && !entered {
             field.request_focus();
         }
+        let picked = self.browser.ui(ui);
         let typed = Path::new(self.typed.trim().trim_matches('"'));
-        match choose(ui, &[verb, "Browse…"]).or(entered.then_some(0))? {
-            0 => Some(typed.to_owned()).filter(|path| !path.as_os_str().is_empty()),
-            _ => {
-                let folder = std::path::absolute(Path::new(".").join(typed).parent()?).ok()?;
-                let dialog =
-                    rfd::FileDialog::new().set_directory(folder).add_filter(noun, endings).add_filter("any", &["*"]);
-                if verb == "Open" { dialog.pick_file() } else { dialog.set_file_name(example).save_file() }
+        match choose(ui, &[verb, "Browse…"]).or(entered.then_some(0)) {
+            Some(0) => Some(typed.to_owned()).filter(|path| !path.as_os_str().is_empty()),
+            Some(_) if !matches!(self.browser, Browser::Open(_)) && picked.is_none() => {
+                let folder = typed.parent().map_or_else(|| ".".into(), |parent| Path::new(".").join(parent));
+                let dialog = rfd::AsyncFileDialog::new().add_filter(noun, endings).add_filter("any", &["*"]);
+                let dialog = dialog.set_directory(std::path::absolute(folder).ok()?);
+                self.browser = match verb {
+                    "Open" => Browser::open(dialog.pick_file(), ui.ctx()),
+                    _ => Browser::open(dialog.set_file_name(example).save_file(), ui.ctx()),
+                };
+                None
             }
+            _ => picked,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Opening, saving and reloading the views' files, without ever losing work unasked.
 
+mod browser;
 mod dialogs;
 mod file;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod tests;
 use super::notices::Notices;
 use crate::files::{Problem, Source, save};
 use crate::views::{Show, Stage};
+use browser::Browser;
 use file::OpenFile;
 use std::path::{Path, PathBuf};
 
@@ -41,6 +43,7 @@ pub struct Desk {
     question: Option<Question>,
     /// The path being typed.
     typed: String,
+    browser: Browser,
 }
 
 /// What the desk works on.
@@ -100,6 +103,23 @@ impl Desk {
     /// Allows quitting, after asking about each view's unsaved edits.
     pub fn quit(&mut self, tools: &mut Tools<'_>) {
         self.guard(Show::ALL[0], Next::Quit(1), tools);
+    }
+
+    /// Writes unsaved edits to new files, unless the user has let them go. Returns what became of them, if there
+    /// were any.
+    pub fn rescue(&self, stage: &mut Stage) -> Option<String> {
+        let mut news = Vec::new();
+        for view in Show::ALL.into_iter().filter(|_| !self.may_quit) {
+            let Some(document) = stage.document(view).filter(|document| document.edits().unsaved) else { continue };
+            let (noun, endings) = document.format();
+            let folders = [PathBuf::new(), std::env::temp_dir()];
+            let paths = folders.map(|folder| free_name(&folder.join(format!("carom-unsaved-{noun}")), endings[0]));
+            news.push(match paths.iter().find(|path| save(path, |out| document.write(out)).is_ok()) {
+                Some(path) => format!("The {noun} with your unsaved edits is in {}", path.display()),
+                None => format!("The {noun}'s unsaved edits could not be written anywhere"),
+            });
+        }
+        Some(news.join("\n")).filter(|news| !news.is_empty())
     }
 
     /// Reads again each file that has changed, unless its view has unsaved edits. The cameras stay.
@@ -199,6 +219,16 @@ impl Desk {
             self.proceed(view, next, tools);
         }
     }
+}
+
+/// The first of `STEM-1.ENDING`, `STEM-2.ENDING` and so on that does not exist.
+pub fn free_name(stem: &Path, ending: &str) -> PathBuf {
+    let numbered = |number: u64| {
+        let mut name = stem.as_os_str().to_owned();
+        name.push(format!("-{number}.{ending}"));
+        PathBuf::from(name)
+    };
+    (1..).map(numbered).find(|path| !path.exists()).expect("the numbers do not end")
 }
 
 /// Reads `path` into `view`, tells the user how that went, and returns whether it did.
