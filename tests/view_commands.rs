@@ -5,7 +5,6 @@
 mod pictures;
 
 use serde_json::{Value, json};
-use std::io::BufRead;
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
@@ -112,19 +111,4 @@ fn a_saved_bounce_is_a_frictionless_config_with_no_pockets() {
     );
     assert!(balls.len() == 7 && balls.iter().all(|ball| ball["radius"].as_f64() == Some(11.0)));
     assert!(run(&folder, "simulate box.json --seconds 1", &[]).status.success());
-}
-
-#[test]
-fn the_render_benchmark_draws_its_workloads() {
-    let folder = TempDir::new().unwrap();
-    let output = run(&folder, "bench render --workload dots,polygons --n 500 --png frames --json", &[]);
-    let cases: Vec<Value> = output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect();
-    // 500 shapes of mean brightness 159.5 that hardly overlap: discs of mean r² 0.31, and arrows of area 1.38 x 100.
-    for (case, (name, area)) in cases.iter().zip([("dots", 0.974), ("polygons", 138.0)]) {
-        let ink = 500.0 * area * 159.5 / (1920.0 * 1080.0);
-        assert!(case["workload"] == name && case["n"] == 500 && case["ms"].as_f64() > Some(0.0));
-        assert!((case["ink"].as_f64().unwrap() / ink - 1.0).abs() < 0.08, "{case}");
-        assert!(folder.path().join(format!("frames/{name}-500-carom.png")).exists());
-    }
-    assert_eq!(cases.len(), 2);
 }

@@ -1,12 +1,11 @@
 //! The BVH benchmark: its workload, the operations that an index offers to it, and how they are timed.
 
-use super::median;
+use super::{Times, timed};
 use crate::bvh::{Bvh, Hit};
 use crate::geom::{Ray, Rect};
-use crate::map::{Map, Shot};
+use crate::map::{Map, MapBuilder, Shot};
 use glam::DVec2;
 use rand::{RngExt, SeedableRng};
-use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// Boxes and rays, and the box queries and motion that follow from them.
@@ -57,13 +56,40 @@ impl Workload {
     /// 100,000 small boxes that cover about 9% of a square, and as many rays from all over it.
     pub fn uniform() -> Self {
         const COUNT: usize = 100_000;
-        let side = 10.0 * (COUNT as f64).sqrt();
-        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-        let mut point = |from: f64, to: f64| DVec2::new(random.random_range(from..to), random.random_range(from..to));
-        let boxes = (0..COUNT).map(|_| Rect::around(point(0.0, side), point(0.5, 2.5))).collect();
-        let rays = (0..COUNT)
-            .filter_map(|_| Ray::new(point(0.0, side), DVec2::from_angle(point(0.0, std::f64::consts::TAU).x)));
-        Self::new(boxes, rays).expect("there are boxes")
+        let mut scatter = Scatter::new(COUNT);
+        let boxes = (0..COUNT).map(|_| scatter.rect()).collect();
+        Self::new(boxes, (0..COUNT).filter_map(|_| scatter.ray())).expect("there are boxes")
+    }
+}
+
+/// `count` boxes as in [`Workload::uniform`], under carom's own hierarchy, or `None` if there is no box.
+pub fn uniform_map(count: usize) -> Option<Map> {
+    let (mut scatter, mut map) = (Scatter::new(count), MapBuilder::default());
+    (0..count).for_each(|_| _ = map.push(scatter.rect(), []));
+    Some(map.build().ok()?.rebuilt())
+}
+
+/// Places things at random in a square that grows with their count.
+struct Scatter {
+    side: f64,
+    random: rand_pcg::Pcg64,
+}
+
+impl Scatter {
+    fn new(count: usize) -> Self {
+        Self { side: 10.0 * (count as f64).sqrt(), random: rand_pcg::Pcg64::seed_from_u64(1) }
+    }
+
+    fn point(&mut self, from: f64, to: f64) -> DVec2 {
+        DVec2::new(self.random.random_range(from..to), self.random.random_range(from..to))
+    }
+
+    fn rect(&mut self) -> Rect {
+        Rect::around(self.point(0.0, self.side), self.point(0.5, 2.5))
+    }
+
+    fn ray(&mut self) -> Option<Ray> {
+        Ray::new(self.point(0.0, self.side), DVec2::from_angle(self.point(0.0, std::f64::consts::TAU).x))
     }
 }
 
@@ -131,8 +157,8 @@ fn plain(hit: Hit) -> (u32, f64) {
 pub struct Timing {
     /// The operation's name.
     pub op: &'static str,
-    /// The median time, in milliseconds.
-    pub ms: f64,
+    /// How long it took.
+    pub ms: Times,
     /// Named counts and sums that do not depend on the order of the results.
     pub checksums: Vec<(&'static str, u64)>,
     /// For rays, the sum of the distances to their hits.
@@ -143,10 +169,10 @@ pub struct Timing {
 pub fn measure<I: Index>(workload: &Workload) -> Vec<Timing> {
     let convert = |rects: &[Rect]| (0..).zip(rects).map(|(index, rect)| I::item(index, *rect, workload)).collect();
     let items: Vec<I::Item> = convert(&workload.boxes);
-    let ([build, pairs, both], (mut index, tally)) = repeat(|| {
+    let ([build, pairs, both], (mut index, tally)) = repeat_parts(|| {
         let input = items.clone();
-        let ([build], mut index) = timed(|| I::build(input, workload));
-        let ([pairs], tally) = timed(|| count_pairs(&mut index));
+        let (build, mut index) = timed(|| I::build(input, workload));
+        let (pairs, tally) = timed(|| count_pairs(&mut index));
         ([build, pairs, build + pairs], (index, tally))
     });
     let mut timings = vec![
@@ -155,7 +181,7 @@ pub fn measure<I: Index>(workload: &Workload) -> Vec<Timing> {
         tally.timing("build+pairs", both, "pairs"),
     ];
 
-    let ([ms], tally) = repeat(|| {
+    let (ms, tally) = repeat(|| {
         let mut tally = Tally::default();
         timed(|| {
             workload.queries.iter().for_each(|rect| index.query(*rect, |found| tally.add(found)));
@@ -166,7 +192,7 @@ pub fn measure<I: Index>(workload: &Workload) -> Vec<Timing> {
 
     if I::RAYS {
         let mut hits = Vec::with_capacity(workload.rays.len());
-        let ([ms], ()) = repeat(|| {
+        let (ms, ()) = repeat(|| {
             hits.clear();
             timed(|| hits.extend(workload.rays.iter().filter_map(|ray| index.ray(ray))))
         });
@@ -175,7 +201,7 @@ pub fn measure<I: Index>(workload: &Workload) -> Vec<Timing> {
     if I::REFIT {
         // Taking turns makes every repetition really move every box.
         let mut places = [items, convert(&workload.moved)];
-        let ([ms], ()) = repeat(|| {
+        let (ms, ()) = repeat(|| {
             places.swap(0, 1);
             timed(|| index.refit(&places[0]))
         });
@@ -188,11 +214,11 @@ pub fn measure<I: Index>(workload: &Workload) -> Vec<Timing> {
 /// Times the [`Bvh`]'s batch forms, on all of rayon's threads.
 pub fn measure_batches(workload: &Workload) -> Vec<Timing> {
     let bvh = Bvh::new(&workload.boxes);
-    let ([pairs_ms], pairs) = repeat(|| timed(|| bvh.pairs_batch()));
-    let ([queries_ms], tallies) = repeat(|| {
+    let (pairs_ms, pairs) = repeat(|| timed(|| bvh.pairs_batch()));
+    let (queries_ms, tallies) = repeat(|| {
         timed(|| bvh.overlapping_batch(&workload.queries, |tally: &mut Tally, index| tally.add(index as u32)))
     });
-    let ([rays_ms], hits) = repeat(|| timed(|| bvh.nearest_hit_batch(&workload.rays)));
+    let (rays_ms, hits) = repeat(|| timed(|| bvh.nearest_hit_batch(&workload.rays)));
     let paired = Tally { count: pairs.len() as u64, id_sum: pairs.iter().map(|(a, b)| (a ^ b) as u64).sum() };
     let found = Tally {
         count: tallies.iter().map(|tally| tally.count).sum(),
@@ -207,24 +233,12 @@ pub fn measure_batches(workload: &Workload) -> Vec<Timing> {
 }
 
 impl Timing {
-    /// Its keys and values, as `carom bench map` prints them.
-    pub fn fields<V>(&self, workload: &Workload) -> Vec<(&'static str, V)>
-    where
-        V: From<&'static str> + From<u64> + From<f64>,
-    {
-        let [boxes, shots] = [workload.boxes.len(), workload.rays.len()].map(|count| V::from(count as u64));
-        let mut fields = vec![("op", self.op.into()), ("boxes", boxes), ("shots", shots), ("ms", self.ms.into())];
-        fields.extend(self.checksums.iter().map(|&(key, sum)| (key, sum.into())));
-        fields.extend(self.distance_sum.map(|sum| ("distance_sum", sum.into())));
-        fields
-    }
-
-    fn new(op: &'static str, ms: f64) -> Self {
+    fn new(op: &'static str, ms: Times) -> Self {
         Self { op, ms, checksums: Vec::new(), distance_sum: None }
     }
 
     /// Indexes break ties differently, so `most_hit` may differ where `distance_sum` agrees.
-    fn of_rays(op: &'static str, ms: f64, hits: &[(u32, f64)], workload: &Workload) -> Self {
+    fn of_rays(op: &'static str, ms: Times, hits: &[(u32, f64)], workload: &Workload) -> Self {
         let mut counts = vec![0_u32; workload.boxes.len()];
         hits.iter().for_each(|&(index, _)| counts[index as usize] += 1);
         let most_hit = (0..counts.len()).rev().max_by_key(|&index| counts[index]).unwrap_or(0);
@@ -247,7 +261,7 @@ impl Tally {
         self.id_sum += u64::from(id);
     }
 
-    fn timing(self, op: &'static str, ms: f64, counted: &'static str) -> Timing {
+    fn timing(self, op: &'static str, ms: Times, counted: &'static str) -> Timing {
         Timing { checksums: vec![(counted, self.count), ("id_sum", self.id_sum)], ..Timing::new(op, ms) }
     }
 }
@@ -258,15 +272,18 @@ fn count_pairs(index: &mut impl Index) -> Tally {
     tally
 }
 
-fn timed<T>(work: impl FnOnce() -> T) -> ([f64; 1], T) {
-    let start = Instant::now();
-    let result = black_box(work());
-    ([start.elapsed().as_secs_f64() * 1e3], result)
+/// [`repeat_parts`], for a sample of one time.
+fn repeat<T>(mut sample: impl FnMut() -> (f64, T)) -> (Times, T) {
+    let ([times], result) = repeat_parts(|| {
+        let (ms, result) = sample();
+        ([ms], result)
+    });
+    (times, result)
 }
 
-/// Runs `sample` at least 3 times, then until 0.1 s has passed or 101 are in. Returns the median of each of its
-/// times, and its last result. Each result is dropped before the next run.
-fn repeat<const N: usize, T>(mut sample: impl FnMut() -> ([f64; N], T)) -> ([f64; N], T) {
+/// Runs `sample` at least 3 times, then until 0.1 s has passed or 101 are in. Returns each of its times
+/// summed up, and its last result. Each result is dropped before the next run.
+fn repeat_parts<const N: usize, T>(mut sample: impl FnMut() -> ([f64; N], T)) -> ([Times; N], T) {
     let start = Instant::now();
     let mut samples = [const { Vec::new() }; N];
     loop {
@@ -274,7 +291,7 @@ fn repeat<const N: usize, T>(mut sample: impl FnMut() -> ([f64; N], T)) -> ([f64
         samples.iter_mut().zip(times).for_each(|(all, time)| all.push(time));
         let count = samples[0].len();
         if count >= 101 || (count >= 3 && start.elapsed() >= Duration::from_millis(100)) {
-            return (samples.map(|mut all| median(&mut all)), result);
+            return (samples.map(Times::of), result);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! The ball workloads.
 
+use super::{Times, timed};
 use crate::physics::{Ball, Crowd, World, WorldBuilder};
 use crate::pool::{Game, Shot};
 use glam::DVec2;
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_pcg::Pcg64Mcg;
-use std::{f64::consts::PI, hint::black_box, time::Instant};
+use std::{f64::consts::PI, time::Instant};
 
 /// The simulated time of one step.
 pub const STEP: f64 = 1.0 / 60.0;
@@ -43,6 +44,11 @@ pub const DISCS: [Discs; 8] = [
     equal("1M-0.3", 1_000_000, 0.3),
 ];
 
+/// The simulated seconds that a world is timed for, unless others are asked for.
+pub fn usual_seconds(world: &World) -> f64 {
+    if world.balls().len() < 1_000_000 { 3.0 } else { 0.5 }
+}
+
 impl Discs {
     /// The discs at the start, the same every time.
     ///
@@ -70,37 +76,16 @@ impl Discs {
     }
 }
 
-/// How long an engine's steps took.
-#[derive(Clone, Copy, Debug)]
-pub struct StepTimes {
-    /// How many there were.
-    pub steps: usize,
-    /// The mean, in milliseconds.
-    pub mean_ms: f64,
-    /// The longest, in milliseconds.
-    pub worst_ms: f64,
-}
-
 /// Calls `step` for each [`STEP`] in `seconds`, and at least once. Every call counts, the first included.
-pub fn time_steps(seconds: f64, mut step: impl FnMut()) -> StepTimes {
-    let steps = ((seconds / STEP).round() as usize).max(1);
-    let (mut total_ms, mut worst_ms) = (0.0, 0.0);
-    for _ in 0..steps {
-        let start = Instant::now();
-        step();
-        let ms = start.elapsed().as_secs_f64() * 1e3;
-        (total_ms, worst_ms) = (total_ms + ms, ms.max(worst_ms));
-    }
-    StepTimes { steps, mean_ms: total_ms / steps as f64, worst_ms }
+pub fn time_steps(seconds: f64, mut step: impl FnMut()) -> Times {
+    Times::of((0..((seconds / STEP).round() as usize).max(1)).map(|_| timed(&mut step).0))
 }
 
 /// What a run of breaks came to.
 #[derive(Clone, Copy, Debug)]
 pub struct Breaks {
-    /// How many were played.
-    pub shots: u64,
-    /// How many a second, each with the copying of the rack.
-    pub shots_per_second: f64,
+    /// How long each took, with the copying of the rack.
+    pub ms: Times,
     /// The mean number of impacts in one.
     pub collisions_per_shot: f64,
 }
@@ -108,16 +93,19 @@ pub struct Breaks {
 /// Plays eight-ball breaks at 8 m/s, within half a degree of the apex ball, each to rest, on one thread for `seconds`.
 pub fn time_breaks(seconds: f64) -> Breaks {
     let (rack, mut random) = (Game::EightBall.config(), Pcg64Mcg::seed_from_u64(1));
-    let (start, mut shots, mut collisions) = (Instant::now(), 0, 0);
-    while shots == 0 || start.elapsed().as_secs_f64() < seconds {
+    let mut play = || {
         let mut table = rack.clone();
         Shot::new(random.random_range(-0.5..0.5), 8.0, DVec2::ZERO)
             .and_then(|shot| table.strike(shot))
             .expect("it is a fair shot");
         table.world.settle().expect("the cloth has friction");
-        let counts = black_box(&table).world.collisions();
-        (shots, collisions) = (shots + 1, collisions + counts.balls + counts.cushions);
+        table.world.collisions()
+    };
+    let (start, mut times, mut collisions) = (Instant::now(), Vec::new(), 0);
+    while times.is_empty() || start.elapsed().as_secs_f64() < seconds {
+        let (ms, counts) = timed(&mut play);
+        times.push(ms);
+        collisions += counts.balls + counts.cushions;
     }
-    let shots_per_second = shots as f64 / start.elapsed().as_secs_f64();
-    Breaks { shots, shots_per_second, collisions_per_shot: collisions as f64 / shots as f64 }
+    Breaks { collisions_per_shot: collisions as f64 / times.len() as f64, ms: Times::of(times) }
 }

@@ -3,15 +3,14 @@
 //! A frame's time covers painting, uploading, drawing and waiting for the end. Making the shapes
 //! stands in for a simulation, and is not timed.
 
-use super::median;
-use crate::canvas::{Canvas, Stroke};
+use super::meter::{Meter, repeat};
+use super::{Split, timed};
+use crate::canvas::Stroke;
 use crate::geom::{Colour, Polygon, Rect};
-use crate::gpu::{Error, Gpu, Image, Offscreen};
-use glam::{Affine2, DMat3, UVec2, Vec2, uvec2, vec2};
-use std::time::Instant;
+use crate::gpu::Error;
+use glam::{Affine2, DMat3, Vec2, vec2};
 
-/// The size of a frame.
-pub const SIZE: UVec2 = uvec2(1920, 1080);
+pub use super::meter::SIZE;
 
 /// The polygon of [`Workload::Polygons`]: a concave arrow.
 pub const ARROW: [[f32; 2]; 7] =
@@ -64,7 +63,7 @@ pub struct Shapes {
 
 impl Shapes {
     /// Replaces the shapes with those of one frame. The generator is part of the workload's definition.
-    pub fn fill(&mut self, workload: Workload, count: usize, frame: u32) {
+    pub fn fill(&mut self, workload: Workload, count: usize, frame: u32) -> &Self {
         self.discs.clear();
         self.outlines.clear();
         self.arrows.clear();
@@ -93,99 +92,81 @@ impl Shapes {
                 }
             }
         }
+        self
     }
 }
 
 /// A renderer to time.
 pub trait Contender {
-    /// Encodes, uploads and submits one frame of [`SIZE`], on black.
-    fn submit(&mut self, shapes: &Shapes) -> Result<(), Error>;
-    /// The texture that it draws to, which [`Image::read`] can read.
-    fn target(&self) -> &wgpu::Texture;
+    /// Draws one frame of [`SIZE`] on black, and waits for the end. It returns such parts of the time as it knows.
+    fn draw(&mut self, shapes: &Shapes) -> Result<Split, Error>;
+    /// The last frame, in rows from the top.
+    fn pixels(&self) -> Result<Vec<Colour>, Error>;
 }
 
 /// carom, through its public interface.
 #[derive(Debug)]
 pub struct Carom {
-    canvas: Canvas,
+    /// What it draws with.
+    pub meter: Meter,
     arrow: Polygon,
-    offscreen: Offscreen,
 }
 
 impl Carom {
-    /// Prepares to draw on `gpu`.
-    pub fn new(gpu: &Gpu) -> Self {
+    /// Draws with `meter`.
+    pub fn new(meter: Meter) -> Self {
         let arrow = Polygon::new(ARROW.map(|point| Vec2::from(point).as_dvec2())).expect("the arrow has area");
-        Self { canvas: Canvas::new(SIZE, Colour::BLACK), arrow, offscreen: Offscreen::new(gpu) }
+        Self { meter, arrow }
     }
 }
 
 impl Contender for Carom {
-    fn submit(&mut self, shapes: &Shapes) -> Result<(), Error> {
-        self.canvas.clear(SIZE, Colour::BLACK);
-        for &(centre, radius, colour) in &shapes.discs {
-            self.canvas.disc(centre.as_dvec2(), radius.into(), colour);
-        }
-        for &(min, size, colour) in &shapes.outlines {
-            self.canvas.outline(Rect::spanning(min.as_dvec2(), (min + size).as_dvec2()), Stroke::new(1.0, colour));
-        }
-        for &(placement, colour) in &shapes.arrows {
-            self.canvas.polygon(&self.arrow, DMat3::from(placement.as_daffine2()), colour);
-        }
-        self.offscreen.draw(&self.canvas).map(drop)
+    fn draw(&mut self, shapes: &Shapes) -> Result<Split, Error> {
+        self.meter.draw(|canvas| {
+            canvas.clear(SIZE, Colour::BLACK);
+            for &(centre, radius, colour) in &shapes.discs {
+                canvas.disc(centre.as_dvec2(), radius.into(), colour);
+            }
+            for &(min, size, colour) in &shapes.outlines {
+                canvas.outline(Rect::spanning(min.as_dvec2(), (min + size).as_dvec2()), Stroke::new(1.0, colour));
+            }
+            for &(placement, colour) in &shapes.arrows {
+                canvas.polygon(&self.arrow, DMat3::from(placement.as_daffine2()), colour);
+            }
+        })
     }
 
-    fn target(&self) -> &wgpu::Texture {
-        self.offscreen.texture()
+    fn pixels(&self) -> Result<Vec<Colour>, Error> {
+        Ok(self.meter.image()?.pixels().to_vec())
     }
 }
 
 /// The result of one case.
 #[derive(Clone, Debug)]
 pub struct Timing {
-    /// The median frame, in milliseconds.
-    pub ms: f64,
-    /// The median time until a frame was handed to the device, in milliseconds.
-    pub submit_ms: f64,
-    /// How many frames were timed.
-    pub frames: usize,
-    /// The first frame.
-    pub image: Image,
+    /// The frames that were timed.
+    pub frames: Vec<Split>,
+    /// The pixels of frame 0, which was not.
+    pub pixels: Vec<Colour>,
 }
 
 impl Timing {
-    /// The first frame's mean channel value. Renderers that drew the same shapes nearly agree on it.
+    /// Frame 0's mean channel value. Renderers that drew the same shapes nearly agree on it.
     pub fn ink(&self) -> f64 {
-        let pixels = self.image.pixels();
-        let sum: u64 = pixels.iter().map(|p| u64::from(p.r) + u64::from(p.g) + u64::from(p.b)).sum();
-        sum as f64 / (3 * pixels.len()) as f64
+        let sum: u64 = self.pixels.iter().map(|p| u64::from(p.r) + u64::from(p.g) + u64::from(p.b)).sum();
+        sum as f64 / (3 * self.pixels.len()) as f64
     }
 }
 
-/// Times up to 61 frames for about `seconds`, and at least 3 unless those take over ten seconds.
-/// A first frame compiles shaders and grows buffers; it is kept, and not timed.
-pub fn measure(
-    gpu: &Gpu,
-    contender: &mut dyn Contender,
-    workload: Workload,
-    count: usize,
-    seconds: f64,
-) -> Result<Timing, Error> {
+/// Times frames of `count` shapes for about `seconds`, by the rules of [`repeat`].
+pub fn measure(contender: &mut dyn Contender, workload: Workload, count: usize, seconds: f64) -> Result<Timing, Error> {
     let mut shapes = Shapes::default();
-    shapes.fill(workload, count, 0);
-    contender.submit(&shapes)?;
-    let image = Image::read(gpu, contender.target())?;
-    let (mut totals, mut submits, start) = (Vec::new(), Vec::new(), Instant::now());
-    for frame in 1..=61 {
-        if start.elapsed().as_secs_f64() > if frame <= 3 { seconds.max(10.0) } else { seconds } {
-            break;
-        }
-        shapes.fill(workload, count, frame);
-        let begun = Instant::now();
-        contender.submit(&shapes)?;
-        submits.push(begun.elapsed().as_secs_f64() * 1e3);
-        gpu.wait()?;
-        totals.push(begun.elapsed().as_secs_f64() * 1e3);
-    }
-    Ok(Timing { ms: median(&mut totals), submit_ms: median(&mut submits), frames: totals.len(), image })
+    contender.draw(shapes.fill(workload, count, 0))?;
+    let pixels = contender.pixels()?;
+    let frames = repeat(seconds, |number| {
+        shapes.fill(workload, count, number);
+        let (total, split) = timed(|| contender.draw(&shapes));
+        split.map(|split| Split { total, ..split })
+    })?;
+    Ok(Timing { frames, pixels })
 }

@@ -1,11 +1,11 @@
 //! The scene workloads: trees in which every node has keys of its own.
 
+use super::{Times, timed};
 use crate::geom::Colour;
 use crate::scene::{Ease, Key, Node, Scene, SceneError, Shape, Transform};
 use glam::{DVec2, dvec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use std::time::Instant;
 
 /// The nodes in a tree, unless asked otherwise.
 pub const NODES: usize = 100_000;
@@ -22,11 +22,15 @@ pub struct Tree {
     parent: fn(usize, &mut Pcg64Mcg) -> Option<usize>,
 }
 
+/// Each node hangs from any that came before it.
+pub const RANDOM: Tree =
+    Tree { name: "random", parent: |node, random| (node > 0).then(|| random.random_range(0..node)) };
+
 /// The cases of `carom bench scene`.
 pub const TREES: [Tree; 5] = [
     Tree { name: "binary", parent: |node, _| Some(node.checked_sub(1)? / 2) },
     Tree { name: "wide", parent: |node, _| Some(node.checked_sub(1)? / 50) },
-    Tree { name: "random", parent: |node, random| (node > 0).then(|| random.random_range(0..node)) },
+    RANDOM,
     // Figures of 100 nodes each.
     Tree {
         name: "crowd",
@@ -64,20 +68,15 @@ impl Tree {
 }
 
 /// Plays the animation three times over. `frame` gets each time, and returns the milliseconds that count.
-/// The result is the mean of a frame in the middling play, so frames that pass a key count too.
-pub fn play(mut frame: impl FnMut(f64) -> f64) -> f64 {
+/// The result is that of the middling play by its mean, in which frames that pass a key count too.
+pub fn play(mut frame: impl FnMut(f64) -> f64) -> Times {
     let times = || (1..=FRAMES).map(|frame| f64::from(frame) / f64::from(FRAMES) * DURATION);
-    super::median(&mut [(); 3].map(|()| times().map(&mut frame).sum::<f64>() / f64::from(FRAMES)))
+    let mut plays = [(); 3].map(|()| Times::of(times().map(&mut frame)));
+    plays.sort_by(|a, b| a.mean.total_cmp(&b.mean));
+    plays[1]
 }
 
-/// The milliseconds that `work` takes.
-pub fn ms(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64() * 1e3
-}
-
-/// The milliseconds that it takes to read every node's keys and work out every world matrix.
-pub fn time_updates(scene: &mut Scene) -> f64 {
-    play(|time| ms(|| scene.set_time(time)))
+/// How long it takes to read every node's keys and work out every world matrix.
+pub fn time_updates(scene: &mut Scene) -> Times {
+    play(|time| timed(|| scene.set_time(time)).0)
 }

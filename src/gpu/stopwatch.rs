@@ -21,6 +21,11 @@ impl Stopwatch {
         Self { gpu: gpu.clone(), stamps: is_offered.then(|| Stamps::new(&gpu.device)).filter(works) }
     }
 
+    /// One that goes by the wall clock, and so adds no commands of its own.
+    pub fn wall_clock(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), stamps: None }
+    }
+
     /// How it times, for people.
     pub fn method(&self) -> &'static str {
         if self.stamps.is_some() { "timestamp queries" } else { "wall time until done" }

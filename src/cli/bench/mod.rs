@@ -1,5 +1,13 @@
 //! `carom bench`.
 
+mod baseline;
+mod case;
+#[cfg(feature = "gpu")]
+mod easel;
+#[cfg(feature = "gpu")]
+mod frames;
+#[cfg(feature = "gpu")]
+mod launch;
 mod map;
 mod physics;
 #[cfg(feature = "gpu")]
@@ -9,16 +17,33 @@ mod scene;
 mod shots;
 
 use super::Outcome;
+use crate::files::Source;
+use baseline::Baseline;
+use case::Case;
 use report::Report;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
     only: Option<Benchmark>,
 
-    /// Print a line of JSON for each case, not a table
+    /// Print a line of JSON for each case, not a table. Redirect it to a file to save the run
     #[arg(long, global = true)]
     json: bool,
+
+    /// Compare with a saved run, and fail if a case is slower beyond the noise
+    #[arg(long, global = true, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+
+    /// How much slower than the baseline a case may be, on top of the scatter of its samples
+    #[arg(long, global = true, value_name = "PERCENT", default_value_t = 30, requires = "baseline")]
+    tolerance: u32,
+
+    /// Be the process that the launch benchmark times
+    #[cfg(feature = "gpu")]
+    #[arg(long, global = true, hide = true)]
+    first_frame: bool,
 
     /// How to draw
     #[cfg(feature = "gpu")]
@@ -31,6 +56,9 @@ enum Benchmark {
     /// Time 1920x1080 frames of moving shapes
     #[cfg(feature = "gpu")]
     Render(render::Arguments),
+    /// Time real frames of each view, and a launch
+    #[cfg(feature = "gpu")]
+    Frames(frames::Arguments),
     /// Time the BVH on a map
     Map(map::Arguments),
     /// Time the ball engine on a crowd of discs
@@ -42,11 +70,19 @@ enum Benchmark {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let mut report = Report::new(arguments.json);
+    #[cfg(feature = "gpu")]
+    if arguments.first_frame {
+        return launch::first_frame();
+    }
+    let (threads, tolerance) = (rayon::current_num_threads(), f64::from(arguments.tolerance) / 100.0);
+    let baseline = arguments.baseline.map(|path| Baseline::read(&Source::read(path)?, threads, tolerance));
+    let mut report = Report::new(arguments.json, baseline.transpose()?);
     let all = || {
         vec![
             #[cfg(feature = "gpu")]
             Benchmark::Render(Default::default()),
+            #[cfg(feature = "gpu")]
+            Benchmark::Frames(Default::default()),
             Benchmark::Map(Default::default()),
             Benchmark::Physics(Default::default()),
             Benchmark::Scene(Default::default()),
@@ -56,9 +92,18 @@ pub fn run(arguments: Arguments) -> Outcome {
     arguments.only.map_or_else(all, |one| vec![one]).into_iter().try_for_each(|benchmark| match benchmark {
         #[cfg(feature = "gpu")]
         Benchmark::Render(arguments) => render::run(arguments, &mut report),
+        #[cfg(feature = "gpu")]
+        Benchmark::Frames(arguments) => frames::run(arguments, &mut report),
         Benchmark::Map(arguments) => map::run(arguments, &mut report),
         Benchmark::Physics(arguments) => physics::run(arguments, &mut report),
         Benchmark::Scene(arguments) => scene::run(arguments, &mut report),
         Benchmark::Shots(arguments) => shots::run(arguments, &mut report),
-    })
+    })?;
+    report.finish()
+}
+
+/// The values that were `given` or, if none were, the `usual` ones.
+#[cfg(feature = "gpu")]
+fn or_usual<'a, T>(given: &'a [T], usual: &'a [T]) -> &'a [T] {
+    if given.is_empty() { usual } else { given }
 }

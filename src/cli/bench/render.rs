@@ -1,10 +1,11 @@
-use super::Report;
-use crate::bench::render::{Carom, Workload, measure};
-use crate::cli::{Failure, Outcome, note};
-use crate::files::save;
-use crate::gpu::Gpu;
-use serde_json::json;
-use std::path::PathBuf;
+use super::easel::{Easel, Options};
+use super::{Report, or_usual};
+use crate::bench::median;
+use crate::bench::render::{Carom, Contender, Shapes, Workload, measure};
+use crate::cli::{Failure, Outcome};
+use clap::builder::RangedU64ValueParser;
+
+const SECONDS: f64 = 1.0;
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
@@ -13,37 +14,31 @@ pub struct Arguments {
     workload: Vec<Workload>,
 
     /// How many shapes, up to 10 million [default: each workload's usual counts]
-    #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u32).range(0..=10_000_000))]
-    n: Vec<u32>,
+    #[arg(long, value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(0..=10_000_000))]
+    n: Vec<usize>,
 
-    /// Save each case's first frame in this folder
-    #[arg(long, value_name = "DIR")]
-    png: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
 }
 
-pub fn run(arguments: Arguments, report: &mut Report) -> Outcome {
-    if let Some(folder) = &arguments.png {
-        let failed = |cause| Failure::because(format!("cannot make the folder {}: {cause}", folder.display()));
-        std::fs::create_dir_all(folder).map_err(failed)?;
-    }
-    let gpu = Gpu::headless().map_err(Failure::because)?;
-    note(format_args!("Drawing with {}", gpu.describe()));
-    let counts: Vec<usize> = arguments.n.iter().map(|&count| count as usize).collect();
-    for &workload in if arguments.workload.is_empty() { &Workload::ALL[..] } else { &arguments.workload } {
-        for &count in if counts.is_empty() { workload.counts() } else { &counts } {
-            let timing = measure(&gpu, &mut Carom::new(&gpu), workload, count, 1.0).map_err(Failure::because)?;
-            if let Some(folder) = &arguments.png {
-                save(folder.join(format!("{}-{count}-carom.png", workload.name())), |out| timing.image.write_png(out))?;
-            }
-            report.case(&[
-                ("workload", json!(workload.name())),
-                ("n", json!(count)),
-                ("ms", json!(timing.ms)),
-                ("submit_ms", json!(timing.submit_ms)),
-                ("frames", json!(timing.frames)),
-                ("ink", json!(timing.ink())),
-            ])?;
+pub fn run(Arguments { workload, n, options }: Arguments, report: &mut Report) -> Outcome {
+    let with_counts =
+        |&workload: &Workload| or_usual(&n, workload.counts()).iter().map(move |&count| (workload, count));
+    let cases: Vec<_> = or_usual(&workload, &Workload::ALL).iter().flat_map(with_counts).collect();
+    let (seconds, easel) = (options.seconds.unwrap_or(SECONDS), Easel::new(options)?);
+    easel.section(report, "Moving shapes", cases.len())?;
+    for (workload, count) in cases {
+        let case = report.step(format!("render {} {count}", workload.name()));
+        let mut carom = Carom::new(easel.meter());
+        let timing = measure(&mut carom, workload, count, seconds).map_err(Failure::because)?;
+        if easel.keeps_pictures() {
+            carom.draw(Shapes::default().fill(workload, count, 0)).map_err(Failure::because)?;
+            easel.keep(&carom.meter, &format!("{}-{count}-carom", workload.name()))?;
         }
+        let submit_ms = median(timing.frames.iter().map(|frame| frame.total - frame.gpu));
+        // The shapes are made, not simulated.
+        let case = case.with("workload", workload.name()).with("n", count).frames(&timing.frames, 1);
+        report.case(case.unlisted("submit_ms", submit_ms).with("ink", timing.ink()))?;
     }
     Ok(())
 }

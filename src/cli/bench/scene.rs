@@ -1,5 +1,6 @@
 use super::Report;
-use crate::bench::scene::{NODES, TREES, Tree, ms, time_updates};
+use crate::bench::scene::{NODES, TREES, Tree, time_updates};
+use crate::bench::{median, timed};
 use crate::canvas::{Camera, Canvas, YAxis};
 use crate::cli::{Failure, Outcome};
 use crate::files::{save, scene::write_scene};
@@ -26,12 +27,20 @@ pub struct Arguments {
 
 pub fn run(Arguments { workload, n, save: path }: Arguments, report: &mut Report) -> Outcome {
     let is_wanted = |tree: &&Tree| workload.as_ref().is_none_or(|name| name == tree.name);
-    TREES.iter().filter(is_wanted).try_for_each(|tree| {
-        let mut scene = tree.scene(n.unwrap_or(NODES)).map_err(Failure::because)?;
-        if let Some(path) = &path {
-            return Ok(save(path, |out| write_scene(&scene, out))?);
-        }
-        let update_ms = time_updates(&mut scene);
+    let (mut trees, nodes) = (TREES.iter().filter(is_wanted), n.unwrap_or(NODES));
+    if let Some(path) = path {
+        let scene = trees.next().expect("it names a tree").scene(nodes).map_err(Failure::because)?;
+        return Ok(save(path, |out| write_scene(&scene, out))?);
+    }
+    report.section(
+        "Scenes in which every node moves: mean ms to update, and the editor's work",
+        trees.clone().count(),
+        None,
+    )?;
+    trees.try_for_each(|tree| {
+        let case = report.step(format!("scene {} {nodes}", tree.name));
+        let mut scene = tree.scene(nodes).map_err(Failure::because)?;
+        let updates = time_updates(&mut scene);
         let pick_ms = median_ms(|| _ = black_box(Picker::default().pick(&scene, scene.world(0).translation)));
         let (mut view, mut canvas) = (SceneView::new(scene), Canvas::new(glam::uvec2(1920, 1080), theme::BACKGROUND));
         let paint_ms = median_ms(|| {
@@ -45,18 +54,12 @@ pub fn run(Arguments { workload, n, save: path }: Arguments, report: &mut Report
             view.editor.rewind();
             view.editor.set_value(0, value);
         });
-        report.case(&[
-            ("workload", tree.name.into()),
-            ("n", view.scene().nodes().len().into()),
-            ("ms", update_ms.into()),
-            ("paint_ms", paint_ms.into()),
-            ("draw_calls", canvas.list().batches().count().into()),
-            ("pick_ms", pick_ms.into()),
-            ("drag_ms", drag_ms.into()),
-        ])
+        let case = case.with("workload", tree.name).with("n", nodes).mean("ms", updates);
+        let case = case.with("paint_ms", paint_ms).with("draw_calls", canvas.list().batches().count());
+        report.case(case.with("pick_ms", pick_ms).with("drag_ms", drag_ms))
     })
 }
 
 fn median_ms(mut work: impl FnMut()) -> f64 {
-    crate::bench::median(&mut [(); 9].map(|()| ms(&mut work)))
+    median([(); 9].map(|()| timed(&mut work).0))
 }

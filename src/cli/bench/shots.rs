@@ -1,18 +1,16 @@
 use super::Report;
-use crate::bench::physics::time_breaks;
+use crate::bench::physics::{Breaks, time_breaks};
 use crate::cli::Outcome;
 
-const SECONDS: f64 = 2.0;
+const SECONDS: f64 = 1.0;
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {}
 
 pub fn run(_: Arguments, report: &mut Report) -> Outcome {
-    let breaks = time_breaks(SECONDS);
-    report.case(&[
-        ("scenario", "eight_ball_break".into()),
-        ("shots", breaks.shots.into()),
-        ("shots_per_second", breaks.shots_per_second.into()),
-        ("collisions_per_shot", breaks.collisions_per_shot.into()),
-    ])
+    report.section("Breaks run to rest, on one thread: median ms (99th percentile)", 1, None)?;
+    let case = report.step("shots eight_ball_break".into());
+    let Breaks { ms, collisions_per_shot } = time_breaks(SECONDS);
+    let case = case.unlisted("scenario", "eight_ball_break").with("shots", ms.count).median(ms);
+    report.case(case.with("shots_per_second", 1e3 / ms.mean).with("collisions_per_shot", collisions_per_shot))
 }

@@ -1,6 +1,7 @@
 //! Each peer, set up for frictionless, perfectly elastic discs that never sleep.
 
-use crate::{Result, scene::Scene};
+use super::scene::Scene;
+use crate::Result;
 use carom::bench::physics::STEP;
 use carom::glam::DVec2;
 use carom::physics::Ball;

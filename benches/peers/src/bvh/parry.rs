@@ -4,7 +4,7 @@ macro_rules! adapter {
     ($module:ident, $parry:ident, $real:ty) => {
         #[allow(clippy::unnecessary_cast)]
         pub mod $module {
-            use crate::peers::Slab;
+            use crate::bvh::slab::Slab;
             use carom::bench::map::{Index, Workload};
             use carom::geom::{Ray as Shot, Rect};
             use $parry::bounding_volume::Aabb;

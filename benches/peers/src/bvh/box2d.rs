@@ -1,7 +1,7 @@
 //! Box2D v3's dynamic tree (C, built at -O2 by boxdd-sys). It has no bulk load, so a build is one
 //! insert per box and a full rebuild; a refit is what its solver does: enlarge, then rebuild.
 
-use super::{Slab, sides};
+use super::slab::{Slab, sides};
 use boxdd_sys::ffi::*;
 use carom::bench::map::{Index, Workload};
 use carom::geom::{Ray, Rect};

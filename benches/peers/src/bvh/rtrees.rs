@@ -1,6 +1,6 @@
 //! Bulk-loaded R-trees. None of them has a ray cast or a refit.
 
-use super::sides;
+use super::slab::sides;
 use carom::bench::map::{Index, Workload};
 use carom::geom::Rect;
 use geo_index::rtree::{RTreeBuilder, RTreeIndex, sort::HilbertSort};

@@ -1,9 +1,10 @@
 //! epaint at its fastest: one reused tessellator and mesh, with its pre-rasterised discs.
 
+use carom::bench::Split;
 use carom::bench::render::{ARROW, Contender, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::glam::Vec2;
-use carom::gpu::{Error, Gpu, wgpu};
+use carom::gpu::{Error, Gpu, Image, wgpu};
 use egui::epaint::{self, Color32, Pos2, pos2};
 
 pub struct Epaint {
@@ -60,7 +61,7 @@ impl Epaint {
 }
 
 impl Contender for Epaint {
-    fn submit(&mut self, shapes: &Shapes) -> Result<(), Error> {
+    fn draw(&mut self, shapes: &Shapes) -> Result<Split, Error> {
         self.tessellate(shapes);
         let Gpu { device, queue, .. } = &self.gpu;
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: SIZE.into(), pixels_per_point: 1.0 };
@@ -79,11 +80,11 @@ impl Contender for Epaint {
         if let [epaint::ClippedPrimitive { primitive: epaint::Primitive::Mesh(mesh), .. }] = jobs {
             self.mesh = mesh;
         }
-        Ok(())
+        self.gpu.wait().map(|()| Split::default())
     }
 
-    fn target(&self) -> &wgpu::Texture {
-        self.target.texture()
+    fn pixels(&self) -> Result<Vec<Colour>, Error> {
+        Ok(Image::read(&self.gpu, self.target.texture())?.pixels().to_vec())
     }
 }
 

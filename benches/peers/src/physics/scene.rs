@@ -8,7 +8,6 @@ use carom::physics::{Ball, World};
 const MEAN_RADIUS: f64 = 0.5;
 
 /// Discs in a box whose centre is the origin, where `f32` is most precise.
-#[derive(Clone)]
 pub struct Scene {
     pub half_size: DVec2,
     pub balls: Vec<Ball>,
@@ -43,9 +42,12 @@ impl Scene {
         self.balls.iter().map(Ball::energy).sum()
     }
 
-    /// How many centres have left the box.
-    pub fn escaped(&self) -> usize {
-        self.balls.iter().filter(|ball| !ball.position.abs().cmple(self.half_size).all()).count()
+    /// How many centres have left their places at the `start`, but not the box.
+    pub fn moved_inside(&self, start: &Self) -> usize {
+        let is_inside = |ball: &Ball| ball.position.abs().cmple(self.half_size).all();
+        // As the peers hold it, or rounding would pass for motion.
+        let has_moved = |ball: &Ball, was: &Ball| ball.position.as_vec2() != was.position.as_vec2();
+        self.balls.iter().zip(&start.balls).filter(|(ball, was)| is_inside(ball) && has_moved(ball, was)).count()
     }
 
     /// The deepest overlap of two discs, in radii of the smaller.

@@ -1,0 +1,69 @@
+//! Draws frames with no window, and times each part.
+
+use super::{Split, ms, timed};
+use crate::canvas::Canvas;
+use crate::geom::Colour;
+use crate::gpu::{Error, Gpu, Image, Offscreen, Stats, Stopwatch};
+use glam::{UVec2, uvec2};
+use std::time::Instant;
+
+/// The size of a frame.
+pub const SIZE: UVec2 = uvec2(1920, 1080);
+
+/// The most frames that a case times.
+const MOST_FRAMES: u32 = 240;
+
+/// A case times at least this many frames, unless they take over so many seconds.
+const LEAST_FRAMES: u32 = 3;
+const PATIENCE: f64 = 10.0;
+
+/// A canvas, and all that it takes to draw it.
+#[derive(Debug)]
+pub struct Meter {
+    gpu: Gpu,
+    canvas: Canvas,
+    offscreen: Offscreen,
+    stopwatch: Stopwatch,
+    stats: Stats,
+}
+
+impl Meter {
+    /// Prepares to draw on `gpu`, and to time that with `stopwatch`.
+    pub fn new(gpu: &Gpu, stopwatch: Stopwatch) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            canvas: Canvas::new(SIZE, Colour::BLACK),
+            offscreen: Offscreen::new(gpu),
+            stopwatch,
+            stats: Stats::default(),
+        }
+    }
+
+    /// Has `paint` start and fill the canvas, draws that, and waits for the end.
+    pub fn draw(&mut self, paint: impl FnOnce(&mut Canvas)) -> Result<Split, Error> {
+        let start = Instant::now();
+        let (paint, ()) = timed(|| paint(&mut self.canvas));
+        let (upload, stats) = timed(|| self.offscreen.prepare(&self.canvas));
+        self.stats = stats?;
+        let gpu = ms(self.stopwatch.time([self.offscreen.encode(self.canvas.background())])?);
+        Ok(Split { total: ms(start.elapsed()), simulate: 0.0, paint, upload, gpu })
+    }
+
+    /// What the last frame took to draw.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// Reads the last frame back.
+    pub fn image(&self) -> Result<Image, Error> {
+        Image::read(&self.gpu, self.offscreen.texture())
+    }
+}
+
+/// Calls `frame` with 1, 2, 3 and on for about `seconds`: up to 240 times, and at least 3 unless those take over ten
+/// seconds. Draw frame 0 beforehand, as it compiles shaders and grows buffers.
+pub fn repeat<T, E>(seconds: f64, frame: impl FnMut(u32) -> Result<T, E>) -> Result<Vec<T>, E> {
+    let start = Instant::now();
+    let limit = |number: u32| if number <= LEAST_FRAMES { seconds.max(PATIENCE) } else { seconds };
+    (1..=MOST_FRAMES).take_while(|&number| start.elapsed().as_secs_f64() <= limit(number)).map(frame).collect()
+}
