@@ -1,7 +1,6 @@
 //! Measuring a map's hierarchy, and replacing it with the BVH's.
 
-use super::{Map, MapBuilder};
-use crate::bvh::Bvh;
+use super::{Map, MapBuilder, overlap::shared_area};
 use crate::geom::Rect;
 use glam::DVec2;
 
@@ -34,21 +33,15 @@ impl Map {
             self.solids().map(|number| self.rects[number]).reduce(|a, b| a.union(&b)).expect("a map has a solid");
         // Only what lies in the world counts. Dividing before subtracting keeps the sizes finite.
         let unit = world.size().min(DVec2::MAX);
-        let size =
-            |rect: &Rect| rect.intersection(&world).map_or(DVec2::ZERO, |part| part.max() / unit - part.min() / unit);
+        let scaled =
+            |rect: &Rect| rect.intersection(&world).map(|part| Rect::spanning(part.min() / unit, part.max() / unit));
+        let size = |rect: &Rect| scaled(rect).map_or(DVec2::ZERO, |part| part.size());
         let weights = unit / unit.max_element();
         let (whole_area, whole_girth) = (size(&world).element_product(), size(&world).dot(weights));
 
-        let (mut bvh, mut siblings) = (Bvh::default(), Vec::new());
-        let mut overlap_among = |family: &mut dyn Iterator<Item = usize>| {
-            siblings.clear();
-            siblings.extend(family.filter(|&number| !self.is_solid(number)).map(|number| self.rects[number]));
-            bvh.rebuild(&siblings);
-            let mut area = 0.0;
-            bvh.pairs(|a, b| {
-                area += siblings[a].intersection(&siblings[b]).map_or(0.0, |both| size(&both).element_product())
-            });
-            area / whole_area
+        let overlap_among = |family: &mut dyn Iterator<Item = usize>| {
+            let containers = family.filter(|&number| !self.is_solid(number));
+            shared_area(&Vec::from_iter(containers.filter_map(|number| scaled(&self.rects[number])))) / whole_area
         };
         let mut roots = self.roots();
         let mut stats = Stats { roots: roots.clone().count(), overlap: overlap_among(&mut roots), ..Stats::default() };

@@ -7,6 +7,7 @@ mod builder;
 mod edit;
 mod heat;
 mod hierarchy;
+mod overlap;
 mod pairs;
 mod shot;
 mod trace;
