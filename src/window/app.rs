@@ -2,6 +2,7 @@
 
 use super::Error;
 use super::console::Console;
+use super::desk::Desk;
 use super::keys::Action;
 use super::screen::Screen;
 use super::setbacks::Setbacks;
@@ -60,7 +61,7 @@ impl Open {
 }
 
 impl App {
-    pub fn new(stage: Stage, file: Option<PathBuf>, proxy: EventLoopProxy<()>) -> Self {
+    pub fn new(stage: Stage, files: impl IntoIterator<Item = PathBuf>, proxy: EventLoopProxy<()>) -> Self {
         let (context, main_thread) = (egui::Context::default(), thread::current().id());
         style::apply(&context);
         // Requests from this thread arrive with egui's output. Those from others must wake the loop.
@@ -71,8 +72,8 @@ impl App {
         });
         let (canvas, shown) = (Canvas::new(UVec2::ZERO, stage.background), stage.shown());
         let mut console = Console::new(stage);
-        if let Some(path) = file {
-            console.desk.adopt(shown, path, &context);
+        for (adopt, path) in [Desk::adopt, Desk::adopt_attachment].into_iter().zip(files) {
+            adopt(&mut console.desk, shown, path, &context);
         }
         Self { console, context, canvas, open: None, setbacks: Setbacks::default(), outcome: Ok(()) }
     }

@@ -65,7 +65,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         views.boxes.set_shots(warn(read_shots(&Source::read(path)?)?));
     }
     arguments.apply(&mut views.boxes)?;
-    arguments.picture.show(views, Show::Boxes, arguments.map)
+    arguments.picture.show(views, Show::Boxes, arguments.map.into_iter().chain(arguments.shots))
 }
 
 impl Arguments {

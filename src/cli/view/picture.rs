@@ -51,8 +51,8 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Shows `show`, which holds `file`.
-    pub fn show(self, views: Views, show: Show, file: Option<PathBuf>) -> Outcome {
+    /// Shows `show`, which holds `files`.
+    pub fn show(self, views: Views, show: Show, files: impl IntoIterator<Item = PathBuf>) -> Outcome {
         let mut stage = Stage::new(views, show);
         stage.bvh = self.bvh;
         stage.background = self.background.unwrap_or(stage.background);
@@ -63,7 +63,7 @@ impl Picture {
             return job.run(Offscreen::new(&Gpu::headless().map_err(Failure::because)?), &mut stage);
         }
         stage.advance(self.at, Deadline::NEVER);
-        window::run(stage, file).map_err(|error| match error {
+        window::run(stage, files).map_err(|error| match error {
             window::Error::Gpu(_) | window::Error::Unsaved(..) => Failure::because(error),
             _ => Problem::new(error.to_string()).with_help("to draw with no display, add --out picture.png").into(),
         })

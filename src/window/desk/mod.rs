@@ -40,6 +40,8 @@ enum Next {
 pub struct Desk {
     pub may_quit: bool,
     files: [Option<OpenFile>; Show::ALL.len()],
+    /// The files that go with those, as shots do with a map.
+    attachments: [Option<OpenFile>; Show::ALL.len()],
     question: Option<Question>,
     /// The path being typed.
     typed: String,
@@ -57,6 +59,11 @@ impl Desk {
     /// Notes that `view` holds the file at `path`.
     pub fn adopt(&mut self, view: Show, path: PathBuf, context: &egui::Context) {
         self.files[view as usize] = Some(OpenFile::new(path, context));
+    }
+
+    /// Notes that `view` has taken in the file at `path` beside its own.
+    pub fn adopt_attachment(&mut self, view: Show, path: PathBuf, context: &egui::Context) {
+        self.attachments[view as usize] = Some(OpenFile::new(path, context));
     }
 
     /// The name of the file that `view` holds.
@@ -81,10 +88,19 @@ impl Desk {
 
     /// Opens `path` in `view`, after asking about unsaved edits.
     pub fn open(&mut self, view: Show, path: PathBuf, tools: &mut Tools<'_>) {
-        let attached = tools.stage.document(view).and_then(|document| document.attach(&Source::read(&path).ok()?));
-        match attached {
-            Some(outcome) => _ = tell(outcome, &path, "Opened", tools.notices),
-            None => self.guard(view, Next::Open(path), tools),
+        let source = match Source::read(&path) {
+            Ok(source) => source,
+            Err(problem) => return tools.notices.report(&[problem]),
+        };
+        if let Some(outcome) = tools.stage.document(view).and_then(|document| document.attach(&source)) {
+            if tell(outcome, &path, "Opened", tools.notices) {
+                self.adopt_attachment(view, path, tools.context);
+            }
+        } else if tools.stage.has_unsaved(view) {
+            // It is read again after the question, whose answer may be to save over it.
+            self.guard(view, Next::Open(path), tools);
+        } else {
+            self.replace_with(view, Ok(source), path, tools);
         }
     }
 
@@ -124,8 +140,7 @@ impl Desk {
 
     /// Reads again each file that has changed, unless its view has unsaved edits. The cameras stay.
     pub fn reload(&mut self, Tools { stage, notices, .. }: &mut Tools<'_>) {
-        for (view, file) in Show::ALL.into_iter().zip(&mut self.files) {
-            let Some(file) = file.as_mut().and_then(|file| file.take_change().then_some(file)) else { continue };
+        for (view, file) in changed(&mut self.files) {
             if stage.has_unsaved(view) {
                 notices.warn(format!(
                     "{} has changed on disk. Your unsaved edits are kept; open it again to drop them.",
@@ -133,10 +148,23 @@ impl Desk {
                 ));
             } else {
                 stage.hold_camera(view);
-                if load(view, &file.path, "Reloaded", stage, notices) {
+                if tell(load(view, Source::read(&file.path), stage), &file.path, "Reloaded", notices) {
                     file.mark_reloaded();
                 }
             }
+        }
+        for (view, file) in changed(&mut self.attachments) {
+            stage.hold_camera(view);
+            let other_kind = || Err(Problem::new(format!("{} is no longer a file of the same kind", file.name())));
+            let attach = |source| stage.document(view).and_then(|it| it.attach(&source)).unwrap_or_else(other_kind);
+            tell(Source::read(&file.path).and_then(attach), &file.path, "Reloaded", notices);
+        }
+    }
+
+    fn replace_with(&mut self, view: Show, source: Result<Source, Problem>, path: PathBuf, tools: &mut Tools<'_>) {
+        if tell(load(view, source, tools.stage), &path, "Opened", tools.notices) {
+            tools.stage.fit(None);
+            self.adopt(view, path, tools.context);
         }
     }
 
@@ -164,12 +192,7 @@ impl Desk {
                     self.files[view as usize] = None;
                 }
             }
-            Next::Open(path) => {
-                if load(view, &path, "Opened", tools.stage, tools.notices) {
-                    tools.stage.fit(None);
-                    self.adopt(view, path, tools.context);
-                }
-            }
+            Next::Open(path) => self.replace_with(view, Source::read(&path), path, tools),
             Next::Quit(index) => match Show::ALL.get(index) {
                 Some(&view) => self.guard(view, Next::Quit(index + 1), tools),
                 None => self.may_quit = true,
@@ -231,10 +254,15 @@ pub fn free_name(stem: &Path, ending: &str) -> PathBuf {
     (1..).map(numbered).find(|path| !path.exists()).expect("the numbers do not end")
 }
 
-/// Reads `path` into `view`, tells the user how that went, and returns whether it did.
-fn load(view: Show, path: &Path, done: &str, stage: &mut Stage, notices: &mut Notices) -> bool {
-    let Some(document) = stage.document(view) else { return false };
-    tell(Source::read(path).and_then(|source| document.open(&source)), path, done, notices)
+/// Those of the views' `files` that have changed since this was last asked.
+fn changed(files: &mut [Option<OpenFile>]) -> impl Iterator<Item = (Show, &mut OpenFile)> {
+    let open = Show::ALL.into_iter().zip(files).filter_map(|(view, file)| Some((view, file.as_mut()?)));
+    open.filter_map(|(view, file)| file.take_change().then_some((view, file)))
+}
+
+/// Puts `source` in `view`, and returns the warnings.
+fn load(view: Show, source: Result<Source, Problem>, stage: &mut Stage) -> Result<Vec<Problem>, Problem> {
+    stage.document(view).ok_or_else(|| Problem::new(format!("{} opens no files", view.name())))?.open(&source?)
 }
 
 /// Tells the user how reading `path` went, and returns whether it did.

@@ -146,3 +146,18 @@ fn a_change_on_disk_loses_neither_itself_nor_the_edits_unasked() {
     office.click("Replace");
     assert_eq!(office.balls_in("a.json"), 2);
 }
+
+#[test]
+fn changed_shots_reload_and_broken_ones_stay() {
+    let mut office = Office { window: Console::harness(Show::Boxes), folder: tempfile::tempdir().unwrap() };
+    fs::write(office.path("shots.txt"), "0 0 1 1\n").unwrap();
+    office.command(Key::O);
+    office.enter_name("shots.txt");
+    for (text, words, shots) in
+        [("0 0 1 1\n0 0 1 7\n", "shots.txt:2", 1), ("0 0 1 1\n0 0 2 1\n0 0 3 1\n", "Reloaded", 3)]
+    {
+        fs::write(office.path("shots.txt"), text).unwrap();
+        office.until_it_says(words);
+        assert_eq!(office.window.state().stage.views.boxes.shots().len(), shots);
+    }
+}
