@@ -5,12 +5,15 @@
 
 use super::{Problem, Source};
 use crate::geom::Colour;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-use std::{borrow::Cow, cell::RefCell, collections::BTreeSet};
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::{de::StrRead, value::RawValue};
+use std::{borrow::Cow, cell::RefCell, collections::BTreeSet, iter::from_fn};
 
 /// The most unknown keys that one file gets warnings for.
 const MAX_WARNINGS: usize = 20;
+
+/// The most items in a list or an object. Each takes many times its bytes in memory.
+const MAX_ITEMS: usize = 10_000_000;
 
 /// A JSON text, and the warnings that reading it has raised.
 pub struct Document<'a> {
@@ -37,6 +40,10 @@ impl<'a> Document<'a> {
     pub fn root(&'a self) -> Result<Value<'a>, Problem> {
         let text = self.source.text();
         let raw: &RawValue = serde_json::from_str(text).map_err(|error| self.syntax_error(text, &error))?;
+        if let Some((_, lost)) = text.match_indices(char::REPLACEMENT_CHARACTER).next() {
+            let problem = self.source.error(lost, "this character cannot be read, as the file is not in UTF-8");
+            self.warnings.borrow_mut().push(problem.with_help("save it as UTF-8, not ANSI").into_omission());
+        }
         Ok(Value { document: self, key: "", text: raw.get() })
     }
 
@@ -52,12 +59,23 @@ impl<'a> Document<'a> {
         let cause = error.to_string();
         let cause = cause.split(" at line ").next().unwrap_or_default();
         let problem = self.source.error(&rest[..rest.ceil_char_boundary(1)], format!("this is not JSON: {cause}"));
-        match rest.chars().next() {
-            Some('“' | '”' | '‘' | '’' | '\'') => problem.with_help("use straight double quotes: \""),
-            Some('/' | '#') => problem.with_help("JSON has no comments: remove this one"),
-            Some(']' | '}') if before.trim_end().ends_with(',') => problem.with_help("remove the comma before this"),
-            _ => problem,
-        }
+        let (before, word) = (before.trim_end(), rest.chars().next().filter(|_| !error.is_eof()));
+        problem.with_help(match word {
+            _ if parsed.trim().is_empty() => "the file is empty",
+            None => "the file ends too soon: close every \", [ and {",
+            Some('“' | '”' | '„' | '‘' | '’' | '\'') => "use straight double quotes: \"",
+            Some('/' | '#') => "JSON has no comments: remove this one",
+            Some('`') => "remove the Markdown fence",
+            Some(']' | '}') if before.ends_with(',') => "remove the comma before this",
+            Some('0'..='9') if before.ends_with(',') => "write decimals with a point, and keys in double quotes",
+            Some(c) if c.is_whitespace() && !c.is_ascii() => "replace this no-break space with a plain one",
+            _ if cause.starts_with("expected `:`") => "put a colon after the key",
+            _ if cause.starts_with("expected `,`") => "put a comma between items, and match each bracket",
+            _ if cause.starts_with("trailing") => {
+                "a file holds one object: remove what follows it, or match the brackets"
+            }
+            _ => "put keys and text in double quotes, and write numbers like -0.5",
+        })
     }
 }
 
@@ -69,10 +87,13 @@ impl<'a> Value<'a> {
 
     /// An error that marks this value, names its key and says what it `must be`.
     pub fn must_be(&self, what: &str) -> Problem {
-        match self.key {
-            "" => self.error(format!("the file must be {what}")),
-            key => self.error(format!("\"{key}\" must be {what}")),
-        }
+        let problem = self.error(format!("{} must be {what}", self.subject()));
+        let is_cut_off = ["\"@{", "\"System."].iter().any(|start| self.text.starts_with(start));
+        if is_cut_off { problem.with_help("PowerShell cut it off: give ConvertTo-Json -Depth 10") } else { problem }
+    }
+
+    fn subject(&self) -> String {
+        if self.key.is_empty() { "the file".into() } else { format!("\"{}\"", self.key) }
     }
 
     /// Whether it is a list.
@@ -95,7 +116,7 @@ impl<'a> Value<'a> {
     pub fn string(&self) -> Result<Cow<'a, str>, Problem> {
         match self.text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
             Some(plain) if !plain.contains('\\') => Ok(plain.into()),
-            _ => self.parse::<String>("text in double quotes").map(Cow::from),
+            _ => serde_json::from_str(self.text).map(Cow::Owned).map_err(|_| self.must_be("text in double quotes")),
         }
     }
 
@@ -105,16 +126,23 @@ impl<'a> Value<'a> {
         colour.ok_or_else(|| self.must_be("a CSS colour name such as \"tomato\", or \"#rrggbb\""))
     }
 
-    /// The items of a list.
+    /// The items of a list, of which there may be 10 million.
     pub fn list(&self) -> Result<Vec<Self>, Problem> {
-        let items: Vec<&RawValue> = self.parse("a list in [ ]")?;
+        self.list_up_to(MAX_ITEMS)
+    }
+
+    /// The same with another limit, in whole millions.
+    pub fn list_up_to(&self, most: usize) -> Result<Vec<Self>, Problem> {
+        let items = self.parts(most, "a list in [ ]", |text, parts| text.deserialize_seq(parts))?;
         Ok(items.into_iter().map(|item| Self { text: item.get(), ..*self }).collect())
     }
 
     /// The keys and values of an object whose keys are the user's own names, in order.
     pub fn entries(&self) -> Result<impl Iterator<Item = (Self, Self)> + use<'a>, Problem> {
-        let (Entries(entries), this) = (self.parse("an object in { }")?, *self);
-        Ok(entries.into_iter().map(move |(key, value)| {
+        let (parts, this) =
+            (self.parts(MAX_ITEMS, "an object in { }", |text, parts| text.deserialize_map(parts))?, *self);
+        Ok((0..parts.len()).step_by(2).map(move |at| {
+            let (key, value) = (parts[at], parts[at + 1]);
             let value = Self { key: key.get().trim_matches('"'), text: value.get(), ..this };
             (Self { text: key.get(), ..this }, value)
         }))
@@ -149,33 +177,55 @@ impl<'a> Value<'a> {
         self.document.warnings.borrow_mut().push(warning.with_suggestion(name, known.iter().copied()));
     }
 
-    fn parse<T: Deserialize<'a>>(&self, what: &str) -> Result<T, Problem> {
-        serde_json::from_str(self.text).map_err(|_| self.must_be(what))
+    /// The parts of `what` this must be, which `split` finds.
+    fn parts(
+        &self,
+        most: usize,
+        what: &str,
+        split: impl FnOnce(&mut serde_json::Deserializer<StrRead<'a>>, &mut Parts<'a>) -> serde_json::Result<()>,
+    ) -> Result<Vec<&'a RawValue>, Problem> {
+        let mut parts = Parts { found: Vec::new(), items: 0, most };
+        match split(&mut serde_json::Deserializer::from_str(self.text), &mut parts) {
+            Ok(()) => Ok(parts.found),
+            Err(_) if parts.items <= most => Err(self.must_be(what)),
+            Err(_) => {
+                let message =
+                    format!("{} has more items than the limit of {} million", self.subject(), most / 1_000_000);
+                Err(self.error(message).with_help("split the file"))
+            }
+        }
     }
 }
 
-/// An object's keys and values as written. A map would lose their order, places and repeats.
-#[derive(Default)]
-struct Entries<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+/// A list's items, or an object's keys and values by turns, as written. A map would lose their order, places and
+/// repeats, and a vector would not stop at the limit.
+struct Parts<'a> {
+    found: Vec<&'a RawValue>,
+    items: usize,
+    most: usize,
+}
 
-impl<'a> Deserialize<'a> for Entries<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
+impl<'a> Parts<'a> {
+    fn add<E: Error>(&mut self, item: &[&'a RawValue]) -> Result<(), E> {
+        self.found.extend(item);
+        self.items += 1;
+        if self.items > self.most { Err(E::custom("too many")) } else { Ok(()) }
     }
 }
 
-impl<'a> Visitor<'a> for Entries<'a> {
-    type Value = Self;
+impl<'a> Visitor<'a> for &mut Parts<'a> {
+    type Value = ();
 
     fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("an object")
+        f.write_str("a list or an object")
     }
 
-    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
-        while let Some(entry) = map.next_entry()? {
-            self.0.push(entry);
-        }
-        Ok(self)
+    fn visit_seq<S: SeqAccess<'a>>(self, mut list: S) -> Result<(), S::Error> {
+        from_fn(|| list.next_element().transpose()).try_for_each(|item| self.add(&[item?]))
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
+        from_fn(|| map.next_entry().transpose()).try_for_each(|entry| self.add(&<[_; 2]>::from(entry?)))
     }
 }
 
@@ -203,7 +253,12 @@ mod tests {
             ("{\n “a”: 1}", 2, "straight double quotes"),
             ("{\"a\": [1,\n2,\n]}", 3, "remove the comma"),
             ("{\"a\": 1\n\n", 1, "EOF"),
-            ("", 1, "EOF"),
+            ("", 1, "empty"),
+            ("{\n\"a\": 0,5}", 2, "with a point"),
+            ("{\"a\" 1}", 1, "a colon"),
+            ("{\"a\": 1\r\"b\": 2}", 2, "a comma"),
+            ("{\"a\":\u{a0}1}", 1, "no-break space"),
+            ("```json\n{}\n```", 1, "Markdown"),
         ] {
             let source = Source::new("a.json", text);
             let problem = Document::new(&source).root().map(|_| ()).unwrap_err();

@@ -15,5 +15,8 @@ pub use source::Source;
 
 /// The colour that a CSS name or `#rrggbb` stands for.
 pub fn parse_colour(text: &str) -> Option<crate::geom::Colour> {
-    csscolorparser::parse(text).ok().map(|colour| bytemuck::cast(colour.to_rgba8()))
+    let text = text.trim();
+    // The parser would take "bad" and "100" for hex, and recurses into brackets without end.
+    let is_unclear = text.len() > 200 || (text.len() < 6 && text.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    csscolorparser::parse(Some(text).filter(|_| !is_unclear)?).ok().map(|colour| bytemuck::cast(colour.to_rgba8()))
 }

@@ -1,6 +1,12 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{fmt, ops::Range};
 
+/// The most bytes of a message, which may quote a name of any length. The middle is what goes.
+const MAX_MESSAGE: usize = 1000;
+
+/// The longest word that a suggestion is sought for. The search takes time as the square of it.
+const MAX_TYPO: usize = 64;
+
 /// What a file held, and what was wrong with it but could be put right.
 #[derive(Clone, Debug)]
 pub struct Loaded<T> {
@@ -32,7 +38,13 @@ pub(super) struct Place {
 impl Problem {
     /// An error that has no place in a file. [`Source::error`](super::Source::error) makes one that has.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { is_warning: false, is_omission: false, message: message.into(), help: None, place: None }
+        let mut message: String = message.into();
+        if message.len() > MAX_MESSAGE {
+            let cut = message.floor_char_boundary(MAX_MESSAGE / 2)
+                ..message.ceil_char_boundary(message.len() - MAX_MESSAGE / 2);
+            message.replace_range(cut, "…");
+        }
+        Self { is_warning: false, is_omission: false, message, help: None, place: None }
     }
 
     pub(super) fn at(self, place: Place) -> Self {
@@ -47,9 +59,11 @@ impl Problem {
     /// Suggests the nearest of `known` words, if `word` looks like a typo for it.
     pub fn with_suggestion<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let edits = |known: &str| strsim::damerau_levenshtein(&known.to_lowercase(), &word.to_lowercase());
-        let typos = known.into_iter().map(|known| (edits(known), known));
+        let is_near =
+            |known: &&str| word.len() <= MAX_TYPO && known.len().abs_diff(word.len()) <= known.len().div_ceil(4);
+        let typos = known.into_iter().filter(is_near).map(|known| (edits(known), known));
         match typos.filter(|(edits, known)| *edits <= known.len().div_ceil(4)).min() {
-            Some((_, nearest)) => self.with_help(format!("did you mean \"{nearest}\"?")),
+            Some((_, nearest)) => self.with_help(format!("did you mean {nearest:?}?")),
             None => self,
         }
     }

@@ -1,23 +1,38 @@
 use super::Problem;
 use atomic_write_file::AtomicWriteFile;
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
-/// Replaces the file at `path` with what `write` writes, or leaves it whole if anything fails.
+/// Replaces the file at `path` with what `write` writes, or leaves it whole if anything fails or the process is killed.
+/// A pipe or a device is written to as it is.
 pub fn save(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Problem> {
     let path = path.as_ref();
-    let attempt = || {
-        // Renaming over a link, a pipe or a device such as /dev/stdout would replace it, not write to it.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            let mut out = BufWriter::new(std::fs::File::create(path)?);
-            return write(&mut out).and_then(|()| out.flush());
-        }
-        let mut out = BufWriter::new(AtomicWriteFile::open(target)?);
-        write(&mut out)?;
-        out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+    let attempt = || match path.metadata() {
+        // It may lead to a file, which already has some of our output or is to get more.
+        _ if path == "/dev/stdout" => stream(io::stdout(), write),
+        Ok(existing) if !existing.is_file() => stream(File::create(path)?, write),
+        // A rename asks only for leave to write in the folder, and would replace a link and not its file.
+        Ok(existing) if existing.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(_) => File::options().append(true).open(path).and_then(|_| replace(&path.canonicalize()?, write)),
+        Err(_) => replace(path, write),
     };
     attempt().map_err(|cause| Problem::new(format!("cannot write {}: {cause}", path.display())))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(AtomicWriteFile::open(path)?);
+    write(&mut out)?;
+    out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+}
+
+/// A reader that leaves early has all that it wants.
+fn stream(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
 }
 
 #[cfg(test)]

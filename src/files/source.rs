@@ -1,8 +1,13 @@
 use super::problem::{Place, Problem};
-use std::{borrow::Cow, fs::File, io::Read, path::Path};
+use encoding_rs::{Encoding, UTF_8};
+use std::io::{self, Read};
+use std::{borrow::Cow, fs::File, path::Path};
 
 /// The most that a file may hold.
 const MAX_BYTES: u64 = 2 << 30;
+
+/// How much of a file is looked at before room is made for the rest.
+const FIRST_BYTES: u64 = 1 << 16;
 
 /// How much of a long line a problem keeps on each side of its mark, in bytes.
 const EXCERPT_REACH: usize = 2000;
@@ -20,27 +25,19 @@ impl Source {
         Self { name: name.into(), text: text.into() }
     }
 
-    /// Reads a file as UTF-8, or as what its byte-order mark says.
+    /// Reads a file as UTF-8, or as what its byte-order mark says. It refuses one that is not text or is over 2 GiB.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Problem> {
         let name = path.as_ref().display().to_string();
-        let unreadable = |cause: std::io::Error| Problem::new(format!("cannot read {name}: {cause}"));
-        let too_large = || Problem::new(format!("{name} is larger than the limit of 2 GiB"));
-        let file = File::open(path).map_err(unreadable)?;
-        let length = file.metadata().map_err(unreadable)?.len();
-        if length > MAX_BYTES {
-            return Err(too_large());
-        }
-        // A pipe has no length, so the read is capped as well.
-        let mut bytes = Vec::with_capacity(length as usize + 1);
-        if file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_BYTES {
-            return Err(too_large());
-        }
-        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
+        let bytes = read_bytes(path.as_ref()).map_err(|cause| Problem::new(format!("cannot read {name}: {cause}")))?;
+        let text = match UTF_8.decode(&bytes).0 {
             // Plain UTF-8 keeps its buffer: a copy would double the memory for a large map.
             Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("it decoded unchanged"),
             text => text.into_owned(),
         };
-        Ok(Self::new(name, text))
+        let source = Self::new(name, text);
+        let Some((_, zero)) = source.text.match_indices('\0').next() else { return Ok(source) };
+        let problem = source.error(zero, "this is not text, or is UTF-16 with no byte-order mark");
+        Err(problem.with_help("save it as plain text or CSV in UTF-8, or unpack it if it is compressed"))
     }
 
     /// What messages call it.
@@ -67,6 +64,26 @@ impl Source {
         let right = &right[..right.floor_char_boundary(EXCERPT_REACH)];
         let mark = left.len()..left.len() + right.floor_char_boundary(part.len());
         Problem::new(message).at(Place { file: self.name.clone(), line, excerpt: [left, right].concat(), mark })
+    }
+}
+
+/// A file's bytes, or as many as show that it is not text. A pipe has no length, and may have no end.
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let within_limit = |length| match length {
+        ..=MAX_BYTES => Ok(length),
+        _ => Err(io::Error::other("it is larger than the limit of 2 GiB")),
+    };
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let (expected, mut room) = (within_limit(file.metadata()?.len())?, FIRST_BYTES);
+    loop {
+        bytes.try_reserve_exact(room as usize)?;
+        let is_all = (file.by_ref().take(room).read_to_end(&mut bytes)? as u64) < room;
+        let length = within_limit(bytes.len() as u64)?;
+        if is_all || (length == FIRST_BYTES && bytes.contains(&0) && Encoding::for_bom(&bytes).is_none()) {
+            return Ok(bytes);
+        }
+        // Left to itself, the vector would double once more just to find the end.
+        room = if length <= expected { expected } else { MAX_BYTES.min(2 * length) } + 1 - length;
     }
 }
 

@@ -4,7 +4,7 @@ use super::{answers, load_map, load_shots, output::Output};
 use crate::cli::{Failure, Outcome};
 use crate::files::map::{read_rect, read_shot};
 use crate::files::{Problem, Source};
-use std::io::stdin;
+use std::io::{BufRead, Read, StdinLock, Take, stdin};
 use std::path::PathBuf;
 
 const BANNER: &str = r" ____ _______  __   ___  _   _ 
@@ -28,9 +28,12 @@ const ASK_SECOND_RECT: &str = "And then again for a second Rectangle:";
 const ASK_SHOT: &str = "Please enter a shot (for example: 0 5 1.1 1 means it comes from (0 5) heading up at a slope \
     of 1.1 in the forwards direction):";
 
+/// The most bytes of replies that are read, so that input with no end and no answer is refused.
+const MAX_INPUT: u64 = 1 << 14;
+
 pub fn run(out: &mut Output, map: Option<PathBuf>, shots: Option<PathBuf>) -> Outcome {
     out.text(BANNER).end_line()?;
-    let mut user = Dialogue { out, unread: String::new() };
+    let mut user = Dialogue { out, input: stdin().lock().take(MAX_INPUT), unread: String::new() };
     let map = load_map(&map.map_or_else(|| user.path("Please enter the map filename:"), Ok)?)?;
     let shots = load_shots(&shots.map_or_else(|| user.path("Please enter filename with the shots:"), Ok)?)?;
     match user.fields(MENU, 1)?.text() {
@@ -60,6 +63,7 @@ pub fn run(out: &mut Output, map: Option<PathBuf>, shots: Option<PathBuf>) -> Ou
 /// Asks on stdout and reads the replies, which may share a line or spread over several.
 struct Dialogue<'a> {
     out: &'a mut Output,
+    input: Take<StdinLock<'static>>,
     unread: String,
 }
 
@@ -88,14 +92,14 @@ impl Dialogue<'_> {
     /// The next text that is not blank, up to a character that `ends` it or to the end of its line.
     fn take(&mut self, ends: fn(char) -> bool) -> Outcome<String> {
         while self.unread.trim().is_empty() {
-            if stdin()
-                .read_line(&mut self.unread)
-                .map_err(|cause| Failure::because(format!("cannot read the input: {cause}")))?
-                == 0
+            let read = self.input.read_line(&mut self.unread);
+            if read.map_err(|cause| Failure::because(format!("cannot read the input: {cause}")))? == 0
+                || self.input.limit() == 0
             {
-                let help = "answer every question, or use one of the commands in `carom map --help`";
-                return Err(Problem::new("the input ended before the last question was answered")
-                    .with_help(help)
+                let end = if self.input.limit() == 0 { "passed the limit of 16 KiB" } else { "ended" };
+                let problem = Problem::new(format!("the input {end} before the last question was answered"));
+                return Err(problem
+                    .with_help("answer every question, or use one of the commands in `carom map --help`")
                     .into());
             }
         }

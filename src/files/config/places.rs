@@ -3,13 +3,14 @@ use crate::physics::{Ball, Invalid, Part};
 use crate::pool::Config;
 use glam::DVec2;
 
-/// The items of a list, which may be wrapped as `{"ball": [..]}`.
+/// The items of a list, which may be wrapped as `{"ball": [..]}`, or as `{"ball": {..}}` if there is one.
 pub fn items<'a>(value: Option<Value<'a>>, wrapper: &str) -> Result<Vec<Value<'a>>, Problem> {
     match value {
         None => Ok(Vec::new()),
         Some(value) if value.is_list() => value.list(),
         Some(value) => match value.fields([wrapper]) {
-            Ok([Some(inner)]) => inner.list(),
+            Ok([Some(inner)]) if inner.is_list() => inner.list(),
+            Ok([Some(only)]) => Ok(vec![only]),
             _ => value.list(),
         },
     }

@@ -2,7 +2,7 @@ use super::places::{Places, items};
 use crate::files::json::{Document, Value};
 use crate::files::{Loaded, Problem, Source};
 use crate::geom::Colour;
-use crate::physics::{Ball, Cloth, Impact, Impacts, Invalid, Laws, MAX_BALLS, Part, Pocket, Pockets, WorldBuilder};
+use crate::physics::{Ball, Cloth, Impact, Impacts, Laws, Part, Pocket, Pockets, WorldBuilder};
 use crate::pool::{Config, Paint};
 use glam::{DVec2, DVec3, dvec2};
 
@@ -21,7 +21,8 @@ pub fn read_config(source: &Source) -> Result<Loaded<Config>, Problem> {
     let [table, balls] = root.fields(["table", "balls"])?;
     let mut places = Places { root, parts: Vec::new(), pockets: Vec::new(), balls };
     let table = read_table(table, &mut places)?;
-    let (balls, paints) = read_balls(balls)?;
+    let (balls, paints): (Vec<_>, Vec<_>) =
+        items(balls, "ball")?.into_iter().map(read_ball).collect::<Result<_, _>>()?;
     let mut warnings = document.take_warnings();
     if balls.is_empty() {
         let problem = root.error("the config has no balls");
@@ -110,14 +111,6 @@ fn read_impact(value: Option<Value>) -> Result<Impact, Problem> {
 fn read_pocket(value: Value) -> Result<Pocket, Problem> {
     let [centre, radius] = value.fields(["position", "radius"])?;
     Ok(Pocket { centre: position(value, centre, "pocket")?, radius: number_or(radius, DEFAULT_POCKET_RADIUS)? })
-}
-
-fn read_balls(value: Option<Value>) -> Result<(Vec<Ball>, Vec<Paint>), Problem> {
-    let values = items(value, "ball")?;
-    if let Some(excess) = values.get(MAX_BALLS) {
-        return Err(excess.error(Invalid::TooManyBalls { count: values.len() }.to_string()));
-    }
-    values.into_iter().map(read_ball).collect()
 }
 
 fn read_ball(value: Value) -> Result<(Ball, Paint), Problem> {

@@ -35,7 +35,7 @@ pub fn read_map(source: &Source) -> Result<Loaded<Map>, Problem> {
         count = builder.push(rect, children.drain(..)) + 1;
     }
     match builder.build() {
-        Ok(value) => Ok(Loaded { value, warnings: record.warnings() }),
+        Ok(value) => Ok(Loaded { value, warnings: record.finish()? }),
         Err(error) => Err(locate(source, &error, count)?),
     }
 }
@@ -48,7 +48,7 @@ pub fn read_shots(source: &Source) -> Result<Loaded<Vec<Shot>>, Problem> {
         within_limit(&record, value.len(), "shots")?;
         value.push(shot(&record)?);
     }
-    let mut warnings = record.warnings();
+    let mut warnings = record.finish()?;
     if value.is_empty() {
         warnings.push(Problem::new(format!("{} has no shot", source.name())).with_help(SHOT.help).into_warning());
     }

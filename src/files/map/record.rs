@@ -3,6 +3,8 @@
 use super::split::{self, Fault, Field};
 use crate::files::{Problem, Source};
 
+const PLAIN_NUMBERS: &str = "write decimals with a point and no thousands marks, and use one kind of separator";
+
 /// What each line of a kind of file holds.
 pub(super) struct Layout {
     /// The names of the fields that every line has.
@@ -52,19 +54,28 @@ impl<'a> Record<'a> {
     }
 
     fn pass_title(&mut self) -> Result<bool, Problem> {
-        if self.span(..).contains('\0') {
-            let message = format!("{} is not text, or is UTF-16 with no byte-order mark", self.source.name());
-            return Err(
-                Problem::new(message).with_help("unpack it if it is compressed, or save it as plain text in UTF-8")
-            );
-        }
         let numbers = self.fields.iter().filter(|field| field.number.is_some()).count();
         let is_title = 2 * numbers < self.fields.len();
         if is_title {
+            self.check_header()?;
             let line = self.span(..);
             self.titles.get_or_insert((line, 0)).1 += 1;
         }
         Ok(is_title)
+    }
+
+    /// Refuses a header that has the layout's own names in another order, as the columns would be mixed up.
+    fn check_header(&self) -> Result<(), Problem> {
+        let (names, help) = (self.layout.names, self.layout.help);
+        let place =
+            |name: &&str| self.fields.iter().position(|field| field.text.replace('_', "").eq_ignore_ascii_case(name));
+        // A sentence may name them too, in any order.
+        let places =
+            names.iter().map(place).collect::<Option<Vec<_>>>().filter(|_| self.fields.len() <= names.len() + 1);
+        if places.is_none_or(|places| places.is_sorted()) {
+            return Ok(());
+        }
+        Err(self.error(.., format!("the columns must be in the order {}", names.join(" "))).with_help(help))
     }
 
     #[inline]
@@ -74,7 +85,13 @@ impl<'a> Record<'a> {
             Some(Fault::EmptyField(gap)) => self.source.error(gap, "a field is empty").with_help(help),
             Some(Fault::UnclearComma(field)) => (self.source)
                 .error(field, format!("the comma in `{field}` may be a decimal mark or a separator"))
-                .with_help("write decimals with a point and no thousands marks, and use one kind of separator"),
+                .with_help(PLAIN_NUMBERS),
+            Some(Fault::UnclearSpace(cell)) => (self.source)
+                .error(cell, format!("the space in `{cell}` may be a thousands mark or a separator"))
+                .with_help(PLAIN_NUMBERS),
+            Some(Fault::TooLong) => {
+                self.error(.., "the line has more than the limit of 10 million fields").with_help(help)
+            }
             None if found < wanted => {
                 self.error(.., format!("the line ends before {}", self.layout.names[found])).with_help(help)
             }
@@ -85,14 +102,37 @@ impl<'a> Record<'a> {
         })
     }
 
-    /// The warning about the titles passed, if any were.
-    pub fn warnings(&self) -> Vec<Problem> {
+    /// Checks what only the whole file shows, and gives the warning about the titles passed, if any were.
+    pub fn finish(&self) -> Result<Vec<Problem>, Problem> {
+        self.check_decimal_marks()?;
         let warning = |(line, count): (&str, usize)| {
             let lines = if count == 1 { "this line".to_owned() } else { format!("{count} lines from here") };
             let problem = self.source.error(line, format!("skipped {lines} as a title or header"));
             problem.with_help("start a line with # to make it a comment").into_omission()
         };
-        self.titles.map(warning).into_iter().collect()
+        Ok(self.titles.map(warning).into_iter().collect())
+    }
+
+    /// Refuses `1.234` in a file with decimal commas, and `1,234` in one with decimal points.
+    fn check_decimal_marks(&self) -> Result<(), Problem> {
+        // This is a second reading, which few files need: a decimal comma stands only in a cell.
+        let has = |c: char| self.source.text().contains(c);
+        if !(has(',') && has('.') && (has(';') || has('\t') || has('"'))) {
+            return Ok(());
+        }
+        let (mut record, mut first, mut unclear) = (Self::new(self.source, self.layout), [None; 2], [None; 2]);
+        while record.advance()? {
+            for field in record.fields[..self.layout.names.len()].iter().filter(|field| field.number.is_some()) {
+                for (kind, mark) in [',', '.'].into_iter().enumerate().filter(|&(_, mark)| field.text.contains(mark)) {
+                    first[kind].get_or_insert(field.text);
+                    unclear[kind] = unclear[kind].or(split::may_be_thousands(field.text, mark).then_some(field.text));
+                }
+            }
+        }
+        let Some((unclear, other)) = unclear[0].zip(first[1]).or(unclear[1].zip(first[0])) else { return Ok(()) };
+        let message =
+            format!("`{unclear}` may have a decimal mark or a thousands mark, as the file also has `{other}`");
+        Err(self.source.error(unclear, message).with_help(PLAIN_NUMBERS))
     }
 
     /// The fields of this line.

@@ -1,11 +1,23 @@
 //! Text into lines and fields, however it was typed or saved.
 
+use crate::map::MAX_COUNT;
+
+/// Enough fields for a box that holds all the others.
+const MAX_FIELDS: usize = MAX_COUNT + 5;
+
+/// What a spreadsheet writes in a cell that has no value. These are fields, and start no comment.
+const CELL_ERRORS: [&str; 8] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
+
 /// What a line had wrong, and the part of it to mark.
 pub(super) enum Fault<'a> {
     /// Nothing between two commas or semicolons. The fields after it would shift.
     EmptyField(&'a str),
     /// A comma between digits that may be a decimal mark, a thousands mark or a separator.
     UnclearComma(&'a str),
+    /// A space in a cell that may be a thousands mark or a separator.
+    UnclearSpace(&'a str),
+    /// More fields than [`MAX_FIELDS`]. Those past it are not taken.
+    TooLong,
 }
 
 /// A field of a line.
@@ -36,7 +48,9 @@ pub(super) fn take_line<'a>(text: &mut &'a str, fixed: usize, fields: &mut Vec<F
     fields.clear();
     let line;
     (line, *text) = text.split_at(text.bytes().position(|byte| b"\n\r".contains(&byte)).unwrap_or(text.len()));
-    split(line.split_once('#').map_or(line, |(data, _comment)| data), fixed, fields)
+    let comment = line.match_indices('#').find(|&(at, _)| !CELL_ERRORS.iter().any(|it| line[at..].starts_with(it)));
+    let line = comment.map_or(line, |(at, _)| &line[..at]).trim_matches(|c| is_space(c) || c == ',' || c == ';');
+    split(line, fixed, fields).or_else(|| unclear_space(line, fixed))
 }
 
 /// Nearly every line is plain numbers with one kind of separator, and one pass over its bytes is enough.
@@ -48,6 +62,7 @@ fn take_numbers<'a>(text: &'a str, fields: &mut Vec<Field<'a>>) -> Option<&'a st
         match *bytes.get(at)? {
             b'\n' | b'\r' => return text.get(at + 1..),
             b' ' | b'\t' => at += 1,
+            _ if fields.len() == MAX_FIELDS => return None,
             _ => {
                 let (number, length) = fast_float2::parse_partial(&bytes[at..]).ok()?;
                 fields.push(Field { text: text.get(at..at + length)?, number: Some(number) });
@@ -63,7 +78,6 @@ fn take_numbers<'a>(text: &'a str, fields: &mut Vec<Field<'a>>) -> Option<&'a st
 }
 
 fn split<'a>(line: &'a str, fixed: usize, fields: &mut Vec<Field<'a>>) -> Option<Fault<'a>> {
-    let line = line.trim_matches(|c| is_space(c) || c == ',' || c == ';');
     let mut fault = None;
     // Between quotes, and in a line that is whole without them, commas are not separators.
     let words = line.split(|c| is_space(c) || c == ';').filter(|word| !word.is_empty()).take(fixed);
@@ -79,10 +93,13 @@ fn split<'a>(line: &'a str, fixed: usize, fields: &mut Vec<Field<'a>>) -> Option
         let field = &line[start..at];
         start = at + c.len_utf8();
         if !field.is_empty() {
+            if fields.len() == MAX_FIELDS {
+                return Some(Fault::TooLong);
+            }
             fields.push(Field::new(field));
             last_delimiter = None;
             let is_cell = || c == '"' || line.contains('\t');
-            if has_decimal_comma(field) && !(line.contains(';') || (is_cell() && !may_be_thousands(field))) {
+            if has_decimal_comma(field) && !(line.contains(';') || (is_cell() && !may_be_thousands(field, ','))) {
                 fault = fault.or(Some(Fault::UnclearComma(field)));
             }
         }
@@ -91,6 +108,15 @@ fn split<'a>(line: &'a str, fixed: usize, fields: &mut Vec<Field<'a>>) -> Option
         }
     }
     fault
+}
+
+/// Finds a cell like `12 345` in a line that has enough cells without splitting it.
+fn unclear_space(line: &str, fixed: usize) -> Option<Fault<'_>> {
+    let cells = line.split([';', '\t']).map(|cell| cell.trim_matches([' ', '"'])).filter(|cell| !cell.is_empty());
+    // Beside tabs, a plain space is too often typed as one more separator.
+    let marks = &['\u{a0}', '\u{202f}', ' '][..if line.contains(';') { 3 } else { 2 }];
+    let unclear = cells.clone().take(fixed).find(|cell| marks.iter().any(|&mark| may_be_thousands(cell, mark)))?;
+    cells.clone().nth(fixed - 1).map(|_| Fault::UnclearSpace(unclear))
 }
 
 /// White space, with the marks that take no room and the Ctrl+Z that ends a DOS file.
@@ -104,8 +130,12 @@ fn has_decimal_comma(word: &str) -> bool {
     word.split_once(',').is_some_and(|(a, b)| a.ends_with(is_digit) && b.starts_with(is_digit) && !b.contains(','))
 }
 
-/// Whether `field` looks like `12,345`.
-fn may_be_thousands(field: &str) -> bool {
-    let digits = field.trim_start_matches(|c: char| !c.is_ascii_digit());
-    digits.split_once(',').is_some_and(|(a, b)| a.len() <= 3 && !a.starts_with('0') && b.len() == 3)
+/// Whether `field` starts like `12,345`, with `mark` for the comma.
+pub(super) fn may_be_thousands(field: &str, mark: char) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let digits = |text: &str| text.len() - text.trim_start_matches(is_digit).len();
+    let parts = field.trim_start_matches(|c| !is_digit(c)).split_once(mark);
+    parts.is_some_and(|(a, b)| {
+        a.len() <= 3 && digits(a) == a.len() && !a.starts_with('0') && digits(b) == 3 && !b.contains(['e', 'E'])
+    })
 }

@@ -7,6 +7,9 @@ use std::{borrow::Cow, collections::HashMap};
 
 type Indices<'a> = HashMap<Cow<'a, str>, usize>;
 
+/// A few bytes stand for a regular polygon of any size, so these need a limit that outlines do not.
+const MAX_TOTAL_SIDES: usize = 10_000_000;
+
 /// Reads a scene.
 pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
     let document = Document::new(source);
@@ -20,10 +23,7 @@ pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
     let duration = duration.map(seconds).transpose()?;
     let (shapes, shape_indices) = read_shapes(shapes)?;
     let list = nodes.ok_or_else(|| root.error("a scene needs a list of \"nodes\""))?;
-    let values = list.list()?;
-    if values.len() > MAX_NODES {
-        return Err(list.error(format!("{} nodes are past the limit of 1 million", values.len())));
-    }
+    let values = list.list_up_to(MAX_NODES)?;
     let nodes = read_nodes(&values, &shape_indices)?;
     let scene = Scene::new(nodes, shapes, duration).map_err(|error| values[error.index].error(error.to_string()))?;
     Ok(Loaded { value: scene, warnings: document.take_warnings() })
@@ -32,9 +32,17 @@ pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
 fn read_shapes(value: Option<Value<'_>>) -> Result<(Vec<Shape>, Indices<'_>), Problem> {
     let mut shapes = vec![Shape::square(), Shape::circle()];
     let mut indices = Indices::from([("square".into(), 0), ("circle".into(), 1)]);
+    let mut sides = 0;
     for (key, shape) in value.map(|value| value.entries()).transpose()?.into_iter().flatten() {
         let name = key.string()?;
-        shapes.push(read_shape(shape, &name)?);
+        let made = shapes.push_mut(read_shape(shape, &name)?);
+        if let Form::Regular(count) = made.form() {
+            sides += count;
+        }
+        if sides > MAX_TOTAL_SIDES {
+            let problem = shape.error("the shapes have more \"sides\" than the limit of 10 million in all");
+            return Err(problem.with_help("let nodes share a shape, or use \"circle\""));
+        }
         if indices.insert(name.clone(), shapes.len() - 1).is_some() {
             let help = "give it another name; \"square\" and \"circle\" are built in";
             return Err(key.error(format!("there is already a shape \"{name}\"")).with_help(help));

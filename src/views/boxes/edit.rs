@@ -195,7 +195,10 @@ impl Document for BoxesView {
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
-        omitted(existing, &read_map(existing).map(|loaded| loaded.warnings).unwrap_or_default())
+        match read_map(existing) {
+            Ok(loaded) => omitted(existing, &loaded.warnings),
+            Err(_) => (!existing.text().trim().is_empty()).then_some("text that is no valid map"),
+        }
     }
 
     fn edits(&self) -> Edits {

@@ -1,0 +1,122 @@
+//! The commands at the limits, and when they cannot write. A shell sets the scene.
+
+use std::fs;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+/// Each way to write a file of more than a few thousand bytes, up to its name.
+const WRITERS: [(&str, &str); 7] = [
+    ("map build map.txt --out", "old.txt"),
+    ("bounce -n 500 --save", "old.json"),
+    ("simulate --events", "old.jsonl"),
+    ("simulate --trace", "old.csv"),
+    ("bounce --size 300x300 --out", "old.png"),
+    ("bounce --size 300x300 --seconds 0.2 --out", "old.apng"),
+    ("bounce --size 300x300 --seconds 0.2 --out", "old.gif"),
+];
+
+/// A folder with a map, and a file called `old`.
+fn folder_with(old: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("map.txt"), include_str!("../../maps/warehouse.txt")).unwrap();
+    fs::write(folder.path().join(old), "old").unwrap();
+    folder
+}
+
+/// Runs `script`, in which `$0` is carom.
+fn shell(folder: &TempDir, script: &str) -> Command {
+    let mut command = Command::new("sh");
+    // The driver's own cache must not run into a limit on files.
+    command
+        .args(["-c", script, env!("CARGO_BIN_EXE_carom")])
+        .current_dir(folder)
+        .env("MESA_SHADER_CACHE_DISABLE", "true");
+    command
+}
+
+#[track_caller]
+fn assert_refused(folder: &TempDir, script: &str, words: &str) {
+    let output = shell(folder, script).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && said.contains(words), "{script}: {}\n{said}", output.status);
+}
+
+#[track_caller]
+fn assert_untouched(folder: &TempDir, old: &str) {
+    assert_eq!(fs::read(folder.path().join(old)).unwrap(), b"old");
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 2, "writing {old} left a file behind");
+}
+
+#[test]
+fn a_full_disk_or_a_read_only_file_is_an_error_that_leaves_the_old_file() {
+    for (writer, old) in WRITERS {
+        let folder = folder_with(old);
+        // Past this limit a write fails, as it does on a full disk.
+        let fill = format!("trap '' XFSZ; ulimit -f 4; $0 {writer} {old}");
+        assert_refused(&folder, &fill, &format!("cannot write {old}: File too large"));
+        assert_refused(&folder, &format!("chmod a-w {old}; $0 {writer} {old}"), "read-only");
+        assert_untouched(&folder, old);
+    }
+}
+
+#[test]
+fn a_writer_that_is_killed_leaves_the_old_file_and_no_other() {
+    let endless = [
+        ("simulate --seconds 1e9 --trace", "old.csv", "INT"),
+        ("bounce --size 300x300 --seconds 9999 --out", "old.gif", "KILL"),
+    ];
+    for (writer, old, signal) in endless {
+        let (folder, start) = (folder_with(old), Instant::now());
+        let mut child = shell(&folder, &format!("exec $0 {writer} {old}")).stderr(Stdio::null()).spawn().unwrap();
+        let is_begun = |file: fs::DirEntry| {
+            file.path().read_link().is_ok_and(|path| path.starts_with(&folder))
+                && fs::metadata(file.path()).is_ok_and(|it| it.len() > 0)
+        };
+        while !fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap().flatten().any(is_begun) {
+            assert!(start.elapsed() < Duration::from_secs(60), "{writer} never began");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        // A test that runs in the background hands on a deaf ear for Ctrl+C.
+        shell(&folder, &format!("kill -{signal} {0}; sleep 0.1; kill -KILL {0}", child.id())).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), None);
+        assert_untouched(&folder, old);
+    }
+}
+
+#[test]
+fn a_save_keeps_a_link_and_the_permissions_and_adds_to_stdout() {
+    let folder = folder_with("old.txt");
+    let script = "set -e; chmod 640 old.txt; ln -s old.txt link; $0 map build map.txt --out link
+        test -L link; test $(stat -c %a old.txt) = 640; $0 map check old.txt
+        echo first > log; $0 simulate --seconds 0 --trace /dev/stdout >> log; head -2 log; grep -c at_rest log";
+    let output = shell(&folder, script).output().unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout),
+        "Map Correct\nfirst\ntime,ball,x,y,pocketed\n1\n",
+        "{output:?}"
+    );
+}
+
+#[test]
+fn input_past_a_limit_is_refused_by_name_under_a_cap_on_memory() {
+    let (folder, piped) = (TempDir::new().unwrap(), "/dev/stdin");
+    let list = |key: &str, count: u32| format!("(echo '{{\"{key}\": ['; yes 0, | head -{count}; echo '0]}}')");
+    for (script, words) in [
+        ("truncate -s 2049M big; $0 map print big".to_owned(), "limit of 2 GiB"),
+        ("$0 simulate /dev/zero".to_owned(), "not text"),
+        ("yes '' | $0 map menu".to_owned(), "limit of 16 KiB"),
+        (format!("yes '1 0 0 1 1' | head -10000001 | $0 map check {piped}"), "limit of 10 million boxes"),
+        (format!("yes '0 0 1 1' | head -10000001 | $0 map shots {piped}"), "limit of 10 million shots"),
+        (
+            format!("{} | $0 simulate {piped}", list("balls", 10_000_000)),
+            "\"balls\" has more items than the limit of 10 million",
+        ),
+        (
+            format!("{} | $0 scene {piped} --matrices", list("nodes", 1_000_000)),
+            "\"nodes\" has more items than the limit of 1 million",
+        ),
+    ] {
+        assert_refused(&folder, &format!("ulimit -v 1500000; {script}"), words);
+    }
+}
