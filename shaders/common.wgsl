@@ -1,19 +1,28 @@
-// What every shader shares. Positions are in the picture's pixels, y down.
+// What every shader shares. Positions are in the picture's pixels, y down. A box, and so a pixel,
+// is its sides: left, top, right and bottom.
 //
-// Shapes reach the fragment stage as flat values, and are measured from the pixel's own position.
-// Interpolated coordinates would carry the rasteriser's rounding of the vertices.
+// A file in shapes/ defines one kind, for both ways of drawing:
+//
+//   struct Instance             what the canvas wrote
+//   struct Shape                the same, made ready for shading, with a vertex of its cover
+//   fn place(Instance, vertex)  from one to the other
+//   fn shade(Shape, pixel)      its `Paint` on any pixel
+//
+// A shape's values are flat, and are measured from the pixel's own position. Interpolated
+// coordinates would carry the rasteriser's rounding of the vertices.
 
-// Whether the target encodes what is written to it as sRGB.
-override SRGB_TARGET: bool;
+// An sRGB colour with straight alpha, and the share of the pixel that it covers: all from 0 to 1.
+struct Paint {
+    colour: vec4f,
+    coverage: f32,
+}
 
-// Whether a polygon may have more points than its shader holds at once.
-override LONG_CHAINS: bool;
-
-// The picture's size, in xy.
-@group(0) @binding(0) var<uniform> picture: vec4f;
+fn middle(pixel: vec4f) -> vec2f {
+    return pixel.xy + 0.5;
+}
 
 fn to_clip(pixel: vec2f) -> vec4f {
-    return vec4f(pixel * (vec2f(2.0, -2.0) / picture.xy) + vec2f(-1.0, 1.0), 0.0, 1.0);
+    return vec4f(pixel * (vec2f(2.0, -2.0) / picture.size) + vec2f(-1.0, 1.0), 0.0, 1.0);
 }
 
 // The corners of the square -1..1, in the order of a triangle strip.
@@ -23,7 +32,7 @@ fn strip_corner(vertex: u32) -> vec2f {
 
 // A corner of a strip over the pixels that a box touches, cut to the picture.
 fn box_corner(low: vec2f, high: vec2f, vertex: u32) -> vec2f {
-    return clamp(select(floor(low), ceil(high), strip_corner(vertex) > vec2f(0.0)), vec2f(0.0), picture.xy);
+    return clamp(select(floor(low), ceil(high), strip_corner(vertex) > vec2f(0.0)), vec2f(0.0), picture.size);
 }
 
 // The same for a box that reaches so far each way from its centre, in clip space.
@@ -43,13 +52,4 @@ fn frame_corner(outer: vec4f, inner: vec4f, vertex: u32) -> vec4f {
     let pixels = select(row, column, side >= 2);
     // A side's vertices are the strip corners 0, 1, 2 and 2, 1, 3: the digits of this number.
     return to_clip(box_corner(pixels.xy, pixels.zw, (0x312210u >> (vertex % 6 * 4)) & 3));
-}
-
-// An sRGB colour with straight alpha, as the target blends it.
-fn premultiplied(colour: vec4f) -> vec4f {
-    var rgb = colour.rgb;
-    if SRGB_TARGET {
-        rgb = select(pow((rgb + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045));
-    }
-    return vec4f(rgb * colour.a, colour.a);
 }

@@ -1,37 +1,46 @@
 // The share of a pixel's square that a shape covers. Over all pixels it adds up to the shape's
 // area, so thin and tiny shapes fade and never flicker.
+//
+// Each formula is split into parts that depend on one side or one corner of the pixel. When a tile
+// of pixels is shaded at once, the compiler works out those parts once for all that share them.
 
 // From this radius in pixels, an arc is as good as straight within a pixel.
 const GENTLE_RADIUS = 12.0;
 
-// A box with the sides (left, top, right, bottom), in the pixel centred on `pixel`.
-fn box_coverage(sides: vec4f, pixel: vec2f) -> f32 {
-    let inside = saturate(sides - (pixel - 0.5).xyxy);
+// Whether any disc may be that large.
+override LARGE_DISCS: bool = true;
+
+// A box with the given sides.
+fn box_coverage(sides: vec4f, pixel: vec4f) -> f32 {
+    let inside = saturate(sides - pixel.xyxy);
     return (inside.z - inside.x) * (inside.w - inside.y);
 }
 
-// The area that the unit disc shares with the box `centre` +- `half`.
+// The area that the unit disc shares with a box, times `scale`.
 //
-// Let Q(x, y) be the disc's area between the origin and (x, y). Then the answer is Q's second
+// Let Q(x, y) be the disc's signed area between the origin and (x, y). Then the answer is Q's second
 // difference over the box's corners. For a corner in the disc, Q is xy. For one outside, Q is a
 // quarter of the disc less the half-segments beyond x and beyond y.
-fn unit_disc_overlap(centre: vec2f, half: vec2f) -> f32 {
-    let sides = vec4f(abs(centre) - half, abs(centre) + half);
-    let reach = min(abs(sides), vec4f(1.0));
+fn unit_disc_overlap(sides: vec4f, scale: f32) -> f32 {
+    let reach = clamp(sides, vec4f(-1.0), vec4f(1.0));
     // A half-segment of depth d has the area d^1.5 times a smooth function, fitted here.
-    let d = 1.0 - reach;
+    let d = 1.0 - abs(reach);
     let beyond = d * sqrt(d) * (0.942809 - d * (0.14129603 + d * (0.01338153 + d * (0.00092096 + d * 0.00181235))));
+    let flip = select(vec4f(1.0), vec4f(-1.0), sides < vec4f(0.0));
+    let arm = flip * scale * (0.3926991 - beyond);
     let x = reach.xzxz;
     let y = reach.yyww;
-    let q = select(0.7853982 - beyond.xzxz - beyond.yyww, x * y, x * x + y * y <= vec4f(1.0));
-    let flip = select(vec2f(1.0), vec2f(-1.0), sides.xy < vec2f(0.0));
-    return q.w - q.z * flip.x - (q.y - q.x * flip.x) * flip.y;
+    let q = select(arm.xzxz * flip.yyww + flip.xzxz * arm.yyww, x * (y * scale), x * x <= 1.0 - y * y);
+    return (q.w - q.z) - (q.y - q.x);
 }
 
-// A disc, in the pixel whose centre lies `offset` from its own. `inverse` is 1 / radius.
-fn disc_coverage(offset: vec2f, radius: f32, inverse: f32) -> f32 {
-    let exact = unit_disc_overlap(offset * inverse, vec2f(0.5 * inverse)) * radius * radius;
-    return saturate(select(exact, radius + 0.5 - length(offset), radius >= GENTLE_RADIUS));
+// A disc about the origin. `inverse` is 1 / radius.
+fn disc_coverage(pixel: vec4f, radius: f32, inverse: f32) -> f32 {
+    let exact = unit_disc_overlap(pixel * inverse, radius * radius);
+    // Near the edge, (r^2 - d^2) / 2r is r - d. Being linear in area, it also keeps the disc's own.
+    let squares = middle(pixel) * middle(pixel) * (0.5 * inverse);
+    let gentle = (0.5 * radius + 0.5 - squares.y) - squares.x;
+    return select(exact, saturate(gentle), LARGE_DISCS & (radius >= GENTLE_RADIUS));
 }
 
 // How far a point lies inside the edge of a box about the origin whose corners are rounded.
@@ -41,39 +50,43 @@ fn rounded_box_depth(offset: vec2f, half_size: vec2f, rounding: f32) -> f32 {
 }
 
 // That box is a disc, cut in four and moved apart by a cross.
-fn rounded_box_coverage(offset: vec2f, half_size: vec2f, rounding: f32) -> f32 {
+fn rounded_box_coverage(pixel: vec4f, half_size: vec2f, rounding: f32) -> f32 {
     let core = half_size - rounding;
-    let pixel = vec4f(offset - 0.5, offset + 0.5);
     let whole = clamp(pixel, -half_size.xyxy, half_size.xyxy);
     let straight = clamp(pixel, -core.xyxy, core.xyxy);
     let in_whole = whole.zw - whole.xy;
     let in_straight = straight.zw - straight.xy;
     let in_cross = in_straight.x * in_whole.y + (in_whole.x - in_straight.x) * in_straight.y;
-    let curved = (whole - straight) / max(rounding, 1e-6);
-    let in_disc = unit_disc_overlap(0.5 * (curved.xy + curved.zw), 0.5 * (curved.zw - curved.xy)) * rounding * rounding;
-    return saturate(select(in_cross + in_disc, rounded_box_depth(offset, half_size, rounding) + 0.5, rounding >= GENTLE_RADIUS));
+    let in_disc = unit_disc_overlap((whole - straight) / max(rounding, 1e-6), rounding * rounding);
+    let gentle = rounded_box_depth(middle(pixel), half_size, rounding) + 0.5;
+    return saturate(select(in_cross + in_disc, gentle, rounding >= GENTLE_RADIUS));
 }
 
 // An upright ellipse with `radii`, sheared along x. The pixel is sheared with it, which moves
 // coverage a little along each row and keeps the row's sum.
 fn ellipse_coverage(offset: vec2f, radii: vec2f, shear: f32) -> f32 {
     let unit = vec2f(offset.x - shear * offset.y, offset.y) / radii;
-    let exact = unit_disc_overlap(unit, 0.5 / radii) * radii.x * radii.y;
+    let exact = unit_disc_overlap(vec4f(unit - 0.5 / radii, unit + 0.5 / radii), radii.x * radii.y);
     let slope = unit / radii;
     let steepness = length(vec2f(slope.x, slope.y - shear * slope.x)) / length(unit);
     let gentle = select(0.5 + (1.0 - length(unit)) / steepness, 1.0, dot(unit, unit) < 0.25);
     return saturate(select(exact, gentle, radii.x >= GENTLE_RADIUS));
 }
 
-// The signed area of the pixel 0..1 that lies left of the edge from `a` to `b`. Over a closed
-// chain of edges, these add up to the area inside it.
-fn edge_area(a: vec2f, b: vec2f) -> f32 {
-    // dx/dy and dy/dx. Where one would be infinite, nothing depends on it.
+// The signed area of a pixel that lies left of the edge from `a` to `b`. Over a closed chain of
+// edges, these add up to the area inside it. `limit` is an x at or a little past the pixel's right side.
+fn edge_area(a: vec2f, b: vec2f, pixel: vec4f, limit: f32) -> f32 {
+    // Where dx/dy would be infinite, nothing depends on it.
     let step = b - a;
-    let slopes = select(step / step.yx, vec2f(0.0), abs(step.yx) < vec2f(1e-12));
-    // Pressed into the pixel, the edge runs down x.x, across to x.y, and down that.
-    let y = saturate(vec2f(a.y, b.y));
-    let x = saturate(a.x + (y - a.y) * slopes.x);
-    let across = saturate(a.y + (0.5 * (x.x + x.y) - a.x) * slopes.y);
-    return x.x * (across - y.x) + x.y * (y.y - across);
+    let slope = select(step.x / step.y, 0.0, abs(step.y) < 1e-12);
+    // The part of the edge in the pixel's row.
+    let y = clamp(vec2f(a.y, b.y), pixel.yy, pixel.ww);
+    let x = a.x + (y - a.y) * slope;
+    let width = max(abs(x.y - x.x), 1e-4);
+    // From each side of the pixel to that part, the area is a triangle and then a rectangle.
+    // A part past the limit is brought up to it, which keeps their difference exact.
+    let far = min(max(x.x, x.y), limit + width) - pixel.xz;
+    let slanted = clamp(far, vec2f(0.0), vec2f(width));
+    let area = slanted * ((y.y - y.x) / width) * (far - 0.5 * slanted);
+    return area.x - area.y;
 }

@@ -11,6 +11,9 @@ use std::ops::Range;
 /// The most points that the polygon shader takes at no extra cost: its `HELD_POINTS`.
 pub const SHORT_CHAIN: usize = 8;
 
+/// As in `coverage.wgsl`: a disc or an ellipse with a smaller radius than this is shaded by exact areas.
+pub(crate) const GENTLE_RADIUS: f64 = 12.0;
+
 /// The kinds of instance. Each has a shader of its own: one shader for all is half as fast on a software adapter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -173,6 +176,14 @@ pub struct SlabInstance {
     pub grain: f32,
     /// Its colour.
     pub colour: Colour,
+}
+
+impl SlabInstance {
+    /// The number of each [`Finish`](super::Finish), as `slab.wgsl` has them.
+    pub(crate) const FLAT: f32 = 0.0;
+    pub(crate) const SOFT: f32 = 1.0;
+    pub(crate) const CLOTH: f32 = 2.0;
+    pub(crate) const WOOD: f32 = 3.0;
 }
 
 /// A closed chain of [`DrawList::points`], which lie within -1..1, under an affine map.

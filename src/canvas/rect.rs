@@ -51,10 +51,10 @@ impl Canvas {
         let scale = self.camera.scale();
         let (centre, half_size) = (self.camera.to_pixels(rect.centre()), rect.size() * (scale / 2.0));
         let (finish, grain, spread) = match finish {
-            Finish::Flat => (0.0, 0.0, 0.0),
-            Finish::Soft { blur } => (1.0, blur * scale, blur * scale),
-            Finish::Cloth { weave } => (2.0, weave * scale, 0.0),
-            Finish::Wood { rail } => (3.0, rail * scale, 0.0),
+            Finish::Flat => (SlabInstance::FLAT, 0.0, 0.0),
+            Finish::Soft { blur } => (SlabInstance::SOFT, blur * scale, blur * scale),
+            Finish::Cloth { weave } => (SlabInstance::CLOTH, weave * scale, 0.0),
+            Finish::Wood { rail } => (SlabInstance::WOOD, rail * scale, 0.0),
         };
         if half_size.max_element() > SHADED_REACH {
             self.rect(rect, colour);

@@ -1,14 +1,11 @@
 //! Discs, rings and ellipses.
 
-use super::list::{DiscInstance, EllipseInstance, Kind, RingInstance};
+use super::list::{DiscInstance, EllipseInstance, GENTLE_RADIUS, Kind, RingInstance};
 use super::{Canvas, F32_REACH, Stroke, narrow};
 use crate::geom::Colour;
 use glam::{DAffine2, DMat2, DMat3, DVec2};
 
-/// As in `coverage.wgsl`: an ellipse with a smaller radius than this is shaded by exact areas.
-const GENTLE_RADIUS: f64 = 12.0;
-
-/// The product of such an ellipse's radii past which those areas are too coarse in f32.
+/// The product of a thin ellipse's radii past which its exact areas are too coarse in f32.
 const NEEDLE_AREA: f64 = 2000.0;
 
 /// How far, in pixels, a chord may stray from the arc of a huge ellipse.

@@ -12,15 +12,19 @@
 //! ```
 
 mod bands;
+mod choice;
 mod device;
 mod fault;
 mod image;
+mod instanced;
+mod make;
 mod offscreen;
-mod pipelines;
 mod renderer;
+mod shapes;
 mod stopwatch;
-mod upload;
+mod tiled;
 
+pub use choice::DrawPath;
 pub use device::Gpu;
 pub use image::Image;
 pub use offscreen::Offscreen;

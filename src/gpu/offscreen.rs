@@ -1,6 +1,5 @@
-use super::{Error, Gpu, Renderer, Stats, upload};
+use super::{DrawPath, Error, Gpu, Renderer, Stats, make};
 use crate::canvas::Canvas;
-use crate::geom::Colour;
 use glam::{UVec2, uvec2};
 
 /// The usual format of windows, and the one that Mesa's software adapter draws to fastest.
@@ -24,15 +23,21 @@ impl Offscreen {
         }
     }
 
+    /// Chooses a way of drawing, as [`Renderer::set_path`] does.
+    pub fn with_path(mut self, path: DrawPath) -> Self {
+        self.renderer.set_path(path);
+        self
+    }
+
     /// Starts drawing `canvas`. [`Gpu::wait`] waits for the end.
     pub fn draw(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
-        let stats = self.prepare(canvas)?;
-        self.gpu.queue.submit([self.encode(canvas.background())]);
+        let (commands, stats) = self.encode(canvas)?;
+        self.gpu.queue.submit([commands]);
         Ok(stats)
     }
 
-    /// The first half of [`Self::draw`]: fits the texture to `canvas`, and uploads it.
-    pub fn prepare(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
+    /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
+    pub fn encode(&mut self, canvas: &Canvas) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let (size, limit) = (canvas.size(), self.gpu.device.limits().max_texture_dimension_2d);
         if size.min_element() == 0 || size.max_element() > limit {
             return Err(Error::Size { width: size.x, height: size.y, limit });
@@ -40,12 +45,7 @@ impl Offscreen {
         if size != uvec2(self.texture().width(), self.texture().height()) {
             self.target = target(&self.gpu, size);
         }
-        self.renderer.prepare(canvas)
-    }
-
-    /// The second half: the commands that draw the prepared canvas, for you to submit.
-    pub fn encode(&self, background: Colour) -> wgpu::CommandBuffer {
-        self.renderer.encode(&self.target, background)
+        self.renderer.encode(canvas, &self.target)
     }
 
     /// The texture that holds the last picture.
@@ -60,6 +60,6 @@ impl Offscreen {
 }
 
 fn target(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
-    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-    upload::texture(&gpu.device, size.x, size.y, FORMAT, usage).create_view(&Default::default())
+    let usage = Renderer::TARGET_USAGES | wgpu::TextureUsages::COPY_SRC;
+    make::texture(&gpu.device, size.x, size.y, FORMAT, usage).create_view(&Default::default())
 }

@@ -1,21 +1,21 @@
-use super::Error;
-use super::pipelines::{self, Pipeline};
-use super::upload::{Draw, Instances, Points};
-use crate::canvas::list::Kind;
-use crate::canvas::{Canvas, Viewport};
+use super::instanced::Instanced;
+use super::tiled::Tiled;
+use super::{DrawPath, Error};
+use crate::canvas::Canvas;
 use crate::geom::Colour;
-use glam::UVec2;
 
 /// What a frame took to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
     /// Instances drawn.
     pub instances: usize,
-    /// Draw calls issued.
+    /// Draw calls issued or, in tiles, compute dispatches.
     pub draw_calls: usize,
+    /// Whether it was drawn in tiles, and not from vertex buffers.
+    pub tiled: bool,
 }
 
-/// Draws canvases to targets of one format, from instanced vertex buffers.
+/// Draws canvases to targets of one format, by the [`DrawPath`] that suits each.
 ///
 /// Give it a format that is not sRGB, and colours blend as bytes, as they do in browsers. With an
 /// sRGB one, opaque colours come out the same but edges blend in linear light.
@@ -26,92 +26,60 @@ pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
     format: wgpu::TextureFormat,
-    layout: wgpu::BindGroupLayout,
-    /// Each is compiled when its kind is first drawn, which shortens the wait for the first frame.
-    pipelines: [Option<Pipeline>; Kind::ALL.len()],
-    picture: wgpu::Buffer,
-    size: UVec2,
-    points: Points,
-    bindings: wgpu::BindGroup,
-    instances: Instances,
+    path: DrawPath,
+    instanced: Instanced,
+    /// `None` if the device or the format does not allow it.
+    tiled: Option<Tiled>,
 }
 
 impl Renderer {
+    /// What a target must allow for either path to draw on it. Instancing needs only the first.
+    pub const TARGET_USAGES: wgpu::TextureUsages =
+        wgpu::TextureUsages::RENDER_ATTACHMENT.union(wgpu::TextureUsages::COPY_DST);
+
     /// A renderer for single-sampled targets of `format`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
-        let picture = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("carom picture"),
-            size: size_of::<[f32; 4]>() as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        let (layout, points) = (pipelines::bind_group_layout(device), Points::new(device, 0));
-        Self {
-            device: device.clone(),
-            queue: queue.clone(),
-            format,
-            pipelines: Default::default(),
-            bindings: bind(device, &layout, &picture, &points),
-            layout,
-            picture,
-            size: UVec2::ZERO,
-            points,
-            instances: Instances::default(),
-        }
+        let (instanced, tiled) = (Instanced::new(device, format), Tiled::new(device, format));
+        Self { device: device.clone(), queue: queue.clone(), format, path: DrawPath::Auto, instanced, tiled }
+    }
+
+    /// Sets how [`Self::draw`] and [`Self::encode`] draw from now on.
+    pub fn set_path(&mut self, path: DrawPath) {
+        self.path = path;
     }
 
     /// Clears `target`, which has the canvas's size, to the canvas's background, and draws on it.
     pub fn draw(&mut self, canvas: &Canvas, target: &wgpu::TextureView) -> Result<Stats, Error> {
-        let stats = self.prepare(canvas)?;
-        self.queue.submit([self.encode(target, canvas.background())]);
+        let (commands, stats) = self.encode(canvas, target)?;
+        self.queue.submit([commands]);
         Ok(stats)
     }
 
-    /// The commands that clear `target` to `background`, and draw the prepared canvas on it.
-    pub fn encode(&self, target: &wgpu::TextureView, background: Colour) -> wgpu::CommandBuffer {
+    /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
+    pub fn encode(&mut self, canvas: &Canvas, target: &wgpu::TextureView) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.record(&mut self.begin_pass(&mut encoder, target, background));
-        encoder.finish()
+        let tiled = self.tiled.as_mut().filter(|_| self.path.wants_tiles(&self.device, canvas));
+        let stats = match tiled.and_then(|tiled| tiled.draw(&self.queue, &mut encoder, canvas, target.texture())) {
+            Some(draw_calls) => Stats { instances: canvas.list().instances(), draw_calls, tiled: true },
+            None => {
+                let stats = self.prepare(canvas)?;
+                self.record(&mut self.begin_pass(&mut encoder, target, canvas.background()));
+                stats
+            }
+        };
+        Ok((encoder.finish(), stats))
     }
 
     /// Uploads a canvas for [`Self::record`].
     pub fn prepare(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
-        let (device, list) = (&self.device, canvas.list());
-        if list.points().len() > self.points.capacity() {
-            self.points = Points::new(device, list.points().len());
-            self.bindings = bind(device, &self.layout, &self.picture, &self.points);
-        }
-        self.points.upload(&self.queue, list.points())?;
-        if self.size != canvas.size() {
-            self.size = canvas.size();
-            self.queue.write_buffer(&self.picture, 0, bytemuck::bytes_of(&self.size.as_vec2().to_array()));
-        }
-        self.instances.upload(device, &self.queue, list);
-        for kind in list.batches().map(|batch| batch.kind) {
-            self.pipelines[kind as usize].get_or_insert_with(|| Pipeline::new(device, &self.layout, self.format, kind));
-        }
-        Ok(Stats { instances: list.instances(), draw_calls: self.instances.draws.len() })
+        let draw_calls = self.instanced.prepare(&self.device, &self.queue, canvas)?;
+        Ok(Stats { instances: canvas.list().instances(), draw_calls, tiled: false })
     }
 
-    /// Draws the prepared canvas, without its background, into a pass of your own. The pass has one
-    /// colour target of the canvas's size, and no depth buffer.
+    /// Draws the prepared canvas, by instancing and without its background, into a pass of your own.
+    /// The pass has one colour target of the canvas's size, and no depth buffer.
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
-        let scissor = |pass: &mut wgpu::RenderPass<'_>, Viewport { origin, size }| {
-            pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
-        };
-        pass.set_bind_group(0, &self.bindings, &[]);
-        let mut clip = None;
-        for Draw { buffer, batch } in &self.instances.draws {
-            let shape = self.pipelines[batch.kind as usize].as_ref().expect("`prepare` made it");
-            if clip.replace(batch.clip) != Some(batch.clip) {
-                scissor(pass, batch.clip);
-            }
-            pass.set_pipeline(&shape.pipeline);
-            let bytes = batch.bytes.start as u64..batch.bytes.end as u64;
-            pass.set_vertex_buffer(0, self.instances.buffers[*buffer].slice(bytes));
-            pass.draw(0..shape.vertices, 0..(batch.bytes.len() / batch.kind.stride()) as u32);
-        }
-        scissor(pass, Viewport::whole(self.size));
+        self.instanced.record(pass);
     }
 
     /// Begins a pass that clears `target` to `background`.
@@ -136,18 +104,4 @@ impl Renderer {
             ..Default::default()
         })
     }
-}
-
-fn bind(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    picture: &wgpu::Buffer,
-    points: &Points,
-) -> wgpu::BindGroup {
-    let points = points.texture.create_view(&Default::default());
-    let entries = [
-        wgpu::BindGroupEntry { binding: 0, resource: picture.as_entire_binding() },
-        wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&points) },
-    ];
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("carom"), layout, entries: &entries })
 }

@@ -1,14 +1,14 @@
 //! The GPU's copy of a draw list. It grows to the largest frame so far, and is then reused.
 
-use super::Error;
 use crate::canvas::list::{Batch, DrawList};
+use crate::gpu::{Error, make};
 use std::ops::Range;
 
 /// The largest instance buffer, even where the adapter allows more. Drivers find room for several
 /// of these more easily than for one vast buffer.
 const MAX_BUFFER_BYTES: u64 = 1 << 28;
 
-/// The points in a row of their texture, as `polygon.wgsl` reads it. Every adapter allows this width.
+/// The points in a row of their texture, as `instanced.wgsl` reads it. Every adapter allows this width.
 const ROW: usize = 2048;
 
 /// One draw call: a batch, or the part of it that lies in one buffer. Its `bytes` count from that buffer's start.
@@ -48,12 +48,8 @@ impl Instances {
 
     fn write(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, index: usize, bytes: &[u8], capacity: usize) {
         if self.buffers.get(index).is_none_or(|buffer| buffer.size() < bytes.len() as u64) {
-            let grown = device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("carom instances"),
-                size: bytes.len().next_power_of_two().min(capacity) as u64,
-                usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            });
+            let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
+            let grown = make::buffer(device, bytes.len().next_power_of_two().min(capacity) as u64, usage);
             self.buffers.splice(index..self.buffers.len().min(index + 1), [grown]);
         }
         queue.write_buffer(&self.buffers[index], 0, bytes);
@@ -71,7 +67,7 @@ impl Points {
     pub fn new(device: &wgpu::Device, count: usize) -> Self {
         let height = (count.div_ceil(ROW).next_power_of_two() as u32).min(device.limits().max_texture_dimension_2d);
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        Self { texture: texture(device, ROW as u32, height, wgpu::TextureFormat::Rg32Float, usage) }
+        Self { texture: make::texture(device, ROW as u32, height, wgpu::TextureFormat::Rg32Float, usage) }
     }
 
     pub fn capacity(&self) -> usize {
@@ -97,24 +93,4 @@ impl Points {
         }
         Ok(())
     }
-}
-
-/// A plain 2D texture.
-pub fn texture(
-    device: &wgpu::Device,
-    width: u32,
-    height: u32,
-    format: wgpu::TextureFormat,
-    usage: wgpu::TextureUsages,
-) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("carom"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    })
 }

@@ -20,21 +20,25 @@ struct Instance {
     @location(2) colour: vec4f,
 }
 
-struct Fragment {
-    @builtin(position) pixel: vec4f,
+struct Shape {
+    @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) ball: vec4f,
-    @location(1) @interpolate(flat, either) orientation: vec4f,
-    @location(2) @interpolate(flat, either) colour: vec4f,
-}
-
-@vertex
-fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
-    return Fragment(around(in.ball.xy, in.ball.zz, vertex), in.ball, in.orientation, in.colour);
+    @location(1) @interpolate(flat, either) colour: vec4f,
+    // The picture's axes, in the ball's own.
+    @location(2) @interpolate(flat, either) right: vec3f,
+    @location(3) @interpolate(flat, either) down: vec3f,
+    @location(4) @interpolate(flat, either) away: vec3f,
 }
 
 // `v` turned by the inverse of the quaternion `q`.
 fn turn_back(q: vec4f, v: vec3f) -> vec3f {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) - q.w * v);
+}
+
+fn place(in: Instance, vertex: u32) -> Shape {
+    let right = turn_back(in.orientation, vec3f(1.0, 0.0, 0.0));
+    let down = turn_back(in.orientation, vec3f(0.0, 1.0, 0.0));
+    return Shape(around(in.ball.xy, in.ball.zz, vertex), in.ball, in.colour, right, down, cross(right, down));
 }
 
 // The ball's colour at `point`, on its own unit sphere. `blur` is how far each coordinate moves across a pixel.
@@ -58,14 +62,16 @@ fn light(albedo: vec3f, normal: vec3f) -> vec3f {
     return mix(albedo * lamp + bounce * (0.5 * albedo + 0.4), vec3f(1.0), glint);
 }
 
-@fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
-    let offset = in.pixel.xy - in.ball.xy;
+fn shade(in: Shape, pixel: vec4f) -> Paint {
     // A ball under a pixel wide is shaded as if by its middle, not its dark rim.
-    let across = offset / max(in.ball.z, 1.5);
+    let step = 1.0 / max(in.ball.z, 1.5);
+    let across = (middle(pixel) - in.ball.xy) * step;
     let normal = normalize(vec3f(across, -sqrt(max(1.0 - dot(across, across), 0.0))));
-    let point = turn_back(in.orientation, normal);
-    let albedo = paint(in.colour.rgb, in.ball.w, point, fwidth(point) + 1e-6);
-    let coverage = disc_coverage(offset, in.ball.z, 1.0 / max(in.ball.z, 1e-6));
-    return premultiplied(vec4f(light(albedo, normal), in.colour.a * coverage));
+    let point = mat3x3f(in.right, in.down, in.away) * normal;
+    // At the rim the surface is steepest over the last pixel, not endlessly steep.
+    let slope = normal.xy / max(-normal.z, sqrt(step));
+    let blur = (abs(in.right + in.away * slope.x) + abs(in.down + in.away * slope.y)) * step + 1e-6;
+    let albedo = paint(in.colour.rgb, in.ball.w, point, blur);
+    let coverage = disc_coverage(pixel - in.ball.xyxy, in.ball.z, 1.0 / max(in.ball.z, 1e-6));
+    return Paint(vec4f(saturate(light(albedo, normal)), in.colour.a), coverage);
 }

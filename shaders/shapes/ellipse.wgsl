@@ -5,8 +5,8 @@ struct Instance {
     @location(2) colour: vec4f,
 }
 
-struct Fragment {
-    @builtin(position) pixel: vec4f,
+struct Shape {
+    @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) centre: vec2f,
     @location(1) @interpolate(flat, either) form: vec4f,
     @location(2) @interpolate(flat, either) colour: vec4f,
@@ -16,15 +16,13 @@ fn swap_if(swapped: f32, v: vec2f) -> vec2f {
     return select(v, v.yx, swapped > 0.5);
 }
 
-@vertex
-fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
+fn place(in: Instance, vertex: u32) -> Shape {
     let upright = strip_corner(vertex) * (in.form.xy + vec2f(1.0, 0.5));
     let corner = in.centre + swap_if(in.form.w, vec2f(upright.x + in.form.z * upright.y, upright.y));
     let form = vec4f(max(in.form.xy, vec2f(1e-6)), in.form.zw);
-    return Fragment(to_clip(corner), in.centre, form, premultiplied(in.colour));
+    return Shape(to_clip(corner), in.centre, form, in.colour);
 }
 
-@fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
-    return in.colour * ellipse_coverage(swap_if(in.form.w, in.pixel.xy - in.centre), in.form.xy, in.form.z);
+fn shade(in: Shape, pixel: vec4f) -> Paint {
+    return Paint(in.colour, ellipse_coverage(swap_if(in.form.w, middle(pixel) - in.centre), in.form.xy, in.form.z));
 }

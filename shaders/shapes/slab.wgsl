@@ -6,6 +6,9 @@ const SOFT = 1.0;
 const CLOTH = 2.0;
 const WOOD = 3.0;
 
+// The one finish that a pipeline draws, so that the others' code falls away. Negative if it draws any.
+override ONLY_FINISH: f32 = -1.0;
+
 struct Instance {
     // Centre and half size.
     @location(0) box: vec4f,
@@ -14,8 +17,8 @@ struct Instance {
     @location(2) colour: vec4f,
 }
 
-struct Fragment {
-    @builtin(position) pixel: vec4f,
+struct Shape {
+    @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) box: vec4f,
     @location(1) @interpolate(flat, either) style: vec3f,
     @location(2) @interpolate(flat, either) colour: vec4f,
@@ -27,11 +30,10 @@ fn opening(half_size: vec2f, finish: f32, grain: f32) -> vec4f {
     return vec4f(-reach, reach);
 }
 
-@vertex
-fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
+fn place(in: Instance, vertex: u32) -> Shape {
     let reach = in.box.zw + select(0.0, in.style.z, in.style.y == SOFT);
     let inner = in.box.xyxy + opening(in.box.zw, in.style.y, in.style.z);
-    return Fragment(frame_corner(in.box.xyxy + vec4f(-reach, reach), inner, vertex), in.box, in.style, in.colour);
+    return Shape(frame_corner(in.box.xyxy + vec4f(-reach, reach), inner, vertex), in.box, in.style, in.colour);
 }
 
 // Values in -1..1 that look random, one for each of four lattice points.
@@ -77,17 +79,17 @@ fn brightness(offset: vec2f, half_size: vec2f, depth: f32, finish: f32, grain: f
     return select(select(1.0, cloth, finish == CLOTH), wood, is_wood);
 }
 
-@fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
-    let offset = in.pixel.xy - in.box.xy;
+fn shade(in: Shape, pixel: vec4f) -> Paint {
+    let sides = pixel - in.box.xyxy;
+    let offset = middle(sides);
     let rounding = in.style.x;
-    let finish = in.style.y;
+    let finish = select(ONLY_FINISH, in.style.y, ONLY_FINISH < 0.0);
     let grain = max(in.style.z, 1e-3);
 
     let depth = rounded_box_depth(offset, in.box.zw, rounding);
-    let sharp = saturate(rounded_box_coverage(offset, in.box.zw, rounding) - box_coverage(opening(in.box.zw, finish, grain), offset));
+    let sharp = saturate(rounded_box_coverage(sides, in.box.zw, rounding) - box_coverage(opening(in.box.zw, finish, grain), sides));
     let coverage = select(sharp, smoothstep(-1.0, 1.0, depth / max(grain, 0.5)), finish == SOFT);
 
     let colour = saturate(in.colour.rgb * brightness(offset, in.box.zw, depth, finish, grain));
-    return premultiplied(vec4f(colour, in.colour.a * coverage));
+    return Paint(vec4f(colour, in.colour.a), coverage);
 }

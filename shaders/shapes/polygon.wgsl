@@ -6,8 +6,8 @@
 
 const HELD_POINTS = 8u;
 
-// The points of all chains, in rows of 2048. A texture, because some adapters have no storage buffers.
-@group(0) @binding(1) var points: texture_2d<f32>;
+// Whether a polygon may have more points than that.
+override LONG_CHAINS: bool = true;
 
 struct Instance {
     @location(0) axes: vec4f,
@@ -17,8 +17,8 @@ struct Instance {
     @location(3) colour: vec4f,
 }
 
-struct Fragment {
-    @builtin(position) pixel: vec4f,
+struct Shape {
+    @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) colour: vec4f,
     // The held points, two to a value, as offsets from the centre. A short chain repeats its last.
     @location(1) @interpolate(flat, either) held0: vec4f,
@@ -33,7 +33,7 @@ struct Fragment {
 
 // A point's offset in pixels from the polygon's centre.
 fn point(index: u32, axes: vec4f) -> vec2f {
-    let unit = textureLoad(points, vec2(index & 2047, index >> 11), 0).xy;
+    let unit = chain_point(index);
     return axes.xy * unit.x + axes.zw * unit.y;
 }
 
@@ -53,8 +53,7 @@ fn bounding_corner(in: Instance, low: vec2f, high: vec2f, vertex: u32) -> vec2f 
     return select(upright, slanted, 8.0 * reach.x * reach.y < (high.x - low.x) * (high.y - low.y));
 }
 
-@vertex
-fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
+fn place(in: Instance, vertex: u32) -> Shape {
     let a = held_pair(in, 0u);
     let b = held_pair(in, 2u);
     let c = held_pair(in, 4u);
@@ -65,31 +64,38 @@ fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
     let bounds = select(vec4f(-reach, reach), vec4f(min(lows.xy, lows.zw), max(highs.xy, highs.zw)), in.chain.y <= HELD_POINTS);
     let corner = to_clip(bounding_corner(in, bounds.xy, bounds.zw, vertex));
     let chain = vec4f(vec4(in.chain >> vec2(16u), in.chain & vec2(0xffffu)));
-    return Fragment(corner, premultiplied(in.colour), a, b, c, d, in.centre, in.axes, chain);
+    return Shape(corner, in.colour, a, b, c, d, in.centre, in.axes, chain);
+}
+
+// The index of the first point, and how many there are.
+fn chain_of(in: Shape) -> vec2u {
+    return (vec2u(in.chain.xy) << vec2(16u)) + vec2u(in.chain.zw);
+}
+
+// The paint for a pixel of which all the edges together take `area`.
+fn filled(in: Shape, area: f32) -> Paint {
+    return Paint(in.colour, min(abs(area), 1.0));
 }
 
 // Takes one more edge into `walk`, which holds the point reached and the area so far.
-fn follow(walk: vec3f, to: vec2f) -> vec3f {
-    return vec3f(to, walk.z + edge_area(walk.xy, to));
+fn follow(walk: vec3f, to: vec2f, pixel: vec4f) -> vec3f {
+    return vec3f(to, walk.z + edge_area(walk.xy, to, pixel, pixel.z));
 }
 
-fn follow_pair(walk: vec3f, pair: vec4f) -> vec3f {
-    return follow(follow(walk, pair.xy), pair.zw);
+fn follow_pair(walk: vec3f, pair: vec4f, pixel: vec4f) -> vec3f {
+    return follow(follow(walk, pair.xy, pixel), pair.zw, pixel);
 }
 
-@fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
-    // Points are measured from the pixel's top left corner.
-    let origin = (in.pixel.xy - 0.5 - in.centre).xyxy;
-    let start = in.held0 - origin;
-    var walk = follow(vec3f(start.xy, 0.0), start.zw);
-    walk = follow_pair(follow_pair(follow_pair(walk, in.held1 - origin), in.held2 - origin), in.held3 - origin);
+fn shade(in: Shape, pixel: vec4f) -> Paint {
+    let sides = pixel - in.centre.xyxy;
+    var walk = follow(vec3f(in.held0.xy, 0.0), in.held0.zw, sides);
+    walk = follow_pair(follow_pair(follow_pair(walk, in.held1, sides), in.held2, sides), in.held3, sides);
     // A software adapter pays for this loop even when it is empty, so it is compiled only where needed.
     if LONG_CHAINS {
-        let chain = (vec2u(in.chain.xy) << vec2(16u)) + vec2u(in.chain.zw);
+        let chain = chain_of(in);
         for (var index = HELD_POINTS; index < chain.y; index++) {
-            walk = follow(walk, point(chain.x + index, in.axes) - origin.xy);
+            walk = follow(walk, point(chain.x + index, in.axes), sides);
         }
     }
-    return in.colour * min(abs(follow(walk, start.xy).z), 1.0);
+    return filled(in, follow(walk, in.held0.xy, sides).z);
 }

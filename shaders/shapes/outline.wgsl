@@ -6,23 +6,21 @@ struct Instance {
     @location(2) colour: vec4f,
 }
 
-struct Fragment {
-    @builtin(position) pixel: vec4f,
+struct Shape {
+    @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) outer: vec4f,
     @location(1) @interpolate(flat, either) inner: vec4f,
     @location(2) @interpolate(flat, either) colour: vec4f,
 }
 
-@vertex
-fn vertex(in: Instance, @builtin(vertex_index) vertex: u32) -> Fragment {
+fn place(in: Instance, vertex: u32) -> Shape {
     let spread = vec4f(-0.5, -0.5, 0.5, 0.5) * in.width;
     let outer = in.sides + spread;
     let shrunk = in.sides - spread;
     let inner = vec4f(shrunk.xy, max(shrunk.xy, shrunk.zw));
-    return Fragment(frame_corner(outer, inner, vertex), outer, inner, premultiplied(in.colour));
+    return Shape(frame_corner(outer, inner, vertex), outer, inner, in.colour);
 }
 
-@fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
-    return in.colour * (box_coverage(in.outer, in.pixel.xy) - box_coverage(in.inner, in.pixel.xy));
+fn shade(in: Shape, pixel: vec4f) -> Paint {
+    return Paint(in.colour, box_coverage(in.outer, pixel) - box_coverage(in.inner, pixel));
 }

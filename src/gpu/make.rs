@@ -1,0 +1,57 @@
+//! Short ways to make wgpu's resources.
+
+/// A buffer that is not mapped.
+pub fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor { label: Some("carom"), size, usage, mapped_at_creation: false })
+}
+
+/// A plain 2D texture.
+pub fn texture(
+    device: &wgpu::Device,
+    width: u32,
+    height: u32,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("carom"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    })
+}
+
+/// A layout whose bindings count from 0.
+pub fn bind_group_layout<const N: usize>(
+    device: &wgpu::Device,
+    visibility: wgpu::ShaderStages,
+    types: [wgpu::BindingType; N],
+) -> wgpu::BindGroupLayout {
+    let entry = |(ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries = Vec::from_iter(types.into_iter().zip(0..).map(entry));
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("carom"), entries: &entries })
+}
+
+/// A group whose bindings count from 0.
+pub fn bind_group<const N: usize>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource<'_>; N],
+) -> wgpu::BindGroup {
+    let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
+    let entries = Vec::from_iter(resources.into_iter().zip(0..).map(entry));
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("carom"), layout, entries: &entries })
+}
+
+/// The layout of a pipeline with one bind group.
+pub fn pipeline_layout(device: &wgpu::Device, bindings: &wgpu::BindGroupLayout) -> wgpu::PipelineLayout {
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: Some("carom"),
+        bind_group_layouts: &[Some(bindings)],
+        immediate_size: 0,
+    })
+}

@@ -1,0 +1,74 @@
+//! Each kind's one definition in WGSL, which both ways of drawing compile.
+
+use crate::canvas::list::Kind;
+use wgpu::VertexFormat::{self, Float32, Float32x2, Float32x3, Float32x4, Uint32x2, Unorm8x4};
+
+/// The text of a file in `shaders/`.
+macro_rules! shader {
+    ($name:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))
+    };
+}
+pub(super) use shader;
+
+/// A kind's shader, the fields of its `Instance` in order, and how many rectangles the rasteriser covers one with.
+pub struct Shape {
+    text: &'static str,
+    pub fields: &'static [VertexFormat],
+    pub quads: u32,
+}
+
+impl Shape {
+    pub const fn of(kind: Kind) -> Self {
+        let (text, fields, quads): (_, &[_], _) = match kind {
+            Kind::Disc => (shader!("shapes/disc"), &[Float32x3, Unorm8x4], 1),
+            Kind::Ring => (shader!("shapes/ring"), &[Float32x4, Unorm8x4], 4),
+            Kind::Ellipse => (shader!("shapes/ellipse"), &[Float32x2, Float32x4, Unorm8x4], 1),
+            Kind::Ball => (shader!("shapes/ball"), &[Float32x4, Float32x4, Unorm8x4], 1),
+            Kind::Rect => (shader!("shapes/rect"), &[Float32x4, Unorm8x4], 1),
+            Kind::Outline => (shader!("shapes/outline"), &[Float32x4, Float32, Unorm8x4], 4),
+            Kind::Patch => (shader!("shapes/patch"), &[Float32x2, Float32x4, Float32x4, Unorm8x4], 1),
+            Kind::Slab => (shader!("shapes/slab"), &[Float32x4, Float32x3, Unorm8x4], 4),
+            Kind::Polygon | Kind::LongPolygon => {
+                (shader!("shapes/polygon"), &[Float32x4, Float32x2, Uint32x2, Unorm8x4], 1)
+            }
+        };
+        Self { text, fields, quads }
+    }
+
+    /// WGSL has no imports, so the shader comes behind the two that all share.
+    pub fn source(&self) -> String {
+        [shader!("common"), shader!("coverage"), self.text].concat()
+    }
+}
+
+/// Checks that `source` is WGSL that needs no optional capability.
+#[cfg(test)]
+pub fn assert_valid(source: &str) {
+    use wgpu::naga::{front::wgsl, valid};
+    let module = wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let mut validator = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
+    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_is_a_kinds() {
+        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/shapes")).unwrap() {
+            let path = file.unwrap().path();
+            let text = std::fs::read_to_string(&path).unwrap();
+            assert!(Kind::ALL.iter().any(|&kind| Shape::of(kind).text == text), "{path:?}");
+        }
+    }
+
+    #[test]
+    fn the_fields_fill_each_instance() {
+        for (index, kind) in Kind::ALL.into_iter().enumerate() {
+            assert_eq!(Shape::of(kind).fields.iter().map(VertexFormat::size).sum::<u64>(), kind.stride() as u64);
+            assert_eq!(kind as usize, index);
+        }
+    }
+}

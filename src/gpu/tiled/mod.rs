@@ -1,0 +1,176 @@
+//! Drawing in tiles, by compute shaders.
+//!
+//! A software adapter spends about a microsecond on each triangle, and as long again on each 200 fragments, whatever
+//! the shader. So here the CPU lists the shapes that touch each tile of 8 by 4 pixels, and one thread blends a whole
+//! tile in registers.
+//!
+//! Such an adapter also runs both sides of every branch, so a shader can hold only one kind. A tile's list is
+//! therefore cut into *runs* of one kind, and a dispatch draws all the runs of one kind at one depth.
+
+mod band;
+mod bins;
+mod deal;
+pub(super) mod footprint;
+mod grid;
+mod kernels;
+mod lists;
+mod polygon;
+mod sheet;
+
+use super::make;
+use crate::canvas::Canvas;
+use bins::{Bins, Dispatch};
+use glam::{UVec2, uvec2};
+use grid::TILE;
+use kernels::Kernel;
+use sheet::{ROW, Sheet};
+use wgpu::TextureFormat::{Bgra8Unorm, R32Uint, Rgba8Unorm, Rgba32Uint};
+
+/// The threads in a workgroup, as `tiled.wgsl` has them.
+const WORKGROUP: u32 = 64;
+
+/// The most rows of records or of entries. An entry has 24 bits to name a record by.
+const MAX_ROWS: u32 = (1 << 24) / ROW;
+
+/// The `Picture` of `tiled.wgsl`, padded to the spacing that every adapter allows.
+type Uniform = [u32; 64];
+
+#[derive(Debug)]
+pub struct Tiled {
+    device: wgpu::Device,
+    is_bgra: bool,
+    layout: wgpu::BindGroupLayout,
+    /// Each is compiled when it is first needed.
+    pipelines: [Option<wgpu::ComputePipeline>; Kernel::COUNT],
+    bins: Bins,
+    belt: wgpu::util::StagingBelt,
+    uniforms: Vec<Uniform>,
+    uniform_buffer: wgpu::Buffer,
+    records: Sheet,
+    entries: Sheet,
+    below: Sheet,
+    drawn: wgpu::Buffer,
+}
+
+impl Tiled {
+    /// `None` if the device has too little for it, or `format` does not blend as bytes.
+    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Option<Self> {
+        let limits = device.limits();
+        let is_able = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= WORKGROUP
+            && limits.max_storage_textures_per_shader_stage >= 3
+            && limits.max_storage_buffers_per_shader_stage >= 1
+            && limits.max_texture_dimension_2d >= ROW;
+        (is_able && matches!(format, Bgra8Unorm | Rgba8Unorm)).then(|| Self {
+            device: device.clone(),
+            is_bgra: format == Bgra8Unorm,
+            layout: bind_group_layout(device),
+            pipelines: Default::default(),
+            bins: Bins::default(),
+            belt: wgpu::util::StagingBelt::new(device.clone(), 0),
+            uniforms: Vec::new(),
+            uniform_buffer: make::buffer(device, 0, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST),
+            records: Sheet::new(device, ROW, 1, Rgba32Uint),
+            entries: Sheet::new(device, ROW, 1, R32Uint),
+            below: Sheet::new(device, 2, TILE.y, Rgba32Uint),
+            drawn: make::buffer(device, 0, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC),
+        })
+    }
+
+    /// Adds the commands that draw `canvas` on `target`, and returns how many dispatches they hold.
+    /// If the target does not allow it or the picture is too much, it adds nothing and returns `None`.
+    pub fn draw(
+        &mut self,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        canvas: &Canvas,
+        target: &wgpu::Texture,
+    ) -> Option<usize> {
+        let (size, limits) = (canvas.size(), self.device.limits());
+        let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+        let row_bytes = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let padded = uvec2(row_bytes / 4, size.y.next_multiple_of(TILE.y));
+        let bytes = 4 * u64::from(padded.x) * u64::from(padded.y);
+        let fits = target.usage().contains(wgpu::TextureUsages::COPY_DST)
+            && (target.size(), target.mip_level_count()) == (extent, 1)
+            && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+            && (padded / TILE).element_product().div_ceil(WORKGROUP) <= limits.max_compute_workgroups_per_dimension;
+        let rows = (limits.max_buffer_size / u64::from(16 * ROW)).min(MAX_ROWS.into()).checked_ilog2()?;
+        fits.then(|| self.bins.fill(canvas, (ROW as usize) << rows))??;
+
+        grow(&self.device, &mut self.drawn, bytes);
+        let (below, wanted) = (self.below.view.texture(), uvec2(padded.x / 4, padded.y));
+        let is_deep = self.bins.dispatches.iter().any(|dispatch| dispatch.refresh.is_some());
+        if is_deep && uvec2(below.width(), below.height()).cmplt(wanted).any() {
+            self.below = Sheet::new(&self.device, wanted.x, wanted.y, Rgba32Uint);
+        }
+        self.upload(queue, encoder, size);
+        self.dispatch(encoder, row_bytes);
+        encoder.copy_buffer_to_texture(self.drawn_from(UVec2::ZERO, row_bytes), target.as_image_copy(), extent);
+        Some(self.bins.dispatches.len())
+    }
+
+    fn upload(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, size: UVec2) {
+        self.records.write(&self.device, &mut self.belt, encoder, self.bins.records());
+        self.entries.write(&self.device, &mut self.belt, encoder, self.bins.entries());
+        self.belt.finish_and_recall_on_submit(encoder);
+        let [width, height] = size.as_vec2().to_array().map(f32::to_bits);
+        self.uniforms.clear();
+        self.uniforms.extend(self.bins.dispatches.iter().map(|Dispatch { runs, .. }| {
+            let mut uniform: Uniform = [0; _];
+            uniform[..4].copy_from_slice(&[width, height, runs.start, runs.end - runs.start]);
+            uniform
+        }));
+        let bytes: &[u8] = bytemuck::cast_slice(&self.uniforms);
+        grow(&self.device, &mut self.uniform_buffer, bytes.len().next_power_of_two() as u64);
+        queue.write_buffer(&self.uniform_buffer, 0, bytes);
+    }
+
+    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, row_bytes: u32) {
+        use wgpu::BindingResource::{Buffer, TextureView};
+        let uniform = Buffer(wgpu::BufferBinding { buffer: &self.uniform_buffer, offset: 0, size: wgpu::BufferSize::new(16) });
+        let [records, entries, below] = [&self.records, &self.entries, &self.below].map(|sheet| TextureView(&sheet.view));
+        let resources = [uniform, records, entries, below, self.drawn.as_entire_binding()];
+        let bindings = make::bind_group(&self.device, &self.layout, resources);
+        for (&Dispatch { kernel, ref runs, refresh }, index) in self.bins.dispatches.iter().zip(0..) {
+            if let Some([first, last]) = refresh {
+                let (corner, size) = (first * TILE, (last + 1 - first) * TILE);
+                let origin = wgpu::Origin3d { x: corner.x / 4, y: corner.y, z: 0 };
+                encoder.copy_buffer_to_texture(
+                    self.drawn_from(corner, row_bytes),
+                    wgpu::TexelCopyTextureInfo { origin, ..self.below.view.texture().as_image_copy() },
+                    wgpu::Extent3d { width: size.x / 4, height: size.y, depth_or_array_layers: 1 },
+                );
+            }
+            let compile = || kernel.compile(&self.device, &self.layout, self.is_bgra);
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(self.pipelines[kernel.index()].get_or_insert_with(compile));
+            pass.set_bind_group(0, &bindings, &[index * size_of::<Uniform>() as u32]);
+            pass.dispatch_workgroups((runs.end - runs.start).div_ceil(WORKGROUP), 1, 1);
+        }
+    }
+
+    /// The picture so far, from the pixel `corner` on.
+    fn drawn_from(&self, corner: UVec2, row_bytes: u32) -> wgpu::TexelCopyBufferInfo<'_> {
+        let offset = u64::from(corner.y) * u64::from(row_bytes) + u64::from(corner.x) * 4;
+        let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(row_bytes), rows_per_image: None };
+        wgpu::TexelCopyBufferInfo { buffer: &self.drawn, layout }
+    }
+}
+
+fn grow(device: &wgpu::Device, buffer: &mut wgpu::Buffer, size: u64) {
+    if buffer.size() < size {
+        *buffer = make::buffer(device, size, buffer.usage());
+    }
+}
+
+fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+    let [records, entries, below] = [Rgba32Uint, R32Uint, Rgba32Uint].map(|format| wgpu::BindingType::StorageTexture {
+        access: wgpu::StorageTextureAccess::ReadOnly,
+        format,
+        view_dimension: wgpu::TextureViewDimension::D2,
+    });
+    let picture = buffer(wgpu::BufferBindingType::Uniform, true);
+    let drawn = buffer(wgpu::BufferBindingType::Storage { read_only: false }, false);
+    make::bind_group_layout(device, wgpu::ShaderStages::COMPUTE, [picture, records, entries, below, drawn])
+}
