@@ -3,7 +3,7 @@
 use super::{Split, ms, timed};
 use crate::canvas::Canvas;
 use crate::geom::Colour;
-use crate::gpu::{Error, Gpu, Image, Offscreen, Stats, Stopwatch};
+use crate::gpu::{DrawPath, Error, Gpu, Image, Offscreen, Stats, Stopwatch};
 use glam::{UVec2, uvec2};
 use std::time::Instant;
 
@@ -39,13 +39,19 @@ impl Meter {
         }
     }
 
+    /// Chooses a way of drawing.
+    pub fn with_path(self, path: DrawPath) -> Self {
+        Self { offscreen: self.offscreen.with_path(path), ..self }
+    }
+
     /// Has `paint` start and fill the canvas, draws that, and waits for the end.
     pub fn draw(&mut self, paint: impl FnOnce(&mut Canvas)) -> Result<Split, Error> {
         let start = Instant::now();
         let (paint, ()) = timed(|| paint(&mut self.canvas));
-        let (upload, stats) = timed(|| self.offscreen.prepare(&self.canvas));
-        self.stats = stats?;
-        let gpu = ms(self.stopwatch.time([self.offscreen.encode(self.canvas.background())])?);
+        let (upload, encoded) = timed(|| self.offscreen.encode(&self.canvas));
+        let commands;
+        (commands, self.stats) = encoded?;
+        let gpu = ms(self.stopwatch.time([commands])?);
         Ok(Split { total: ms(start.elapsed()), simulate: 0.0, paint, upload, gpu })
     }
 

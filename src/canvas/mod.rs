@@ -22,6 +22,8 @@ mod camera;
 mod cells;
 mod digits;
 mod font;
+#[cfg(feature = "gpu")]
+pub(crate) mod footprint;
 mod grid;
 mod line;
 pub mod list;

@@ -41,17 +41,6 @@ enum Command {
     Bench(bench::Arguments),
 }
 
-/// A way of drawing.
-#[cfg(feature = "gpu")]
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum DrawPath {
-    /// The fastest for the adapter
-    #[default]
-    Auto,
-    /// From instanced vertex buffers
-    Instanced,
-}
-
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     run(Arguments::parse_from(words())).map_or_else(Failure::report, |()| ExitCode::SUCCESS)

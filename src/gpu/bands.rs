@@ -10,6 +10,10 @@ const BAND_PIXELS: u32 = 1 << 23;
 /// Pieces start at multiples of this, so that the adapter shades the same groups of pixels together as in one picture.
 const ALIGNMENT: u32 = 64;
 
+/// How many pictures like it one that is read back is taken to stand for. It is the same for a still and for each
+/// frame of an animation, so that the two are drawn the same way and are equal.
+const USUAL_PICTURES: f32 = 4.0;
+
 impl Offscreen {
     /// Draws `canvas`, whatever its size, and reads the picture back.
     pub fn image(&mut self, canvas: &Canvas) -> Result<Image, Error> {
@@ -35,7 +39,8 @@ impl Offscreen {
     }
 
     fn read(&mut self, canvas: &Canvas) -> Result<Image, Error> {
-        self.draw(canvas)?;
+        let (commands, _) = self.encode_one_of(USUAL_PICTURES, canvas)?;
+        self.gpu().queue.submit([commands]);
         Image::read(self.gpu(), self.texture())
     }
 }

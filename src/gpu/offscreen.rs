@@ -38,6 +38,11 @@ impl Offscreen {
 
     /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
     pub fn encode(&mut self, canvas: &Canvas) -> Result<(wgpu::CommandBuffer, Stats), Error> {
+        self.encode_one_of(f32::INFINITY, canvas)
+    }
+
+    /// The same, as [`Renderer::encode_one_of`] has it.
+    pub(super) fn encode_one_of(&mut self, frames: f32, canvas: &Canvas) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let (size, limit) = (canvas.size(), self.gpu.device.limits().max_texture_dimension_2d);
         if size.min_element() == 0 || size.max_element() > limit {
             return Err(Error::Size { width: size.x, height: size.y, limit });
@@ -45,7 +50,7 @@ impl Offscreen {
         if size != uvec2(self.texture().width(), self.texture().height()) {
             self.target = target(&self.gpu, size);
         }
-        self.renderer.encode(canvas, &self.target)
+        self.renderer.encode_one_of(frames, canvas, &self.target)
     }
 
     /// The texture that holds the last picture.

@@ -1,6 +1,6 @@
 use super::instanced::Instanced;
 use super::tiled::Tiled;
-use super::{DrawPath, Error};
+use super::{DrawPath, Error, choice};
 use crate::canvas::Canvas;
 use crate::geom::Colour;
 
@@ -27,9 +27,20 @@ pub struct Renderer {
     queue: wgpu::Queue,
     format: wgpu::TextureFormat,
     path: DrawPath,
+    is_software: bool,
+    warm_up: WarmUp,
     instanced: Instanced,
     /// `None` if the device or the format does not allow it.
     tiled: Option<Tiled>,
+}
+
+/// When the tile shaders are compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum WarmUp {
+    AtOnce,
+    Gradual,
+    /// Gradually, and the last frame compiled one.
+    UnderWay,
 }
 
 impl Renderer {
@@ -40,12 +51,25 @@ impl Renderer {
     /// A renderer for single-sampled targets of `format`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
         let (instanced, tiled) = (Instanced::new(device, format), Tiled::new(device, format));
-        Self { device: device.clone(), queue: queue.clone(), format, path: DrawPath::Auto, instanced, tiled }
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let (path, warm_up) = (DrawPath::Auto, WarmUp::AtOnce);
+        Self { device: device.clone(), queue: queue.clone(), format, path, is_software, warm_up, instanced, tiled }
     }
 
     /// Sets how [`Self::draw`] and [`Self::encode`] draw from now on.
     pub fn set_path(&mut self, path: DrawPath) {
         self.path = path;
+    }
+
+    /// Keeps a window responsive. Tile shaders take a tenth of a second or more each to compile, so from now on
+    /// [`DrawPath::Auto`] compiles one a frame, and uses instancing until it has them all.
+    pub fn warm_up_gradually(&mut self) {
+        self.warm_up = WarmUp::Gradual;
+    }
+
+    /// Whether the last frame was such a one. Drawing more now gets the wait over with.
+    pub fn is_warming_up(&self) -> bool {
+        self.warm_up == WarmUp::UnderWay
     }
 
     /// Clears `target`, which has the canvas's size, to the canvas's background, and draws on it.
@@ -57,9 +81,18 @@ impl Renderer {
 
     /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
     pub fn encode(&mut self, canvas: &Canvas, target: &wgpu::TextureView) -> Result<(wgpu::CommandBuffer, Stats), Error> {
+        self.encode_one_of(f32::INFINITY, canvas, target)
+    }
+
+    /// The same, where tiles must make up for their compiling within so many `frames` like this.
+    pub(super) fn encode_one_of(
+        &mut self,
+        frames: f32,
+        canvas: &Canvas,
+        target: &wgpu::TextureView,
+    ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let tiled = self.tiled.as_mut().filter(|_| self.path.wants_tiles(&self.device, canvas));
-        let stats = match tiled.and_then(|tiled| tiled.draw(&self.queue, &mut encoder, canvas, target.texture())) {
+        let stats = match self.try_tiles(frames, canvas, target.texture(), &mut encoder) {
             Some(draw_calls) => Stats { instances: canvas.list().instances(), draw_calls, tiled: true },
             None => {
                 let stats = self.prepare(canvas)?;
@@ -68,6 +101,32 @@ impl Renderer {
             }
         };
         Ok((encoder.finish(), stats))
+    }
+
+    /// Draws in tiles if that is wanted and can be done, and returns the number of dispatches.
+    fn try_tiles(
+        &mut self,
+        frames: f32,
+        canvas: &Canvas,
+        target: &wgpu::Texture,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Option<usize> {
+        if self.is_warming_up() {
+            self.warm_up = WarmUp::Gradual;
+        }
+        let saving = match self.path {
+            DrawPath::Tiled => f32::INFINITY,
+            DrawPath::Auto if self.is_software => choice::saving(canvas, frames),
+            DrawPath::Auto | DrawPath::Instanced => return None,
+        };
+        let tiled = self.tiled.as_mut().filter(|_| saving > 0.0)?;
+        let (dispatches, _) = tiled.bin(canvas, target).filter(|&(dispatches, copied)| choice::overhead(dispatches, copied) < saving)?;
+        if (self.path, self.warm_up) == (DrawPath::Auto, WarmUp::Gradual) && tiled.compile_one(&self.queue, encoder) {
+            self.warm_up = WarmUp::UnderWay;
+            return None;
+        }
+        tiled.draw(&self.queue, encoder, target);
+        Some(dispatches)
     }
 
     /// Uploads a canvas for [`Self::record`].

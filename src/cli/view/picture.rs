@@ -3,10 +3,10 @@
 use super::out::Out;
 use crate::canvas::Viewport;
 use crate::cli::simulate::parse_seconds;
-use crate::cli::{DrawPath, Failure, Outcome};
+use crate::cli::{Failure, Outcome};
 use crate::files::{Problem, parse_colour};
 use crate::geom::{Colour, Rect};
-use crate::gpu::{Gpu, Offscreen};
+use crate::gpu::{DrawPath, Gpu, Offscreen};
 use crate::views::{Deadline, Show, Stage, Views};
 use crate::window;
 use glam::{UVec2, dvec2, uvec2};
@@ -60,7 +60,7 @@ impl Picture {
         stage.set_grid(stage.has_grid() && !self.no_grid);
         stage.fit(self.view);
         if let Some(job) = self.out.job(&stage, self.at)? {
-            return job.run(Offscreen::new(&Gpu::headless().map_err(Failure::because)?), &mut stage);
+            return job.run(Offscreen::new(&Gpu::headless().map_err(Failure::because)?).with_path(self.draw_path), &mut stage);
         }
         stage.advance(self.at, Deadline::NEVER);
         window::run(stage, files).map_err(|error| match error {

@@ -3,7 +3,7 @@
 //! They are taken from the front, so that a tile which an opaque shape covers takes no more.
 
 use super::deal::{Layer, Pile, Record};
-use super::footprint::{Footprint, Inside, with_instances};
+use crate::canvas::footprint::{Footprint, Inside, with_instances};
 use super::grid::{BAND_ROWS, Clip, TILE};
 use super::polygon::Row;
 use crate::canvas::list::PolygonInstance;

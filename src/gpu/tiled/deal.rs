@@ -1,6 +1,6 @@
 //! The first step of binning: each instance is copied to a pile for each band that it touches.
 
-use super::footprint::{Footprint, with_instances};
+use crate::canvas::footprint::{Footprint, with_instances};
 use super::grid::{BAND_ROWS, Clip};
 use super::kernels::Kernel;
 use crate::canvas::Canvas;
@@ -123,7 +123,7 @@ impl Hand {
         room: &mut usize,
     ) -> Option<()> {
         for instance in instances {
-            let (tiles, layer) = (clip.touched(instance.bounds()), Layer::new(instance.kernel(kind), clip_index));
+            let (tiles, layer) = (clip.touched(instance.bounds()), Layer::new(instance.finish().map_or(Kernel::of(kind), Kernel::slab), clip_index));
             let bands = (tiles.y / BAND_ROWS) as usize..tiles.w.div_ceil(BAND_ROWS) as usize;
             *room = room.checked_sub(bands.len() * size_of::<T>().div_ceil(size_of::<Record>()))?;
             self.longest_chain = self.longest_chain.max(instance.polygon().map_or(0, |polygon| polygon.chain[1]));

@@ -10,7 +10,6 @@
 mod band;
 mod bins;
 mod deal;
-pub(super) mod footprint;
 mod grid;
 mod kernels;
 mod lists;
@@ -21,7 +20,7 @@ use super::make;
 use crate::canvas::Canvas;
 use bins::{Bins, Dispatch};
 use glam::{UVec2, uvec2};
-use grid::TILE;
+pub use grid::TILE;
 use kernels::Kernel;
 use sheet::{ROW, Sheet};
 use wgpu::TextureFormat::{Bgra8Unorm, R32Uint, Rgba8Unorm, Rgba32Uint};
@@ -76,43 +75,55 @@ impl Tiled {
         })
     }
 
-    /// Adds the commands that draw `canvas` on `target`, and returns how many dispatches they hold.
-    /// If the target does not allow it or the picture is too much, it adds nothing and returns `None`.
-    pub fn draw(
-        &mut self,
-        queue: &wgpu::Queue,
-        encoder: &mut wgpu::CommandEncoder,
-        canvas: &Canvas,
-        target: &wgpu::Texture,
-    ) -> Option<usize> {
+    /// Bins `canvas`, and returns how many dispatches it takes and how many tiles are copied between them.
+    /// `None` if the target does not allow tiles, or the picture is too much for them.
+    pub fn bin(&mut self, canvas: &Canvas, target: &wgpu::Texture) -> Option<(usize, usize)> {
         let (size, limits) = (canvas.size(), self.device.limits());
         let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        let row_bytes = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let padded = uvec2(row_bytes / 4, size.y.next_multiple_of(TILE.y));
-        let bytes = 4 * u64::from(padded.x) * u64::from(padded.y);
+        let (padded, bytes) = padded(size);
         let fits = target.usage().contains(wgpu::TextureUsages::COPY_DST)
             && (target.size(), target.mip_level_count()) == (extent, 1)
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
             && (padded / TILE).element_product().div_ceil(WORKGROUP) <= limits.max_compute_workgroups_per_dimension;
         let rows = (limits.max_buffer_size / u64::from(16 * ROW)).min(MAX_ROWS.into()).checked_ilog2()?;
         fits.then(|| self.bins.fill(canvas, (ROW as usize) << rows))??;
+        let boxes = self.bins.dispatches.iter().filter_map(|dispatch| dispatch.refresh);
+        let copied = boxes.map(|[first, last]| (last + 1 - first).element_product() as usize).sum();
+        Some((self.bins.dispatches.len(), copied))
+    }
 
+    /// Compiles one of the shaders that the binned canvas lacks, or returns `false` if it has them all.
+    ///
+    /// Mesa compiles only as a shader first runs, so this also adds a dispatch that draws nothing.
+    pub fn compile_one(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder) -> bool {
+        let mut kernels = self.bins.dispatches.iter().map(|dispatch| dispatch.kernel);
+        let Some(kernel) = kernels.find(|kernel| self.pipelines[kernel.index()].is_none()) else { return false };
+        self.bins.dispatches = vec![Dispatch { kernel, runs: 0..0, refresh: None }];
+        self.dispatch(queue, encoder, UVec2::ONE);
+        true
+    }
+
+    /// Adds the commands that draw the binned canvas on the target that it was binned for.
+    pub fn draw(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture) {
+        let size = uvec2(target.width(), target.height());
+        self.records.write(&self.device, &mut self.belt, encoder, self.bins.records());
+        self.entries.write(&self.device, &mut self.belt, encoder, self.bins.entries());
+        self.belt.finish_and_recall_on_submit(encoder);
+        self.dispatch(queue, encoder, size);
+        encoder.copy_buffer_to_texture(self.drawn_from(UVec2::ZERO, size), target.as_image_copy(), target.size());
+    }
+
+    /// Makes room for a picture of `size`, and tells each dispatch what to draw of it.
+    fn bind(&mut self, queue: &wgpu::Queue, size: UVec2) -> wgpu::BindGroup {
+        use wgpu::BindingResource::{Buffer, TextureView};
+        let (padded, bytes) = padded(size);
         grow(&self.device, &mut self.drawn, bytes);
         let (below, wanted) = (self.below.view.texture(), uvec2(padded.x / 4, padded.y));
         let is_deep = self.bins.dispatches.iter().any(|dispatch| dispatch.refresh.is_some());
         if is_deep && uvec2(below.width(), below.height()).cmplt(wanted).any() {
             self.below = Sheet::new(&self.device, wanted.x, wanted.y, Rgba32Uint);
         }
-        self.upload(queue, encoder, size);
-        self.dispatch(encoder, row_bytes);
-        encoder.copy_buffer_to_texture(self.drawn_from(UVec2::ZERO, row_bytes), target.as_image_copy(), extent);
-        Some(self.bins.dispatches.len())
-    }
 
-    fn upload(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, size: UVec2) {
-        self.records.write(&self.device, &mut self.belt, encoder, self.bins.records());
-        self.entries.write(&self.device, &mut self.belt, encoder, self.bins.entries());
-        self.belt.finish_and_recall_on_submit(encoder);
         let [width, height] = size.as_vec2().to_array().map(f32::to_bits);
         self.uniforms.clear();
         self.uniforms.extend(self.bins.dispatches.iter().map(|Dispatch { runs, .. }| {
@@ -123,20 +134,21 @@ impl Tiled {
         let bytes: &[u8] = bytemuck::cast_slice(&self.uniforms);
         grow(&self.device, &mut self.uniform_buffer, bytes.len().next_power_of_two() as u64);
         queue.write_buffer(&self.uniform_buffer, 0, bytes);
-    }
 
-    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, row_bytes: u32) {
-        use wgpu::BindingResource::{Buffer, TextureView};
         let uniform = Buffer(wgpu::BufferBinding { buffer: &self.uniform_buffer, offset: 0, size: wgpu::BufferSize::new(16) });
         let [records, entries, below] = [&self.records, &self.entries, &self.below].map(|sheet| TextureView(&sheet.view));
         let resources = [uniform, records, entries, below, self.drawn.as_entire_binding()];
-        let bindings = make::bind_group(&self.device, &self.layout, resources);
+        make::bind_group(&self.device, &self.layout, resources)
+    }
+
+    fn dispatch(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, picture: UVec2) {
+        let bindings = self.bind(queue, picture);
         for (&Dispatch { kernel, ref runs, refresh }, index) in self.bins.dispatches.iter().zip(0..) {
             if let Some([first, last]) = refresh {
                 let (corner, size) = (first * TILE, (last + 1 - first) * TILE);
                 let origin = wgpu::Origin3d { x: corner.x / 4, y: corner.y, z: 0 };
                 encoder.copy_buffer_to_texture(
-                    self.drawn_from(corner, row_bytes),
+                    self.drawn_from(corner, picture),
                     wgpu::TexelCopyTextureInfo { origin, ..self.below.view.texture().as_image_copy() },
                     wgpu::Extent3d { width: size.x / 4, height: size.y, depth_or_array_layers: 1 },
                 );
@@ -145,16 +157,23 @@ impl Tiled {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(self.pipelines[kernel.index()].get_or_insert_with(compile));
             pass.set_bind_group(0, &bindings, &[index * size_of::<Uniform>() as u32]);
-            pass.dispatch_workgroups((runs.end - runs.start).div_ceil(WORKGROUP), 1, 1);
+            pass.dispatch_workgroups((runs.end - runs.start).div_ceil(WORKGROUP).max(1), 1, 1);
         }
     }
 
-    /// The picture so far, from the pixel `corner` on.
-    fn drawn_from(&self, corner: UVec2, row_bytes: u32) -> wgpu::TexelCopyBufferInfo<'_> {
+    /// What is drawn so far of a picture of `size`, from the pixel `corner` on.
+    fn drawn_from(&self, corner: UVec2, size: UVec2) -> wgpu::TexelCopyBufferInfo<'_> {
+        let row_bytes = 4 * padded(size).0.x;
         let offset = u64::from(corner.y) * u64::from(row_bytes) + u64::from(corner.x) * 4;
         let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(row_bytes), rows_per_image: None };
         wgpu::TexelCopyBufferInfo { buffer: &self.drawn, layout }
     }
+}
+
+/// The size of a picture with whole tiles and the rows that a copy demands, and its bytes.
+fn padded(size: UVec2) -> (UVec2, u64) {
+    let padded = uvec2(size.x.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4), size.y.next_multiple_of(TILE.y));
+    (padded, 4 * u64::from(padded.x) * u64::from(padded.y))
 }
 
 fn grow(device: &wgpu::Device, buffer: &mut wgpu::Buffer, size: u64) {

@@ -2,8 +2,8 @@
 //!
 //! These are only bounds, to spare the shaders work: coverage and colour are theirs alone.
 
-use super::kernels::Kernel;
-use crate::canvas::list::*;
+use super::Patch;
+use super::list::*;
 use crate::geom::Colour;
 use bytemuck::Pod;
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2, vec4};
@@ -36,12 +36,15 @@ impl Inside {
     }
 }
 
-/// An instance, as the tiles see it. Boxes are left, top, right and bottom, in pixels.
+/// An instance, as far as it can be known without shading it. Boxes are left, top, right and bottom, in pixels.
 pub trait Footprint: Pod {
-    /// The kernel that draws it, in a batch of `kind`.
+    /// How many points of its start are a position: its centre or corner, or its first and last corner.
+    const POSITIONS: usize = 1;
+
+    /// Its finish, if it is a slab.
     #[inline(always)]
-    fn kernel(&self, kind: Kind) -> Kernel {
-        Kernel::of(kind)
+    fn finish(&self) -> Option<f32> {
+        None
     }
 
     /// Itself, if it is a polygon.
@@ -85,7 +88,7 @@ macro_rules! with_instances {
     (@arms $kind:expr, $bytes:expr, $instances:ident, $body:expr, $($pattern:pat => $instance:ty),*) => {
         match $kind {
             $($pattern => {
-                let $instances = $crate::gpu::tiled::footprint::Instances::<$instance>::new($bytes);
+                let $instances = $crate::canvas::footprint::Instances::<$instance>::new($bytes);
                 $body
             })*
         }
@@ -173,6 +176,8 @@ impl Footprint for BallInstance {
 }
 
 impl Footprint for RectInstance {
+    const POSITIONS: usize = 2;
+
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
         self.sides.into()
@@ -185,6 +190,8 @@ impl Footprint for RectInstance {
 }
 
 impl Footprint for OutlineInstance {
+    const POSITIONS: usize = 2;
+
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
         Vec4::from(self.sides) + vec4(-0.5, -0.5, 0.5, 0.5) * self.width
@@ -199,14 +206,14 @@ impl Footprint for OutlineInstance {
 impl Footprint for PatchInstance {
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
-        around(self.corner, Vec2::ZERO) + vec4(0.0, 0.0, 8.0, 8.0)
+        around(self.corner, Vec2::ZERO) + vec4(0.0, 0.0, 1.0, 1.0) * Patch::SIDE as f32
     }
 }
 
 impl Footprint for SlabInstance {
     #[inline(always)]
-    fn kernel(&self, _: Kind) -> Kernel {
-        Kernel::slab(self.finish)
+    fn finish(&self) -> Option<f32> {
+        Some(self.finish)
     }
 
     #[inline(always)]
