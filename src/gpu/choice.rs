@@ -9,7 +9,7 @@ use super::tiled::TILE;
 use crate::canvas::Canvas;
 use crate::canvas::footprint::{Footprint, Inside, with_instances};
 use crate::canvas::list::{Batch, Kind, SHORT_CHAIN};
-use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
+use glam::{Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 /// A way of drawing. Both give the same picture, to within the rounding of a blend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,7 +64,9 @@ pub fn saving(canvas: &Canvas, frames: f32) -> f32 {
         let clip = [clip.min(), clip.max()].map(|corner| corner.as_vec2().xyxy());
         let samples = count.min(SAMPLES);
         // One from each stretch, at a place that no pattern in the list keeps step with.
-        let index = |sample: usize| ((sample as f64 + (sample as f64 * 0.618).fract()) / samples as f64 * count as f64) as usize;
+        let index = |sample: usize| {
+            ((sample as f64 + (sample as f64 * 0.618).fract()) / samples as f64 * count as f64) as usize
+        };
         let sample = |sample| {
             let bytes = &list.bytes()[bytes.start + index(sample) * kind.stride()..][..kind.stride()];
             with_instances!(kind, bytes, |one| one.aligned_to(1).map(|one| costs(&one, kind, clip)).sum::<Vec2>())

@@ -42,7 +42,11 @@ impl Offscreen {
     }
 
     /// The same, as [`Renderer::encode_one_of`] has it.
-    pub(super) fn encode_one_of(&mut self, frames: f32, canvas: &Canvas) -> Result<(wgpu::CommandBuffer, Stats), Error> {
+    pub(super) fn encode_one_of(
+        &mut self,
+        frames: f32,
+        canvas: &Canvas,
+    ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let (size, limit) = (canvas.size(), self.gpu.device.limits().max_texture_dimension_2d);
         if size.min_element() == 0 || size.max_element() > limit {
             return Err(Error::Size { width: size.x, height: size.y, limit });

@@ -3,6 +3,7 @@ use super::tiled::Tiled;
 use super::{DrawPath, Error, choice};
 use crate::canvas::Canvas;
 use crate::geom::Colour;
+use std::mem::replace;
 
 /// What a frame took to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,8 +39,10 @@ pub struct Renderer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum WarmUp {
     AtOnce,
+    /// One a frame, but none in the next, which is the first.
+    AfterFirstFrame,
     Gradual,
-    /// Gradually, and the last frame compiled one.
+    /// One a frame, and the last frame lacked some.
     UnderWay,
 }
 
@@ -62,14 +65,14 @@ impl Renderer {
     }
 
     /// Keeps a window responsive. Tile shaders take a tenth of a second or more each to compile, so from now on
-    /// [`DrawPath::Auto`] compiles one a frame, and uses instancing until it has them all.
+    /// [`DrawPath::Auto`] compiles one a frame after the first, and uses instancing until it has them all.
     pub fn warm_up_gradually(&mut self) {
-        self.warm_up = WarmUp::Gradual;
+        self.warm_up = WarmUp::AfterFirstFrame;
     }
 
     /// Whether the last frame was such a one. Drawing more now gets the wait over with.
     pub fn is_warming_up(&self) -> bool {
-        self.warm_up == WarmUp::UnderWay
+        (self.path, self.warm_up) == (DrawPath::Auto, WarmUp::UnderWay)
     }
 
     /// Clears `target`, which has the canvas's size, to the canvas's background, and draws on it.
@@ -80,7 +83,11 @@ impl Renderer {
     }
 
     /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
-    pub fn encode(&mut self, canvas: &Canvas, target: &wgpu::TextureView) -> Result<(wgpu::CommandBuffer, Stats), Error> {
+    pub fn encode(
+        &mut self,
+        canvas: &Canvas,
+        target: &wgpu::TextureView,
+    ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         self.encode_one_of(f32::INFINITY, canvas, target)
     }
 
@@ -111,8 +118,9 @@ impl Renderer {
         target: &wgpu::Texture,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Option<usize> {
-        if self.is_warming_up() {
-            self.warm_up = WarmUp::Gradual;
+        let is_gradual = self.path == DrawPath::Auto && self.warm_up != WarmUp::AtOnce;
+        if is_gradual && replace(&mut self.warm_up, WarmUp::Gradual) == WarmUp::AfterFirstFrame {
+            return None;
         }
         let saving = match self.path {
             DrawPath::Tiled => f32::INFINITY,
@@ -120,8 +128,9 @@ impl Renderer {
             DrawPath::Auto | DrawPath::Instanced => return None,
         };
         let tiled = self.tiled.as_mut().filter(|_| saving > 0.0)?;
-        let (dispatches, _) = tiled.bin(canvas, target).filter(|&(dispatches, copied)| choice::overhead(dispatches, copied) < saving)?;
-        if (self.path, self.warm_up) == (DrawPath::Auto, WarmUp::Gradual) && tiled.compile_one(&self.queue, encoder) {
+        let (dispatches, _) =
+            tiled.bin(canvas, target).filter(|&(dispatches, copied)| choice::overhead(dispatches, copied) < saving)?;
+        if is_gradual && tiled.compile_one(&self.queue, encoder) {
             self.warm_up = WarmUp::UnderWay;
             return None;
         }

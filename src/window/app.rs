@@ -8,6 +8,7 @@ use super::screen::Screen;
 use super::setbacks::Setbacks;
 use super::style;
 use crate::canvas::Canvas;
+use crate::gpu::DrawPath;
 use crate::views::Stage;
 use glam::UVec2;
 use std::time::{Duration, Instant};
@@ -29,6 +30,7 @@ pub struct App {
     console: Console,
     context: egui::Context,
     canvas: Canvas,
+    path: DrawPath,
     open: Option<Open>,
     setbacks: Setbacks,
     outcome: Result<(), Error>,
@@ -42,11 +44,12 @@ struct Open {
     input: egui_winit::State,
     title: String,
     covered: bool,
+    path: DrawPath,
 }
 
 impl Open {
     fn open_screen(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let limit = self.screen.insert(Screen::new(event_loop, self.window.clone())?).limit();
+        let limit = self.screen.insert(Screen::new(event_loop, self.window.clone(), self.path)?).limit();
         self.window.set_max_inner_size(Some(PhysicalSize::new(limit, limit)));
         self.input.set_max_texture_side(limit as usize);
         Ok(())
@@ -61,7 +64,12 @@ impl Open {
 }
 
 impl App {
-    pub fn new(stage: Stage, files: impl IntoIterator<Item = PathBuf>, proxy: EventLoopProxy<()>) -> Self {
+    pub fn new(
+        stage: Stage,
+        files: impl IntoIterator<Item = PathBuf>,
+        path: DrawPath,
+        proxy: EventLoopProxy<()>,
+    ) -> Self {
         let (context, main_thread) = (egui::Context::default(), thread::current().id());
         style::apply(&context);
         // Requests from this thread arrive with egui's output. Those from others must wake the loop.
@@ -72,10 +80,10 @@ impl App {
         });
         let (canvas, shown) = (Canvas::new(UVec2::ZERO, stage.background), stage.shown());
         let mut console = Console::new(stage);
-        for (adopt, path) in [Desk::adopt, Desk::adopt_attachment].into_iter().zip(files) {
-            adopt(&mut console.desk, shown, path, &context);
+        for (adopt, file) in [Desk::adopt, Desk::adopt_attachment].into_iter().zip(files) {
+            adopt(&mut console.desk, shown, file, &context);
         }
-        Self { console, context, canvas, open: None, setbacks: Setbacks::default(), outcome: Ok(()) }
+        Self { console, context, canvas, path, open: None, setbacks: Setbacks::default(), outcome: Ok(()) }
     }
 
     /// Takes how the event loop ended. If the user did not end it, unsaved edits are written to new files.
@@ -102,7 +110,7 @@ impl App {
         let window = Arc::new(event_loop.create_window(attributes).map_err(Error::window)?);
         let scale = Some(window.scale_factor() as f32);
         let input = egui_winit::State::new(self.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
-        let mut open = Open { window, screen: None, input, title, covered: false };
+        let mut open = Open { window, screen: None, input, title, covered: false, path: self.path };
         open.open_screen(event_loop)?;
         open.window.request_redraw();
         Ok(open)
@@ -163,7 +171,7 @@ impl App {
             *title = self.console.title();
             window.set_title(title);
         }
-        Ok(if has_news { Duration::ZERO } else { ui_delay })
+        Ok(if has_news || screen.is_warming_up() { Duration::ZERO } else { ui_delay })
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {

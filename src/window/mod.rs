@@ -17,6 +17,7 @@ mod screen;
 mod setbacks;
 mod style;
 
+use crate::gpu::DrawPath;
 use crate::views::Stage;
 use std::path::PathBuf;
 use winit::event_loop::EventLoop;
@@ -47,12 +48,12 @@ impl Error {
 /// Shows `stage`, at its viewport's size as far as the screen allows, until the user closes the
 /// window. The first of `files` is what the shown view holds, to reload and to save to, and a second is a map's shots,
 /// to reload. Call it once, on the main thread.
-pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>) -> Result<(), Error> {
+pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPath) -> Result<(), Error> {
     // winit's message starts with a place in its own source, which is of no use to a user.
     let no_display =
         |error: String| Error::NoDisplay(error.split_once(": ").map_or(&*error, |(_, cause)| cause).into());
     let event_loop = EventLoop::new().map_err(|error| no_display(error.to_string()))?;
-    let mut app = app::App::new(stage, files, event_loop.create_proxy());
+    let mut app = app::App::new(stage, files, path, event_loop.create_proxy());
     let ended = event_loop.run_app(&mut app).map_err(Error::window);
     app.finish(ended)
 }

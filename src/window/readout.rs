@@ -25,7 +25,8 @@ impl Readout {
 
 impl fmt::Display for Readout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Stats { instances, draw_calls } = self.stats;
-        write!(f, "{:.1} ms a frame  ·  {instances} instances  ·  {draw_calls} draw calls", self.frame_ms)
+        let Stats { instances, draw_calls, tiled } = self.stats;
+        let calls = if tiled { "tile passes" } else { "draw calls" };
+        write!(f, "{:.1} ms a frame  ·  {instances} instances  ·  {draw_calls} {calls}", self.frame_ms)
     }
 }

@@ -47,7 +47,7 @@ fn texture(device: &wgpu::Device, size: UVec2, reading: TextureFormat) -> wgpu::
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format: Relay::FORMAT,
-        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+        usage: crate::gpu::Renderer::TARGET_USAGES | TextureUsages::TEXTURE_BINDING,
         view_formats: &[reading],
     })
 }

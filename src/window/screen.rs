@@ -1,8 +1,8 @@
-//! The window's surface, and the pass that draws the canvas and then the panel on it.
+//! The window's surface, and drawing the canvas and then the panel on it.
 
 use super::{Error, relay::Relay};
 use crate::canvas::Canvas;
-use crate::gpu::{Gpu, Renderer, Stats};
+use crate::gpu::{DrawPath, Gpu, Renderer, Stats};
 use egui::epaint::{ImageDelta, TextureAtlas, TextureId};
 use glam::{UVec2, uvec2};
 use std::{mem::take, sync::Arc};
@@ -28,7 +28,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self, Error> {
+    pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>, path: DrawPath) -> Result<Self, Error> {
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         // With no driver there is no surface either, and the missing driver is what to report.
@@ -37,17 +37,25 @@ impl Screen {
         let surface = surface.map_err(Error::window)?;
         let unfit = || Error::window(format!("{} cannot draw to it", gpu.describe()));
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let wgpu::SurfaceCapabilities { formats: offered, usages, .. } = surface.get_capabilities(&gpu.adapter);
+        config.usage = Renderer::TARGET_USAGES & usages;
         let plain = PLAIN.into_iter().find(|format| offered.contains(format));
         config.format = plain.unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let (device, format) = (&gpu.device, plain.unwrap_or(Relay::FORMAT));
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let (relay, renderer, panel) = gpu.guard(|| {
+        let (relay, mut renderer, panel) = gpu.guard(|| {
             let relay = plain.is_none().then(|| Relay::new(device, config.format));
             (relay, Renderer::new(device, &gpu.queue, format), egui_wgpu::Renderer::new(device, format, options))
         })?;
+        renderer.set_path(path);
+        renderer.warm_up_gradually();
         Ok(Self { gpu, window, instance, surface, config, stale: true, relay, renderer, panel })
+    }
+
+    /// Whether more frames now would make later ones faster.
+    pub fn is_warming_up(&self) -> bool {
+        self.renderer.is_warming_up()
     }
 
     /// The most pixels along a side that it can draw. Of a larger window it draws the top left.
@@ -110,21 +118,26 @@ impl Screen {
             egui_wgpu::ScreenDescriptor { size_in_pixels: self.size().into(), pixels_per_point: ui.pixels_per_point };
         let mut encoder = device.create_command_encoder(&Default::default());
         let uploads = self.panel.update_buffers(device, queue, &mut encoder, &meshes, &screen);
-        let stats = self.renderer.prepare(canvas)?;
 
         let (size, shown) = (self.size(), target.texture.create_view(&Default::default()));
         let view = self.relay.as_mut().map_or_else(|| shown.clone(), |relay| relay.target(device, size));
-        let mut pass = self.renderer.begin_pass(&mut encoder, &view, canvas.background()).forget_lifetime();
-        self.renderer.record(&mut pass);
-        self.panel.render(&mut pass, &meshes, &screen);
-        drop(pass);
+        let (picture, stats) = self.renderer.encode(canvas, &view)?;
+        self.panel.render(&mut pass_over(&mut encoder, &view), &meshes, &screen);
         if let Some(relay) = &self.relay {
             relay.pass_on(device, &mut encoder, &shown);
         }
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        queue.submit(uploads.into_iter().chain([picture, encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(target);
         unused.iter().for_each(|id| self.panel.free_texture(id));
         Ok(stats)
     }
+}
+
+/// A pass that draws over what `view` holds.
+fn pass_over(encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) -> wgpu::RenderPass<'static> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    let color_attachments =
+        &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() }).forget_lifetime()
 }

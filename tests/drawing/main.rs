@@ -5,12 +5,13 @@ mod coverage;
 mod far_away;
 mod limits;
 mod order;
+mod paths;
 mod writing;
 
 use carom::canvas::Canvas;
 use carom::geom::{Colour, Polygon};
 use carom::glam::{DVec2, UVec2};
-use carom::gpu::{Gpu, Image, Offscreen};
+use carom::gpu::{DrawPath, Gpu, Image, Offscreen};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use std::sync::{LazyLock, Mutex};
@@ -19,14 +20,32 @@ const WHITE: Colour = Colour::WHITE;
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 
-/// Shared, so that each shader is compiled once.
-static OFFSCREEN: LazyLock<Mutex<Offscreen>> = LazyLock::new(|| Mutex::new(Offscreen::new(&GPU)));
+/// By instancing and in tiles. Shared, so that each shader is compiled once.
+static OFFSCREENS: LazyLock<Mutex<[Offscreen; 2]>> = LazyLock::new(|| {
+    Mutex::new([DrawPath::Instanced, DrawPath::Tiled].map(|path| Offscreen::new(&GPU).with_path(path)))
+});
+
+/// How far the two paths may differ in a channel. Each rounds every blend, and not in the same way.
+const ROUNDING: u8 = 6;
 
 /// A square picture of what `paint` draws on black.
 fn picture(side: u32, paint: impl FnOnce(&mut Canvas)) -> Image {
     let mut canvas = Canvas::new(UVec2::splat(side), Colour::BLACK);
     paint(&mut canvas);
-    OFFSCREEN.lock().unwrap().image(&canvas).unwrap()
+    let [instanced, _] = both_ways(&canvas);
+    instanced
+}
+
+/// `canvas` by instancing and in tiles, which must agree.
+fn both_ways(canvas: &Canvas) -> [Image; 2] {
+    let [(_, instanced), (stats, tiled)] = OFFSCREENS
+        .lock()
+        .unwrap()
+        .each_mut()
+        .map(|offscreen| (offscreen.draw(canvas).unwrap(), Image::read(&GPU, offscreen.texture()).unwrap()));
+    assert!(stats.tiled);
+    assert!(difference(&instanced, &tiled) <= ROUNDING, "the paths differ by {}", difference(&instanced, &tiled));
+    [instanced, tiled]
 }
 
 /// The area in pixels that white covers.
@@ -34,10 +53,12 @@ fn ink(image: &Image) -> f64 {
     image.pixels().iter().map(|pixel| f64::from(pixel.g)).sum::<f64>() / 255.0
 }
 
-/// The largest difference in any channel of any pixel.
+/// The largest difference in any channel of any pixel, as far as its alpha lets it show.
 fn difference(a: &Image, b: &Image) -> u8 {
-    let bytes = |image: &Image| bytemuck::cast_slice::<_, u8>(image.pixels()).to_vec();
-    bytes(a).into_iter().zip(bytes(b)).map(|(a, b)| a.abs_diff(b)).max().unwrap()
+    let shown =
+        |&Colour { r, g, b, a }: &Colour| [r, g, b, 255].map(|it| ((u32::from(it) * u32::from(a) + 127) / 255) as u8);
+    let [a, b] = [a, b].map(|image| image.pixels().iter().flat_map(shown));
+    a.zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap()
 }
 
 fn seeded() -> Pcg64 {

@@ -4,7 +4,7 @@ use super::Report;
 use crate::bench::meter::Meter;
 use crate::cli::{Failure, Outcome, simulate::parse_seconds};
 use crate::files::save;
-use crate::gpu::{Gpu, Stopwatch};
+use crate::gpu::{DrawPath, Gpu, Stopwatch};
 use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
@@ -21,16 +21,17 @@ pub struct Options {
 /// The adapter, and the folder for pictures.
 pub struct Easel {
     gpu: Gpu,
+    path: DrawPath,
     folder: Option<PathBuf>,
 }
 
 impl Easel {
-    pub fn new(options: Options) -> Outcome<Self> {
+    pub fn new(options: Options, path: DrawPath) -> Outcome<Self> {
         if let Some(folder) = &options.png {
             let failed = |cause| Failure::because(format!("cannot make the folder {}: {cause}", folder.display()));
             std::fs::create_dir_all(folder).map_err(failed)?;
         }
-        Ok(Self { gpu: Gpu::headless().map_err(Failure::because)?, folder: options.png })
+        Ok(Self { gpu: Gpu::headless().map_err(Failure::because)?, path, folder: options.png })
     }
 
     /// Starts a section of `report` that names the adapter.
@@ -41,7 +42,7 @@ impl Easel {
 
     /// A meter with no shaders or buffers left from another case.
     pub fn meter(&self) -> Meter {
-        Meter::new(&self.gpu, Stopwatch::new(&self.gpu))
+        Meter::new(&self.gpu, Stopwatch::new(&self.gpu)).with_path(self.path)
     }
 
     pub fn keeps_pictures(&self) -> bool {
@@ -54,4 +55,9 @@ impl Easel {
         let image = meter.image().map_err(Failure::because)?;
         Ok(save(folder.join(format!("{name}.png")), |out| image.write_png(out))?)
     }
+}
+
+/// The way that `meter` drew last, by its name in `--draw-path`.
+pub fn path_of(meter: &Meter) -> &'static str {
+    if meter.stats().tiled { "tiled" } else { "instanced" }
 }

@@ -1,8 +1,9 @@
-use super::easel::{Easel, Options};
+use super::easel::{Easel, Options, path_of};
 use super::{Case, Report, launch, or_usual};
 use crate::bench::frames::{Motion, Take};
 use crate::bench::{map::uniform_map, meter::repeat, scene};
 use crate::cli::{Failure, Outcome, map::load_map};
+use crate::gpu::DrawPath;
 use crate::map::{MAX_COUNT, Map};
 use clap::{ValueEnum, builder::RangedU64ValueParser};
 use std::path::PathBuf;
@@ -50,7 +51,11 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(Arguments { workload, n, map: path, zoom, options }: Arguments, report: &mut Report) -> Outcome {
+pub fn run(
+    Arguments { workload, n, map: path, zoom, options }: Arguments,
+    draw_path: DrawPath,
+    report: &mut Report,
+) -> Outcome {
     let motions = |&workload: &Workload| match workload {
         Workload::Pan => or_usual(&zoom, &ZOOMS).iter().map(|&zoom| (workload, Motion::Pan(zoom))).collect(),
         Workload::Zoom => vec![(workload, Motion::Zoom)],
@@ -58,7 +63,7 @@ pub fn run(Arguments { workload, n, map: path, zoom, options }: Arguments, repor
     };
     let cases: Vec<_> = or_usual(&workload, Workload::value_variants()).iter().flat_map(motions).collect();
     let mut map: Option<Map> = path.as_deref().map(load_map).transpose()?;
-    let (seconds, easel) = (options.seconds.unwrap_or(SECONDS), Easel::new(options)?);
+    let (seconds, easel) = (options.seconds.unwrap_or(SECONDS), Easel::new(options, draw_path)?);
     easel.section(report, "Real frames", cases.len())?;
     for (workload, motion) in cases {
         let name = workload.to_possible_value().expect("none is hidden");
@@ -85,7 +90,7 @@ pub fn run(Arguments { workload, n, map: path, zoom, options }: Arguments, repor
         let file = file.map_or_else(String::new, |path| format!(" {}", path.display()));
         let case = Case::new(format!("frames {name} {count}{file}")).with("workload", name).with("n", count);
         let case = case.frames(&frames, 0).unlisted("instances", meter.stats().instances);
-        report.case(case.with("draw_calls", meter.stats().draw_calls))?;
+        report.case(case.with("draw_calls", meter.stats().draw_calls).with("path", path_of(&meter)))?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use crate::bench::frames::{Motion, Take};
 use crate::bench::meter::{Meter, repeat};
 use crate::bench::{Split, median, ms, timed};
 use crate::cli::{Failure, Outcome};
-use crate::gpu::{Gpu, Stopwatch};
+use crate::gpu::{DrawPath, Gpu, Stopwatch};
 use crate::views::{Show, Views};
 use std::io::{self, BufRead, BufReader, Write, stdout};
 use std::process::{Command, Stdio};
@@ -34,12 +34,14 @@ fn launch() -> io::Result<(Split, f64)> {
 }
 
 /// Does what `carom` alone does up to its first frame, but with no window, and prints the times at once.
-pub fn first_frame() -> Outcome {
+pub fn first_frame(path: DrawPath) -> Outcome {
     let (building, mut take) = timed(|| Take::new(Views::samples(), Show::Pool, Motion::Still));
     let (opening, gpu) = timed(Gpu::headless);
     let gpu = gpu.map_err(Failure::because)?;
     // Shaders may be compiled as they are first submitted, before any timestamp.
-    let mut meter = Meter::new(&gpu, Stopwatch::wall_clock(&gpu));
+    let meter = Meter::new(&gpu, Stopwatch::wall_clock(&gpu));
+    // Unless it is told to, the window leaves tiles until after its first frame.
+    let mut meter = meter.with_path(if path == DrawPath::Auto { DrawPath::Instanced } else { path });
     let frame = take.frame(&mut meter, 0).map_err(Failure::because)?;
     let parts = Split { simulate: building + frame.simulate, ..frame }.parts();
     Ok(writeln!(stdout(), "{}", serde_json::json!([parts, opening]))?)

@@ -48,7 +48,7 @@ pub struct Arguments {
     /// How to draw
     #[cfg(feature = "gpu")]
     #[arg(long, global = true, value_name = "PATH", default_value = "auto")]
-    draw_path: super::DrawPath,
+    draw_path: crate::gpu::DrawPath,
 }
 
 #[derive(clap::Subcommand)]
@@ -72,11 +72,13 @@ enum Benchmark {
 pub fn run(arguments: Arguments) -> Outcome {
     #[cfg(feature = "gpu")]
     if arguments.first_frame {
-        return launch::first_frame();
+        return launch::first_frame(arguments.draw_path);
     }
     let (threads, tolerance) = (rayon::current_num_threads(), f64::from(arguments.tolerance) / 100.0);
     let baseline = arguments.baseline.map(|path| Baseline::read(&Source::read(path)?, threads, tolerance));
     let mut report = Report::new(arguments.json, baseline.transpose()?);
+    #[cfg(feature = "gpu")]
+    let path = arguments.draw_path;
     let all = || {
         vec![
             #[cfg(feature = "gpu")]
@@ -91,9 +93,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     };
     arguments.only.map_or_else(all, |one| vec![one]).into_iter().try_for_each(|benchmark| match benchmark {
         #[cfg(feature = "gpu")]
-        Benchmark::Render(arguments) => render::run(arguments, &mut report),
+        Benchmark::Render(arguments) => render::run(arguments, path, &mut report),
         #[cfg(feature = "gpu")]
-        Benchmark::Frames(arguments) => frames::run(arguments, &mut report),
+        Benchmark::Frames(arguments) => frames::run(arguments, path, &mut report),
         Benchmark::Map(arguments) => map::run(arguments, &mut report),
         Benchmark::Physics(arguments) => physics::run(arguments, &mut report),
         Benchmark::Scene(arguments) => scene::run(arguments, &mut report),

@@ -1,8 +1,9 @@
-use super::easel::{Easel, Options};
+use super::easel::{Easel, Options, path_of};
 use super::{Report, or_usual};
 use crate::bench::median;
 use crate::bench::render::{Carom, Contender, Shapes, Workload, measure};
 use crate::cli::{Failure, Outcome};
+use crate::gpu::DrawPath;
 use clap::builder::RangedU64ValueParser;
 
 const SECONDS: f64 = 1.0;
@@ -21,11 +22,11 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(Arguments { workload, n, options }: Arguments, report: &mut Report) -> Outcome {
+pub fn run(Arguments { workload, n, options }: Arguments, path: DrawPath, report: &mut Report) -> Outcome {
     let with_counts =
         |&workload: &Workload| or_usual(&n, workload.counts()).iter().map(move |&count| (workload, count));
     let cases: Vec<_> = or_usual(&workload, &Workload::ALL).iter().flat_map(with_counts).collect();
-    let (seconds, easel) = (options.seconds.unwrap_or(SECONDS), Easel::new(options)?);
+    let (seconds, easel) = (options.seconds.unwrap_or(SECONDS), Easel::new(options, path)?);
     easel.section(report, "Moving shapes", cases.len())?;
     for (workload, count) in cases {
         let case = report.step(format!("render {} {count}", workload.name()));
@@ -38,7 +39,9 @@ pub fn run(Arguments { workload, n, options }: Arguments, report: &mut Report) -
         let submit_ms = median(timing.frames.iter().map(|frame| frame.total - frame.gpu));
         // The shapes are made, not simulated.
         let case = case.with("workload", workload.name()).with("n", count).frames(&timing.frames, 1);
-        report.case(case.unlisted("submit_ms", submit_ms).with("ink", timing.ink()))?;
+        report.case(
+            case.unlisted("submit_ms", submit_ms).with("ink", timing.ink()).with("path", path_of(&carom.meter)),
+        )?;
     }
     Ok(())
 }

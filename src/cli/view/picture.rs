@@ -60,10 +60,13 @@ impl Picture {
         stage.set_grid(stage.has_grid() && !self.no_grid);
         stage.fit(self.view);
         if let Some(job) = self.out.job(&stage, self.at)? {
-            return job.run(Offscreen::new(&Gpu::headless().map_err(Failure::because)?).with_path(self.draw_path), &mut stage);
+            return job.run(
+                Offscreen::new(&Gpu::headless().map_err(Failure::because)?).with_path(self.draw_path),
+                &mut stage,
+            );
         }
         stage.advance(self.at, Deadline::NEVER);
-        window::run(stage, files).map_err(|error| match error {
+        window::run(stage, files, self.draw_path).map_err(|error| match error {
             window::Error::Gpu(_) | window::Error::Unsaved(..) => Failure::because(error),
             _ => Problem::new(error.to_string()).with_help("to draw with no display, add --out picture.png").into(),
         })

@@ -3,9 +3,9 @@
 //! They are taken from the front, so that a tile which an opaque shape covers takes no more.
 
 use super::deal::{Layer, Pile, Record};
-use crate::canvas::footprint::{Footprint, Inside, with_instances};
 use super::grid::{BAND_ROWS, Clip, TILE};
 use super::polygon::Row;
+use crate::canvas::footprint::{Footprint, Inside, with_instances};
 use crate::canvas::list::PolygonInstance;
 use crate::geom::Colour;
 use glam::{UVec2, vec4};

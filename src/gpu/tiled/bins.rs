@@ -1,12 +1,12 @@
 //! Turns a canvas into what the tile shaders read, on all cores.
 
 use super::band::{Band, Frame};
-use super::lists::Lists;
 use super::deal::{Deck, Hand, Record};
 use super::grid::{BAND_ROWS, TILE};
 use super::kernels::Kernel;
-use crate::canvas::list::{GENTLE_RADIUS, Kind};
+use super::lists::Lists;
 use crate::canvas::Canvas;
+use crate::canvas::list::{GENTLE_RADIUS, Kind};
 use glam::{UVec2, uvec2};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -58,7 +58,13 @@ impl Bins {
         }
 
         let longest_chain = self.hands.iter().map(|hand| hand.longest_chain).max().unwrap_or(0);
-        let frame = Frame { tiles, background: canvas.background(), clips: &self.deck.clips, points: list.points(), longest_chain };
+        let frame = Frame {
+            tiles,
+            background: canvas.background(),
+            clips: &self.deck.clips,
+            points: list.points(),
+            longest_chain,
+        };
         self.workers.resize_with(threads, Default::default);
         self.workers.par_iter_mut().enumerate().try_for_each(|(first, (band, lists))| {
             lists.clear();
@@ -88,13 +94,15 @@ impl Bins {
                 let (start, mut first_entry) = (self.runs.len(), 0);
                 for (_, lists) in &self.workers {
                     let runs = lists.runs.get(depth).map_or(&[][..], |runs| &runs[kernel]);
-                    self.runs.extend(runs.iter().map(|&[at, first, form, ground]| [at, first_entry + first, form, ground]));
+                    self.runs
+                        .extend(runs.iter().map(|&[at, first, form, ground]| [at, first_entry + first, form, ground]));
                     first_entry += lists.entries.len() as u32;
                 }
                 if start < self.runs.len() {
                     let runs = first_record + start as u32..first_record + self.runs.len() as u32;
                     let kernel = Kernel::from_index(kernel);
-                    let kernel = if kernel == Kernel::of(Kind::Disc) && has_small_discs { Kernel::SMALL_DISCS } else { kernel };
+                    let kernel =
+                        if kernel == Kernel::of(Kind::Disc) && has_small_discs { Kernel::SMALL_DISCS } else { kernel };
                     self.dispatches.push(Dispatch { kernel, runs, refresh: refresh.take() });
                 }
             }

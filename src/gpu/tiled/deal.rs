@@ -1,9 +1,9 @@
 //! The first step of binning: each instance is copied to a pile for each band that it touches.
 
-use crate::canvas::footprint::{Footprint, with_instances};
 use super::grid::{BAND_ROWS, Clip};
 use super::kernels::Kernel;
 use crate::canvas::Canvas;
+use crate::canvas::footprint::{Footprint, with_instances};
 use crate::canvas::list::{Batch, DrawList, Kind};
 use std::ops::Range;
 
@@ -98,7 +98,14 @@ pub struct Hand {
 
 impl Hand {
     /// Deals the instances that start in the bytes `share`. Gives up, with `None`, past `room` records.
-    pub fn deal(&mut self, list: &DrawList, deck: &Deck, share: Range<usize>, bands: usize, mut room: usize) -> Option<()> {
+    pub fn deal(
+        &mut self,
+        list: &DrawList,
+        deck: &Deck,
+        share: Range<usize>,
+        bands: usize,
+        mut room: usize,
+    ) -> Option<()> {
         self.piles.resize_with(bands, Default::default);
         for pile in &mut self.piles {
             pile.records.clear();
@@ -108,9 +115,16 @@ impl Hand {
         (self.longest_chain, self.largest_disc) = (0, 0.0);
         let first = deck.batches.partition_point(|(.., bytes)| bytes.end <= share.start);
         for &(kind, clip, ref bytes) in deck.batches[first..].iter().take_while(|(.., bytes)| bytes.start < share.end) {
-            let boundary = |at: usize| bytes.start + (at.clamp(bytes.start, bytes.end) - bytes.start).next_multiple_of(kind.stride());
+            let boundary = |at: usize| {
+                bytes.start + (at.clamp(bytes.start, bytes.end) - bytes.start).next_multiple_of(kind.stride())
+            };
             let bytes = &list.bytes()[boundary(share.start)..boundary(share.end)];
-            with_instances!(kind, bytes, |instances| self.deal_batch(instances.aligned_to(1), kind, (clip, deck.clips[clip]), &mut room)?);
+            with_instances!(kind, bytes, |instances| self.deal_batch(
+                instances.aligned_to(1),
+                kind,
+                (clip, deck.clips[clip]),
+                &mut room
+            )?);
         }
         Some(())
     }
@@ -123,7 +137,10 @@ impl Hand {
         room: &mut usize,
     ) -> Option<()> {
         for instance in instances {
-            let (tiles, layer) = (clip.touched(instance.bounds()), Layer::new(instance.finish().map_or(Kernel::of(kind), Kernel::slab), clip_index));
+            let (tiles, layer) = (
+                clip.touched(instance.bounds()),
+                Layer::new(instance.finish().map_or(Kernel::of(kind), Kernel::slab), clip_index),
+            );
             let bands = (tiles.y / BAND_ROWS) as usize..tiles.w.div_ceil(BAND_ROWS) as usize;
             *room = room.checked_sub(bands.len() * size_of::<T>().div_ceil(size_of::<Record>()))?;
             self.longest_chain = self.longest_chain.max(instance.polygon().map_or(0, |polygon| polygon.chain[1]));

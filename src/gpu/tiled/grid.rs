@@ -1,7 +1,7 @@
 //! How a picture is cut up: into tiles, whose rows make bands.
 
 use crate::canvas::Viewport;
-use glam::{UVec4, UVec2, Vec4, uvec2, vec4};
+use glam::{UVec2, UVec4, Vec4, uvec2, vec4};
 
 /// A tile's size in pixels, as `tiled.wgsl` has it.
 pub const TILE: UVec2 = uvec2(8, 4);

@@ -48,7 +48,12 @@ impl Kernel {
         [shape.source(), unrolled(shader!("tiled")), unrolled(draw), instance_at(shape.fields)].concat()
     }
 
-    pub fn compile(self, device: &wgpu::Device, bindings: &wgpu::BindGroupLayout, is_bgra: bool) -> wgpu::ComputePipeline {
+    pub fn compile(
+        self,
+        device: &wgpu::Device,
+        bindings: &wgpu::BindGroupLayout,
+        is_bgra: bool,
+    ) -> wgpu::ComputePipeline {
         let (label, source) = (Some("carom tiles"), wgpu::ShaderSource::Wgsl(self.source().into()));
         let mut constants = vec![("BGRA", is_bgra.into())];
         match self.kind() {
@@ -71,7 +76,8 @@ impl Kernel {
 /// unrolled do a tile's pixels stay in registers and share their sums.
 fn unrolled(source: &str) -> String {
     let copies = |line: &str| {
-        let (mark, count) = [('#', 32), ('$', 8)].into_iter().find(|(mark, _)| line.contains(*mark)).unwrap_or(('#', 1));
+        let (mark, count) =
+            [('#', 32), ('$', 8)].into_iter().find(|(mark, _)| line.contains(*mark)).unwrap_or(('#', 1));
         String::from_iter((0..count).map(|n| line.replace(mark, &n.to_string()) + "\n"))
     };
     source.lines().map(copies).collect()

@@ -55,7 +55,8 @@ impl Tiled {
     /// `None` if the device has too little for it, or `format` does not blend as bytes.
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Option<Self> {
         let limits = device.limits();
-        let is_able = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= WORKGROUP
+        let is_able = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x)
+            >= WORKGROUP
             && limits.max_storage_textures_per_shader_stage >= 3
             && limits.max_storage_buffers_per_shader_stage >= 1
             && limits.max_texture_dimension_2d >= ROW;
@@ -135,8 +136,10 @@ impl Tiled {
         grow(&self.device, &mut self.uniform_buffer, bytes.len().next_power_of_two() as u64);
         queue.write_buffer(&self.uniform_buffer, 0, bytes);
 
-        let uniform = Buffer(wgpu::BufferBinding { buffer: &self.uniform_buffer, offset: 0, size: wgpu::BufferSize::new(16) });
-        let [records, entries, below] = [&self.records, &self.entries, &self.below].map(|sheet| TextureView(&sheet.view));
+        let uniform =
+            Buffer(wgpu::BufferBinding { buffer: &self.uniform_buffer, offset: 0, size: wgpu::BufferSize::new(16) });
+        let [records, entries, below] =
+            [&self.records, &self.entries, &self.below].map(|sheet| TextureView(&sheet.view));
         let resources = [uniform, records, entries, below, self.drawn.as_entire_binding()];
         make::bind_group(&self.device, &self.layout, resources)
     }
@@ -172,7 +175,8 @@ impl Tiled {
 
 /// The size of a picture with whole tiles and the rows that a copy demands, and its bytes.
 fn padded(size: UVec2) -> (UVec2, u64) {
-    let padded = uvec2(size.x.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4), size.y.next_multiple_of(TILE.y));
+    let padded =
+        uvec2(size.x.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4), size.y.next_multiple_of(TILE.y));
     (padded, 4 * u64::from(padded.x) * u64::from(padded.y))
 }
 

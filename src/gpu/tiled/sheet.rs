@@ -41,7 +41,11 @@ impl Sheet {
                 start + piece.len()
             });
         }
-        let layout = wgpu::TexelCopyBufferLayout { offset: staged.offset(), bytes_per_row: Some(row_bytes), rows_per_image: None };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: staged.offset(),
+            bytes_per_row: Some(row_bytes),
+            rows_per_image: None,
+        };
         encoder.copy_buffer_to_texture(
             wgpu::TexelCopyBufferInfo { buffer: staged.buffer(), layout },
             self.view.texture().as_image_copy(),

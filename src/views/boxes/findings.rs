@@ -148,8 +148,12 @@ impl BoxesView {
             }
         }
         let pixel = canvas.pixel_ratio() / canvas.camera().scale();
+        let mut last_origin = None;
         for (shot, impact) in shots {
-            canvas.disc(shot.origin(), 3.0 * pixel, theme::TEXT);
+            // A dot drawn again for each shot of a fan would lose its smooth edge.
+            if last_origin.replace(shot.origin()) != Some(shot.origin()) {
+                canvas.disc(shot.origin(), 3.0 * pixel, theme::TEXT);
+            }
             impact.inspect(|impact| canvas.disc(impact.point, 2.5 * pixel, theme::ACCENT));
         }
     }

@@ -9,7 +9,7 @@ use carom::bench::median;
 use carom::bench::meter::Meter;
 use carom::bench::render::{Carom, Contender, SIZE, Timing, Workload, measure};
 use carom::geom::Colour;
-use carom::gpu::{Gpu, Stopwatch};
+use carom::gpu::{DrawPath, Gpu, Stopwatch};
 use clap::ValueEnum;
 
 /// About how long a turn is.
@@ -52,7 +52,9 @@ type Side = (String, Box<dyn Contender>);
 impl Peer {
     /// carom as it is set against this peer, and then the peer in each setting that may be its best.
     fn sides(self, gpu: &Gpu) -> Vec<Side> {
-        let carom = Carom::new(Meter::new(gpu, Stopwatch::wall_clock(gpu)));
+        // epaint draws with the rasteriser, so that is what it is set against.
+        let path = if matches!(self, Self::Epaint) { DrawPath::Instanced } else { DrawPath::Auto };
+        let carom = Carom::new(Meter::new(gpu, Stopwatch::wall_clock(gpu)).with_path(path));
         let mut sides: Vec<Side> = vec![("carom".into(), Box::new(carom))];
         match self {
             Self::VelloCpu => sides.extend(vello_cpu::thread_counts().map(|threads| -> Side {

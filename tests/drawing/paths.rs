@@ -1,0 +1,187 @@
+//! Tiles against instancing, and the choice between them.
+
+use crate::*;
+use carom::canvas::{Ball, Camera, Finish, Label, Markings, Patch, Stroke, Viewport};
+use carom::geom::Rect;
+use carom::glam::{DMat3, DQuat, dvec2, uvec2};
+use carom::gpu::{Renderer, wgpu};
+
+/// One shape of any kind, size and opacity, somewhere near the picture.
+fn any_shape(canvas: &mut Canvas, random: &mut Pcg64) {
+    let at = random_point(random, -0.1, 1.1) * canvas.size().as_dvec2();
+    // Whole numbers put edges just on the borders of pixels and tiles.
+    let at = if random.random_bool(0.2) { (at / 4.0).round() * 4.0 } else { at };
+    let radius = if random.random_bool(0.2) { 8.0 } else { 2f64.powf(random.random_range(-2.0..6.5)) };
+    let colour = Colour::hex(random.random()).with_alpha(if random.random() { 255 } else { random.random() });
+    let (reach, angle) = (dvec2(1.0, random.random_range(0.1..2.0)) * radius, random.random_range(0.0..6.3));
+    let (rect, stroke) = (Rect::around(at, reach), Stroke::new(random.random_range(0.2..6.0), colour));
+    let grain = radius * random.random_range(0.05..0.5);
+    let finishes =
+        [Finish::Flat, Finish::Soft { blur: grain }, Finish::Cloth { weave: grain }, Finish::Wood { rail: grain }];
+    match random.random_range(0..14) {
+        0 => canvas.disc(at, radius, colour),
+        1 => canvas.ring(at, radius, stroke),
+        2 => canvas.ellipse(at, reach, angle, colour),
+        3 => canvas.rect(rect, colour),
+        4 => canvas.outline(rect, stroke),
+        5 => canvas.line(at, at + DVec2::from_angle(angle) * 4.0 * radius, stroke),
+        6 => canvas.text(at, "R8%", Label::new(radius, colour)),
+        7 => canvas.patch(at, &Patch::from_fn(|x, y| (x ^ y) as u32), colour),
+        8 => {
+            let (markings, orientation) = (Markings::StripeAndSpot, DQuat::from_rotation_x(angle));
+            canvas.ball(&Ball { markings, orientation, ..Ball::new(at, radius, colour) });
+        }
+        9 => {
+            let corners = random.random_range(8..40);
+            canvas.polygon(&star(random, corners), DMat3::from_scale_angle_translation(reach, angle, at), colour);
+        }
+        finish => canvas.slab(rect, radius * random.random::<f64>(), finishes[finish - 10], colour),
+    }
+}
+
+#[test]
+fn random_canvases_come_out_alike() {
+    let mut random = seeded();
+    for shapes in [1, 3, 10, 60].repeat(40) {
+        let size = uvec2(random.random_range(1..200), random.random_range(1..120));
+        let mut canvas = Canvas::new(size, Colour::hex(random.random()));
+        for _ in 0..shapes {
+            if random.random_bool(0.1) {
+                let [origin, size] =
+                    [0.5, 1.0].map(|most| (random_point(&mut random, 0.0, most) * size.as_dvec2()).as_uvec2());
+                canvas.set_camera(Camera::pixels(Viewport { origin, size }));
+            }
+            any_shape(&mut canvas, &mut random);
+        }
+        let [instanced, tiled] = both_ways(&canvas);
+        assert!(shapes > 1 || difference(&instanced, &tiled) <= 2);
+    }
+}
+
+#[test]
+fn opaque_colours_and_halves_are_exact_in_tiles() {
+    let mut canvas = Canvas::new(uvec2(64, 64), Colour::BLACK.with_alpha(0));
+    for value in 0..=255 {
+        let (corner, colour) =
+            (dvec2((value % 16).into(), (value / 16).into()) * 3.0, Colour::rgb(value, !value, value / 3));
+        canvas.rect(Rect::spanning(corner, corner + 3.0), colour);
+    }
+    canvas.rect(Rect::spanning(dvec2(50.0, 0.0), dvec2(51.5, 9.0)), WHITE);
+    let [_, image] = both_ways(&canvas);
+    for value in 0..=255 {
+        assert_eq!(
+            image.pixel(u32::from(value % 16) * 3, u32::from(value / 16) * 3),
+            Colour::rgb(value, !value, value / 3)
+        );
+    }
+    assert_eq!((image.pixel(51, 1), image.pixel(60, 60).a), (WHITE.with_alpha(128), 0));
+}
+
+#[test]
+fn a_tile_takes_more_shapes_than_a_software_adapter_will_loop_over() {
+    let (square, mut canvas) = (Polygon::square(), Canvas::new(uvec2(8, 4), Colour::BLACK));
+    let under = DMat3::from_translation(dvec2(4.5, 1.5));
+    (0..150_000).for_each(|_| canvas.rect(Rect::spanning(DVec2::ZERO, DVec2::ONE), Colour::hex(0xff0000)));
+    canvas.rect(Rect::spanning(DVec2::ZERO, DVec2::ONE), WHITE);
+    (0..40_000).for_each(|_| canvas.polygon(&square, under, Colour::hex(0xff0000)));
+    canvas.polygon(&square, under, WHITE);
+    let [_, image] = both_ways(&canvas);
+    assert_eq!([image.pixel(0, 0), image.pixel(4, 1)], [WHITE; 2]);
+}
+
+#[test]
+fn the_inside_of_a_vast_triangle_is_solid() {
+    let triangle = Polygon::new([dvec2(-900.3, 20.0), dvec2(31_000.7, -9000.1), dvec2(29_000.9, 11_000.3)]).unwrap();
+    let mut canvas = Canvas::new(uvec2(100, 60), Colour::BLACK);
+    canvas.polygon(&triangle, DMat3::IDENTITY, WHITE);
+    assert!(both_ways(&canvas).iter().flat_map(Image::pixels).all(|&pixel| pixel == WHITE));
+}
+
+/// A 1080p picture of so many small discs.
+fn discs(count: usize) -> Canvas {
+    let (mut canvas, mut random) = (Canvas::new(uvec2(1920, 1080), Colour::BLACK), seeded());
+    (0..count).for_each(|_| canvas.disc(random_point(&mut random, 0.0, 1080.0), 3.0, Colour::hex(random.random())));
+    canvas
+}
+
+fn is_software() -> bool {
+    GPU.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+}
+
+#[test]
+fn only_a_heavy_load_on_a_software_adapter_is_tiled_unasked() {
+    let mut offscreen = Offscreen::new(&GPU);
+    assert!(!offscreen.draw(&discs(100)).unwrap().tiled);
+    assert_eq!(offscreen.draw(&discs(20_000)).unwrap().tiled, is_software());
+    // Kinds that alternate in two far corners would copy the whole picture for each shape.
+    let mut canvas = discs(0);
+    for at in [DVec2::splat(2.0), dvec2(1914.0, 1078.0)].repeat(300) {
+        canvas.disc(at, 1.0, WHITE);
+        canvas.rect(Rect::around(at, DVec2::ONE), WHITE);
+    }
+    assert!(!offscreen.draw(&canvas).unwrap().tiled);
+}
+
+fn target(size: UVec2, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    };
+    GPU.device.create_texture(&descriptor).create_view(&Default::default())
+}
+
+#[test]
+fn a_gradual_warm_up_draws_every_frame_and_ends_in_tiles() {
+    let (canvas, format) = (discs(20_000), wgpu::TextureFormat::Rgba8Unorm);
+    let (target, [wanted, _]) = (target(canvas.size(), format, Renderer::TARGET_USAGES), both_ways(&canvas));
+    let mut renderer = Renderer::new(&GPU.device, &GPU.queue, format);
+    renderer.warm_up_gradually();
+    let frames = [(); 4].map(|()| {
+        let stats = renderer.draw(&canvas, &target).unwrap();
+        assert!(difference(&Image::read(&GPU, target.texture()).unwrap(), &wanted) <= ROUNDING);
+        (renderer.is_warming_up(), stats.tiled)
+    });
+    // One shader for the discs, and one for the empty tiles.
+    assert_eq!(frames, [(false, false), (is_software(), false), (is_software(), false), (false, is_software())]);
+}
+
+#[test]
+fn what_tiles_cannot_draw_is_drawn_by_instancing() {
+    use wgpu::{TextureFormat::*, TextureUsages};
+    let mut canvas = Canvas::new(uvec2(8, 4), Colour::BLACK);
+    let mut check = |format, usage, layers: usize| {
+        for _ in 0..layers {
+            canvas.disc(DVec2::ONE, 1.0, Colour::hex(0xff0000));
+            canvas.rect(Rect::around(DVec2::ONE, DVec2::ONE), WHITE);
+        }
+        let (mut renderer, target) =
+            (Renderer::new(&GPU.device, &GPU.queue, format), target(canvas.size(), format, usage));
+        renderer.set_path(DrawPath::Tiled);
+        assert!(!renderer.draw(&canvas, &target).unwrap().tiled);
+        assert_eq!(Image::read(&GPU, target.texture()).unwrap().pixel(0, 0), WHITE);
+    };
+    check(Bgra8Unorm, TextureUsages::RENDER_ATTACHMENT, 1);
+    check(Bgra8UnormSrgb, Renderer::TARGET_USAGES, 1);
+    check(Bgra8Unorm, Renderer::TARGET_USAGES, 600);
+}
+
+#[cfg(feature = "files")]
+#[test]
+fn every_view_comes_out_alike() {
+    use carom::views::{Deadline, Show, Stage, Views};
+    for show in [Show::Pool, Show::Bounce, Show::Boxes, Show::Scene, Show::Demo] {
+        let (size, mut stage) = (uvec2(811, 457), Stage::new(Views::samples(), show));
+        let mut canvas = Canvas::new(size, stage.background);
+        (stage.viewport, stage.bvh) = (Viewport::whole(size), true);
+        stage.advance(1.5, Deadline::NEVER);
+        stage.paint(&mut canvas, size, true);
+        assert!(canvas.list().instances() > 20);
+        both_ways(&canvas);
+    }
+}
