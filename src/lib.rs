@@ -8,6 +8,8 @@
 //! | `gpu` | `gpu`, which draws a canvas with wgpu; with `files`, `export` too |
 //! | `window` (default) | `window`, on winit and egui |
 //! | `cli` (default) | The `carom` command |
+//!
+//! Each module starts with an example, and `docs/library.md` shows them at work together.
 
 pub mod bench;
 pub mod bvh;
@@ -33,3 +35,10 @@ pub mod views;
 pub mod window;
 
 pub use glam;
+
+/// Runs the manual's code as doctests.
+#[cfg(all(doctest, feature = "files", feature = "gpu"))]
+#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/bvh.md")]
+#[doc = include_str!("../docs/physics.md")]
+struct Manual;

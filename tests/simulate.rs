@@ -120,7 +120,7 @@ fn what_cannot_be_done_is_refused_and_harms_no_file() {
     folder.fails("simulate missing.json", 1, "cannot read missing.json");
     folder.fails("simulate --seconds -1", 2, "0 or more");
     folder.fails("simulate --shot 0,2,0.6,0", 2, "within 0.5");
-    folder.fails("simulate --game snooker", 2, "the games are eight-ball");
+    folder.fails("simulate --game snooker", 2, "eight-ball, nine-ball, classic");
     assert_eq!((folder.read("kept.csv"), folder.read("config.json")), ("kept".to_owned(), one_ball(0.0).to_string()));
 }
 

@@ -99,6 +99,21 @@ fn what_cannot_be_done_says_what_to_do() {
     assert!(!folder.path().join("a.png").exists());
 }
 
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_flags_and_values() {
+    let script = String::from_utf8(run(&TempDir::new().unwrap(), "completions bash", &[]).stdout).unwrap();
+    for (typed, offered) in [("bo", "bounce boxes"), ("map check --a", "--all"), ("solve --game n", "nine-ball")] {
+        let complete = format!(
+            "COMP_WORDS=(carom {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _carom carom ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}; echo ${{COMPREPLY[*]}}"
+        );
+        let folder = folder_with("script", &format!("{script}\n{complete}"));
+        let output = Command::new("bash").arg("script").current_dir(&folder).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), offered);
+    }
+}
+
 #[test]
 fn a_saved_bounce_is_a_frictionless_config_with_no_pockets() {
     let folder = TempDir::new().unwrap();

@@ -5,10 +5,11 @@
 mod allocations;
 
 use carom::canvas::Canvas;
-use carom::geom::Colour;
-use carom::glam::UVec2;
+use carom::geom::{Colour, Rect};
+use carom::glam::{UVec2, dvec2};
+use carom::map::{MapBuilder, Shot};
 use carom::physics::Crowd;
-use carom::views::{BounceView, Deadline, Show, Stage, View, Views};
+use carom::views::{BounceView, BoxesView, Deadline, Pointer, Show, Stage, View, Views};
 use std::time::Instant;
 
 fn paint(stage: &mut Stage) -> Canvas {
@@ -96,5 +97,58 @@ fn balls_too_small_to_read_drop_their_digits() {
         // The floor and the walls are one instance each, and a digit may be cut in a few.
         let each = (canvas.list().instances() - 2) / 9;
         assert_eq!(each.min(2), instances_each);
+    }
+}
+
+#[test]
+fn zooming_without_end_keeps_frames_small_and_can_be_undone() {
+    for (show, factor) in Show::ALL.into_iter().flat_map(|show| [(show, 1e3), (show, 1e-3)]) {
+        // The second spot shows the world's origin, where f64 lets the zoom go on and on.
+        for at_origin in [false, true] {
+            let mut stage = Stage::new(Views::samples(), show);
+            stage.bvh = true;
+            stage.set_grid(true);
+            let mut canvas = paint(&mut stage);
+            if at_origin {
+                stage.fit(Some(Rect::around(dvec2(0.0, 0.0), dvec2(1.0, 1.0))));
+            }
+            let (start, middle) = (stage.shown_camera().scale(), stage.shown_camera().viewport().rect().centre());
+            let cursor = if at_origin { middle } else { middle + dvec2(31.0, -17.0) };
+            for _ in 0..110 {
+                stage.steer(cursor, |camera| camera.zoom(factor, cursor));
+                let (view, camera) = stage.view_at(cursor);
+                [Pointer::Hover, Pointer::Press].iter().for_each(|it| view.point(it(camera.to_world(cursor)), &camera));
+                view.point(Pointer::Cancel, &camera);
+                stage.paint(&mut canvas, stage.viewport.size, true);
+                assert!(canvas.list().instances() < 20_000, "{show:?}, {camera:?}");
+                assert!(canvas.list().points().as_flattened().iter().all(|it| it.is_finite()), "{show:?}, {camera:?}");
+            }
+            let back = start / stage.shown_camera().scale();
+            assert!(back.log10() / factor.log10() < -2.0, "{show:?} zoomed by only {}", 1.0 / back);
+            (0..2).for_each(|_| stage.steer(cursor, |camera| camera.zoom(1.0 / factor, cursor)));
+            assert!((start / stage.shown_camera().scale() / back / (factor * factor) - 1.0).abs() < 1e-9, "{show:?}");
+        }
+    }
+}
+
+#[test]
+fn a_map_of_any_size_opens_with_its_boxes_in_view() {
+    for (reach, show) in
+        [1e-290, 1e200, 1e308, f64::MAX].into_iter().flat_map(|it| [(it, Show::Boxes), (it, Show::Demo)])
+    {
+        let mut builder = MapBuilder::default();
+        let corners = [-reach, reach].map(|end| Rect::spanning(dvec2(end, end), dvec2(end, end) / 2.0));
+        let solids = corners.map(|rect| builder.push(rect, []));
+        builder.push(corners[0].union(&corners[1]), solids);
+        let boxes = BoxesView::new(builder.build().unwrap(), vec![Shot::new(dvec2(0.0, 0.0), 1.0, true).unwrap()]);
+        let mut stage = Stage::new(Views { boxes, ..Views::samples() }, show);
+        assert!(paint(&mut stage).list().instances() < 20_000);
+        let (_, camera) = stage.view_at(dvec2(10.0, 700.0));
+        let [low, high] = [-reach, reach].map(|end| camera.to_pixels(dvec2(end, end)));
+        let area = camera.viewport().rect();
+        assert!(
+            area.grown(0.01).contains(&Rect::spanning(low, high)) && low.y - high.y > 0.75 * area.size().y,
+            "{reach:e}"
+        );
     }
 }

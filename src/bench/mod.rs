@@ -1,4 +1,12 @@
 //! The workloads and timing rules of `carom bench`, public so that other libraries can be timed on the same.
+//!
+//! ```
+//! use carom::bench::physics::{DISCS, STEP, time_steps};
+//!
+//! let mut world = DISCS[0].world();
+//! let times = time_steps(0.05, || world.advance(STEP));
+//! println!("{}: {:.3} ms a step", DISCS[0].name, times.median);
+//! ```
 
 #[cfg(all(feature = "files", feature = "gpu"))]
 pub mod frames;

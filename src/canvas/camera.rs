@@ -1,8 +1,8 @@
 use crate::geom::Rect;
 use glam::{DVec2, UVec2};
 
-/// The most and the fewest pixels to a world unit. Their squares must stay finite and above zero.
-const SCALE_RANGE: (f64, f64) = (1e-150, 1e150);
+/// The most and the fewest pixels to a world unit. At the fewest, all of f64 fits in a few pixels.
+const SCALE_RANGE: (f64, f64) = (f64::MIN_POSITIVE, 1e300);
 
 /// A rectangle of whole pixels in a picture, measured from its top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,8 +48,9 @@ pub struct Camera {
 impl Camera {
     /// Shows all of `world`, centred, with its aspect kept.
     pub fn fit(world: Rect, y_axis: YAxis, viewport: Viewport) -> Self {
-        let scale = (viewport.size.max(UVec2::ONE).as_dvec2() / world.size()).min_element();
-        let scale = if scale.is_finite() { scale.clamp(SCALE_RANGE.0, SCALE_RANGE.1) } else { 1.0 };
+        let half_size = world.half_size();
+        let scale = (viewport.size.max(UVec2::ONE).as_dvec2() * 0.5 / half_size).min_element();
+        let scale = if half_size == DVec2::ZERO { 1.0 } else { scale.clamp(SCALE_RANGE.0, SCALE_RANGE.1) };
         let stretch = DVec2::new(scale, if y_axis == YAxis::Up { -scale } else { scale });
         Self { viewport, middle: viewport.rect().centre(), centre: world.centre(), stretch }
     }
@@ -110,14 +111,16 @@ impl Camera {
     }
 
     /// Magnifies by `factor`, keeping the point under `pixel` where it is. Zooming in stops where
-    /// f64 can no longer tell one pixel from the next.
+    /// f64 can no longer tell one pixel from the next, and zooming out where it can no longer span the viewport.
     pub fn zoom(&mut self, factor: f64, pixel: DVec2) {
         let held = self.to_world(pixel);
         let finest = (1.0 / (16.0 * f64::EPSILON * held.abs().max_element())).max(self.scale());
-        let scale = (self.scale() * factor).min(finest).clamp(SCALE_RANGE.0, SCALE_RANGE.1);
-        if factor > 0.0 && held.is_finite() {
-            self.stretch = self.stretch.signum() * scale;
-            self.centre = held - (pixel - self.middle) / self.stretch;
+        let widest = (f64::from(self.viewport.size.max_element()) / f64::MAX).min(self.scale());
+        let scale = (self.scale() * factor).min(finest).max(widest).clamp(SCALE_RANGE.0, SCALE_RANGE.1);
+        let stretch = self.stretch.signum() * scale;
+        let centre = held - (pixel - self.middle) / stretch;
+        if factor > 0.0 && centre.is_finite() {
+            (self.stretch, self.centre) = (stretch, centre);
         }
     }
 }

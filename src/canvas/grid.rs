@@ -106,7 +106,7 @@ impl Canvas {
     }
 
     fn grid_spacing(&self) -> Spacing {
-        Spacing::at_least(LABEL_SPACING * self.pixel_ratio.max(0.25) / self.camera.scale())
+        Spacing::at_least((LABEL_SPACING * self.pixel_ratio.max(0.25) / self.camera.scale()).min(9e307))
     }
 
     /// The number and pixel position of each multiple of `step` that shows along `axis`.

@@ -1,6 +1,13 @@
 //! The `carom` command: its arguments, and what it prints. Results go to stdout, all else to stderr.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     carom::cli::main()
+//! }
+//! ```
 
 mod bench;
+mod examples;
 mod failure;
 mod map;
 mod simulate;
@@ -10,7 +17,7 @@ mod table;
 mod view;
 
 use crate::files::Loaded;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::{Failure, Outcome};
 use std::{ffi::OsString, io::Write, num::NonZeroUsize, process::ExitCode};
 
@@ -39,11 +46,22 @@ enum Command {
     Solve(solve::Arguments),
     /// Time drawing, the BVH and the physics
     Bench(bench::Arguments),
+    /// Print the script that makes a shell complete carom's commands and flags
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    run(Arguments::parse_from(words())).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let arguments = Arguments::from_arg_matches(&command().get_matches_from(words()));
+    run(arguments.unwrap_or_else(|error| error.exit())).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// The commands and their flags, with examples in their help.
+fn command() -> clap::Command {
+    examples::attach(Arguments::command(), "")
 }
 
 /// The process's arguments, with `pool` put in if they name no command.
@@ -72,6 +90,12 @@ fn run(arguments: Arguments) -> Outcome {
         Command::Simulate(arguments) => simulate::run(arguments),
         Command::Solve(arguments) => solve::run(arguments),
         Command::Bench(arguments) => bench::run(arguments),
+        Command::Completions { shell } => {
+            // Into memory first, since clap_complete panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command(), "carom", &mut script);
+            Ok(std::io::stdout().write_all(&script)?)
+        }
     }
 }
 

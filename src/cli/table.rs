@@ -3,6 +3,7 @@
 use super::{Outcome, warn};
 use crate::files::config::{DEFAULT_PATH, load_config};
 use crate::pool::{Config, Game};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -10,8 +11,9 @@ pub struct Table {
     /// The table and its balls [default: ./config.json, else the built-in copy]
     config: Option<PathBuf>,
 
-    /// A standard table and rack in place of a config: eight-ball, nine-ball or classic
-    #[arg(long, conflicts_with = "config")]
+    /// A standard table and rack in place of a config
+    #[arg(long, conflicts_with = "config", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(Game::ALL.map(Game::name)).try_map(|name| name.parse::<Game>()))]
     pub game: Option<Game>,
 }
 

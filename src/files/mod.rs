@@ -1,4 +1,14 @@
 //! Text to model and back. Every format is read from a [`Source`], and its [`Problem`]s point at the line.
+//!
+//! ```
+//! use carom::files::{Source, map::read_map};
+//!
+//! let map = read_map(&Source::new("map.txt", "1 0 0 10 10"))?.value;
+//! assert_eq!(map.solids().len(), 1);
+//! let problem = read_map(&Source::new("map.txt", "1 0 0 10 10\n1 5 5 4 9")).unwrap_err();
+//! assert_eq!(problem.line(), Some(2));
+//! # Ok::<(), carom::files::Problem>(())
+//! ```
 
 pub mod config;
 pub mod json;

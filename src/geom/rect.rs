@@ -58,6 +58,12 @@ impl Rect {
         self.max - self.min
     }
 
+    /// Half of those. Unlike them, it is finite however large the rectangle is.
+    #[inline]
+    pub fn half_size(&self) -> DVec2 {
+        self.max * 0.5 - self.min * 0.5
+    }
+
     /// The middle.
     #[inline]
     pub fn centre(&self) -> DVec2 {

@@ -2,6 +2,20 @@
 //!
 //! A map's own hierarchy is data to check and show, never to trust: children may stick out, and solids may have
 //! no parent. Queries use a [`Bvh`] built from the solids.
+//!
+//! ```
+//! use carom::map::{MapBuilder, Shot};
+//! use carom::{geom::Rect, glam::dvec2};
+//!
+//! let mut builder = MapBuilder::default();
+//! let wall = builder.push(Rect::spanning(dvec2(4.0, 0.0), dvec2(5.0, 12.0)), []);
+//! builder.push(Rect::spanning(dvec2(0.0, 0.0), dvec2(10.0, 10.0)), [wall]);
+//! let map = builder.build()?;
+//! assert_eq!(map.sticking_out().count(), 1);
+//! let impact = map.fire(&Shot::new(dvec2(0.0, 11.0), 0.0, true).unwrap()).unwrap();
+//! assert_eq!((impact.number, impact.point), (wall, dvec2(4.0, 11.0)));
+//! # Ok::<(), carom::map::MapError>(())
+//! ```
 
 mod builder;
 mod edit;

@@ -2,6 +2,15 @@
 //!
 //! [`paint_bvh`] draws on a canvas. With the `gpu` feature, `Overlay` draws into a render pass of your own, as
 //! `examples/overlay.rs` shows.
+//!
+//! ```
+//! use carom::glam::{dvec2, uvec2};
+//! use carom::{bvh::Bvh, canvas::Canvas, geom::{Colour, Rect}, overlay::paint_bvh};
+//!
+//! let boxes: Vec<_> = (0..100).map(|k| Rect::around(dvec2(k.into(), 10.0) * 5.0, dvec2(2.0, 2.0))).collect();
+//! let mut canvas = Canvas::new(uvec2(500, 100), Colour::BLACK);
+//! assert!(paint_bvh(&mut canvas, &Bvh::new(&boxes)) > 1);
+//! ```
 
 #[cfg(feature = "gpu")]
 mod pass;

@@ -2,7 +2,8 @@
 
 use super::table::Fixture;
 use super::{Ball, Invalid, Table};
-use crate::{bvh::Bvh, geom::Rect};
+use crate::bvh::Bvh;
+use crate::geom::{Rect, nearest_on_segment};
 use glam::DVec2;
 use std::f64::consts::{PI, TAU};
 
@@ -22,7 +23,7 @@ fn cushion_escape(table: &Table, ball: &Ball) -> Option<DVec2> {
     let mut worst = (TOUCHING * table.slack(), None);
     table.fixtures_near(&ball.bounds(), |_, fixture| {
         if let Fixture::Face(face, _) = fixture {
-            let away = ball.position - face.nearest(ball.position);
+            let away = ball.position - nearest_on_segment(ball.position, face.start, face.end());
             let depth = ball.radius - away.length();
             if depth > worst.0 {
                 let on_face = away.length() <= table.slack();

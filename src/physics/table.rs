@@ -24,7 +24,12 @@ pub struct Pocket {
 impl Pocket {
     /// Whether the centre of a ball of `radius` can get inside, between whole cushions round a table of `size`.
     pub fn in_reach(&self, size: DVec2, radius: f64) -> bool {
-        self.centre.distance(self.centre.min(size - radius).max(DVec2::splat(radius))) < self.radius
+        self.centre.distance(self.nearest_approach(size, radius)) < self.radius
+    }
+
+    /// The nearest to its centre that such a ball's centre can get.
+    pub fn nearest_approach(&self, size: DVec2, radius: f64) -> DVec2 {
+        self.centre.min(size - radius).max(DVec2::splat(radius))
     }
 
     /// Whether a ball of `radius` is small enough to fall in.
@@ -69,9 +74,9 @@ impl Face {
         -self.normal.perp()
     }
 
-    /// Its point that is nearest to `point`.
-    pub fn nearest(&self, point: DVec2) -> DVec2 {
-        self.start + self.along() * self.along().dot(point - self.start).clamp(0.0, self.length)
+    /// Where it ends.
+    pub fn end(&self) -> DVec2 {
+        self.start + self.along() * self.length
     }
 }
 
@@ -87,7 +92,7 @@ pub(super) enum Fixture {
 impl Fixture {
     fn bounds(&self) -> Rect {
         match *self {
-            Self::Face(face, _) => Rect::spanning(face.start, face.start + face.along() * face.length),
+            Self::Face(face, _) => Rect::spanning(face.start, face.end()),
             Self::Knuckle(point, _) => Rect::spanning(point, point),
             Self::Pocket(pocket, _) => Rect::around(pocket.centre, DVec2::splat(pocket.radius)),
         }

@@ -25,6 +25,7 @@ mod key;
 mod limb;
 mod names;
 mod node;
+mod paint;
 mod pick;
 mod pose;
 mod shape;

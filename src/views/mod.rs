@@ -2,6 +2,17 @@
 //!
 //! A [`Stage`] holds one of each with its camera. The window and the export both paint through it,
 //! so an exported picture is what the window shows.
+//!
+//! ```
+//! use carom::canvas::Canvas;
+//! use carom::views::{Deadline, Show, Stage, Views};
+//!
+//! let mut stage = Stage::new(Views::samples(), Show::Bounce);
+//! let mut canvas = Canvas::new(stage.viewport.size, stage.background);
+//! stage.advance(0.5, Deadline::NEVER);
+//! stage.paint(&mut canvas, stage.viewport.size, false);
+//! assert!(canvas.list().instances() > 20);
+//! ```
 
 mod bounce;
 pub mod boxes;

@@ -100,10 +100,7 @@ pub struct Stage {
 
 impl Stage {
     /// A stage that shows `show`, in a viewport of the size that suits it.
-    pub fn new(mut views: Views, show: Show) -> Self {
-        if show == Show::Demo {
-            views.pool.play_for_show();
-        }
+    pub fn new(views: Views, show: Show) -> Self {
         let size = match show {
             Show::Bounce => UVec2::splat(views.bounce.crowd().size.round().clamp(64.0, 4096.0) as u32),
             Show::Demo => uvec2(1440, 900),
@@ -111,7 +108,10 @@ impl Stage {
         };
         let grids = views.all().map(|view| view.ground() == Ground::Chart);
         let (background, viewport) = (theme::BACKGROUND, Viewport::whole(size));
-        Self { views, bvh: false, paused: false, background, viewport, show, aims: [Aim::Home; 4], grids }
+        let mut stage =
+            Self { views, bvh: false, paused: false, background, viewport, show, aims: [Aim::Home; 4], grids };
+        stage.show(show);
+        stage
     }
 
     /// What it shows.
@@ -153,6 +153,15 @@ impl Stage {
         let mut camera = self.camera(pane);
         change(&mut camera);
         self.aims[pane] = Aim::Free(camera);
+    }
+
+    /// Magnifies the views that the user has zoomed, as when the display's pixels change size. The others fit anyway.
+    pub fn magnify(&mut self, factor: f64) {
+        for aim in &mut self.aims {
+            if let Aim::Free(camera) = aim {
+                camera.zoom(factor, camera.viewport().rect().centre());
+            }
+        }
     }
 
     /// The view at `pixel`, and its camera.
@@ -264,9 +273,11 @@ impl Stage {
     fn camera(&self, pane: usize) -> Camera {
         let (view, viewport) = (self.views.all()[pane], self.pane_viewport(pane));
         let y_axis = if view.ground() == Ground::Chart { YAxis::Up } else { YAxis::Down };
-        let margin = if self.show == Show::Demo { 0.04 } else { 0.0 };
+        let margin = if self.show == Show::Demo { 0.08 } else { 0.0 };
         match self.aims[pane] {
-            Aim::Home => Camera::fit(view.home().grown(margin * view.home().size().min_element()), y_axis, viewport),
+            Aim::Home => {
+                Camera::fit(view.home().grown(margin * view.home().half_size().min_element()), y_axis, viewport)
+            }
             Aim::At(world) => Camera::fit(world, y_axis, viewport),
             Aim::Free(camera) => camera.moved_to(viewport),
         }

@@ -6,6 +6,7 @@ use super::desk::Desk;
 use super::keys::Action;
 use super::screen::Screen;
 use super::setbacks::Setbacks;
+use super::sight::Sight;
 use super::style;
 use crate::canvas::Canvas;
 use crate::gpu::DrawPath;
@@ -19,7 +20,7 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
-/// How long to wait before looking again at a window that is minimised or has nothing to draw on. No event tells
+/// How long to wait before looking again at a window that is hidden or has nothing to draw on. No event tells
 /// of the end of either on every platform.
 const RETRY: Duration = Duration::from_millis(250);
 
@@ -34,6 +35,8 @@ pub struct App {
     open: Option<Open>,
     setbacks: Setbacks,
     outcome: Result<(), Error>,
+    /// What became of the edits that were unsaved when the window had to close.
+    rescued: Option<String>,
 }
 
 /// What exists only once the window does.
@@ -43,6 +46,7 @@ struct Open {
     screen: Option<Screen>,
     input: egui_winit::State,
     title: String,
+    sight: Sight,
     covered: bool,
     path: DrawPath,
 }
@@ -83,18 +87,23 @@ impl App {
         for (adopt, file) in [Desk::adopt, Desk::adopt_attachment].into_iter().zip(files) {
             adopt(&mut console.desk, shown, file, &context);
         }
-        Self { console, context, canvas, path, open: None, setbacks: Setbacks::default(), outcome: Ok(()) }
+        Self {
+            console,
+            context,
+            canvas,
+            path,
+            open: None,
+            setbacks: Setbacks::default(),
+            outcome: Ok(()),
+            rescued: None,
+        }
     }
 
-    /// Takes how the event loop ended. If the user did not end it, unsaved edits are written to new files.
-    pub fn finish(mut self, ended: Result<(), Error>) -> Result<(), Error> {
+    /// How it went, given how the event loop ended.
+    pub fn outcome(self, ended: Result<(), Error>) -> Result<(), Error> {
         let outcome = self.outcome.and(ended);
-        match self.console.desk.rescue(&mut self.console.stage) {
-            Some(news) => {
-                Err(Error::Unsaved(outcome.err().unwrap_or_else(|| Error::window("it was destroyed")).into(), news))
-            }
-            None => outcome,
-        }
+        let Some(news) = self.rescued else { return outcome };
+        Err(Error::Unsaved(outcome.err().unwrap_or_else(|| Error::window("it was destroyed")).into(), news))
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Open, Error> {
@@ -110,7 +119,8 @@ impl App {
         let window = Arc::new(event_loop.create_window(attributes).map_err(Error::window)?);
         let scale = Some(window.scale_factor() as f32);
         let input = egui_winit::State::new(self.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
-        let mut open = Open { window, screen: None, input, title, covered: false, path: self.path };
+        let mut open =
+            Open { sight: Sight::of(&window), window, screen: None, input, title, covered: false, path: self.path };
         open.open_screen(event_loop)?;
         open.window.request_redraw();
         Ok(open)
@@ -120,7 +130,7 @@ impl App {
     /// is due.
     fn refresh(&mut self, event_loop: &ActiveEventLoop) -> Result<Duration, Error> {
         let Some(open) = &mut self.open else { return Ok(Duration::MAX) };
-        if open.covered || open.window.is_minimized() == Some(true) {
+        if open.covered || open.sight.is_hidden(&open.window) {
             self.console.rest();
             return Ok(if open.covered { Duration::MAX } else { RETRY });
         }
@@ -162,7 +172,10 @@ impl App {
 
         let ratio = output.pixels_per_point.into();
         let has_news = self.console.advance(begun) | self.console.take_screenshot(&screen.gpu, ratio);
-        self.canvas.set_pixel_ratio(ratio);
+        if ratio != self.canvas.pixel_ratio() {
+            self.console.stage.magnify(ratio / self.canvas.pixel_ratio());
+            self.canvas.set_pixel_ratio(ratio);
+        }
         self.console.paint(&mut self.canvas, screen.size());
         let stats = screen.draw(target, &self.canvas, context, output)?;
         let has_news = self.console.readout.record(begun.elapsed(), stats) | has_news;
@@ -241,6 +254,8 @@ impl ApplicationHandler for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // Here, because macOS ends the process next.
+        self.rescued = self.console.desk.rescue(&mut self.console.stage);
         // The surface must go while the display's connection is still open.
         self.open.take().iter_mut().for_each(Open::close_screen);
     }

@@ -218,7 +218,7 @@ impl Console {
 
     fn status_bar(&mut self, ui: &mut Ui) {
         let hint = self.panels[self.stage.shown() as usize].hint(&self.stage);
-        let line = self.notices.line(ui).unwrap_or_else(|| RichText::new(hint).weak());
+        let line = self.notices.line(ui).unwrap_or_else(|| RichText::new(keys::localised(&hint)).weak());
         let slowed = self.clock.slowed_to().map_or_else(String::new, |pace| format!("Slowed to {pace:.2}×  ·  "));
         let readout = format!("{slowed}{}", self.readout);
         egui::Sides::new().height(ui.available_height()).shrink_left().truncate().show(

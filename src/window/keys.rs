@@ -75,9 +75,14 @@ pub fn take_actions(context: &egui::Context) -> Vec<Action> {
     actions
 }
 
+/// `text` with the keys named as this machine does: on a Mac, Cmd does what Ctrl does elsewhere.
+pub fn localised(text: &str) -> String {
+    if cfg!(target_os = "macos") { text.replace("Ctrl", "Cmd") } else { text.to_owned() }
+}
+
 /// What `action` does, and its key.
 pub fn tip(action: Action) -> String {
-    KEYS.iter().find(|it| it.2 == action).map_or_else(String::new, |it| format!("{} ({})", it.4, it.3))
+    KEYS.iter().find(|it| it.2 == action).map_or_else(String::new, |it| format!("{} ({})", it.4, localised(it.3)))
 }
 
 /// Lists the keys that work everywhere, beside those of the view that shows.
@@ -104,8 +109,8 @@ fn list(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (&'static str, &'st
         ui.weak(title);
         ui.end_row();
         for (key, meaning) in keys {
-            ui.colored_label(ui.visuals().selection.stroke.color, key);
-            ui.label(meaning);
+            ui.colored_label(ui.visuals().selection.stroke.color, localised(key));
+            ui.label(localised(meaning));
             ui.end_row();
         }
     });

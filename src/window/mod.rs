@@ -2,6 +2,16 @@
 //!
 //! A frame goes straight down: input, advance, paint, draw. One is drawn only if something moves or
 //! the user acts, so an idle window costs nothing.
+//!
+//! ```no_run
+//! use carom::physics::Crowd;
+//! use carom::views::{BounceView, Show, Stage, Views};
+//!
+//! let bounce = BounceView::new(Crowd { count: 1000, ..Crowd::default() })?;
+//! let stage = Stage::new(Views { bounce, ..Views::samples() }, Show::Bounce);
+//! carom::window::run(stage, None, carom::gpu::DrawPath::Auto)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod app;
 mod clock;
@@ -15,12 +25,13 @@ mod readout;
 mod relay;
 mod screen;
 mod setbacks;
+mod sight;
 mod style;
 
 use crate::gpu::DrawPath;
 use crate::views::Stage;
 use std::path::PathBuf;
-use winit::event_loop::EventLoop;
+use winit::{error::EventLoopError, event_loop::EventLoop};
 
 /// Why the window could not open, or had to close.
 #[derive(Debug, thiserror::Error)]
@@ -52,8 +63,15 @@ pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPat
     // winit's message starts with a place in its own source, which is of no use to a user.
     let no_display =
         |error: String| Error::NoDisplay(error.split_once(": ").map_or(&*error, |(_, cause)| cause).into());
-    let event_loop = EventLoop::new().map_err(|error| no_display(error.to_string()))?;
+    let mut builder = EventLoop::builder();
+    // The usual menu would take Cmd+Q, and quit without asking about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|error| no_display(error.to_string()))?;
     let mut app = app::App::new(stage, files, path, event_loop.create_proxy());
-    let ended = event_loop.run_app(&mut app).map_err(Error::window);
-    app.finish(ended)
+    let ended = event_loop.run_app(&mut app).map_err(|error| match error {
+        EventLoopError::ExitFailure(_) => Error::window("the connection to the display was lost"),
+        _ => Error::window(error),
+    });
+    app.outcome(ended)
 }

@@ -20,7 +20,7 @@ impl Mouse {
     /// Gives `stage` the rest of `ui`, and what the mouse does there.
     pub fn drive(&mut self, ui: &mut Ui, stage: &mut Stage) {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
-        let pixels = |point: egui::Pos2| dvec2(point.x.into(), point.y.into()) * f64::from(ui.pixels_per_point());
+        let pixels = |point| in_pixels(ui, point);
         let [min, max] = [area.min, area.max].map(|corner| pixels(corner).round().as_uvec2());
         stage.viewport = Viewport { origin: min, size: max.saturating_sub(min) };
 
@@ -82,6 +82,11 @@ impl Mouse {
             _ => {}
         }
     }
+}
+
+/// A place in egui's points, in the window's pixels.
+pub fn in_pixels(ui: &Ui, point: egui::Pos2) -> DVec2 {
+    dvec2(point.x.into(), point.y.into()) * f64::from(ui.pixels_per_point())
 }
 
 /// Tells the view under `start` what happened `at` a pixel.

@@ -67,6 +67,7 @@ impl Drop for Owned {
 
 pub struct Desktop {
     carom: Option<Owned>,
+    compositor: Option<Owned>,
     _server: Owned,
     display: String,
     variables: Vec<(&'static str, OsString)>,
@@ -87,12 +88,27 @@ impl Desktop {
         BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
         Self {
             carom: None,
+            compositor: None,
             _server: Owned(server),
             display: format!(":{}", number.trim()),
             variables: vec![("WINIT_X11_SCALE_FACTOR", "1".into())],
             window: String::new(),
             folder,
         }
+    }
+
+    /// Starts a Wayland compositor whose screen is a window on this display. It gives carom all of that.
+    pub fn wayland(width: u32, height: u32) -> Self {
+        let mut desktop = Self::new();
+        let flags = "--backend=x11-backend.so --use-pixman --shell=kiosk-shell.so --no-config --socket=wayland";
+        let mut command = Command::new("weston");
+        command.args(flags.split(' ')).args([format!("--width={width}"), format!("--height={height}")]);
+        command.env("DISPLAY", &desktop.display).env("XDG_RUNTIME_DIR", desktop.folder.path()).stderr(Stdio::null());
+        desktop.compositor = Some(Owned(command.spawn().expect("scripts/test installs weston")));
+        let socket = desktop.path("wayland");
+        desktop.until("the compositor listens", || socket.exists());
+        desktop.set("WAYLAND_DISPLAY", socket).set("DISPLAY", "");
+        desktop
     }
 
     /// A file in carom's working folder.
@@ -118,8 +134,8 @@ impl Desktop {
     pub fn open(&mut self, arguments: &str) {
         let errors = std::fs::File::create(self.path("stderr")).unwrap();
         self.carom = Some(Owned(self.command(arguments).stderr(errors).spawn().unwrap()));
-        self.until("a window opens", || !self.xdotool("search --onlyvisible --name ^carom").is_empty());
-        self.window = self.xdotool("search --onlyvisible --name ^carom");
+        self.until("a window opens", || !self.xdotool("search --onlyvisible --class ^(carom|Weston)").is_empty());
+        self.window = self.xdotool("search --onlyvisible --class ^(carom|Weston)");
         self.send(&format!("windowmove {0} 0 0 windowfocus --sync {0} mousemove 1699 999", self.window));
         self.until("it draws", || self.view().pixels.iter().any(|&pixel| pixel != [0; 3]));
     }
@@ -156,6 +172,11 @@ impl Desktop {
 
     pub fn resize(&self, width: u32, height: u32) {
         self.send(&format!("windowsize {} {width} {height}", self.window));
+    }
+
+    /// Takes the window off the screen, as minimising it or changing the workspace does, or puts it back.
+    pub fn set_hidden(&self, hidden: bool) {
+        self.send(&format!("{} --sync {}", if hidden { "windowunmap" } else { "windowmap" }, self.window));
     }
 
     pub fn title(&self) -> String {
@@ -195,9 +216,18 @@ impl Desktop {
     }
 
     /// The processor time that carom has used, in the kernel's ticks.
-    pub fn ticks(&self) -> u64 {
+    fn ticks(&self) -> u64 {
         let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.carom.as_ref().unwrap().0.id())).unwrap();
         stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    /// Waits until carom uses no processor time. One redraw on a software adapter takes several ticks.
+    pub fn until_idle(&self) {
+        self.until("a second passes with no work", || {
+            let before = self.ticks();
+            std::thread::sleep(Duration::from_secs(1));
+            self.ticks() == before
+        });
     }
 
     #[track_caller]

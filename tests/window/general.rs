@@ -85,12 +85,7 @@ fn a_resized_window_fits_the_view_and_a_still_one_uses_no_time() {
     desktop.resize(1, 1);
     desktop.resize(PANEL + 500, 450 + BAR);
     desktop.until("the view has its new size", || desktop.view().differences(&exported) == 0);
-    // One redraw on a software adapter takes several ticks.
-    desktop.until("a second passes with no work", || {
-        let before = desktop.ticks();
-        std::thread::sleep(std::time::Duration::from_secs(1));
-        desktop.ticks() == before
-    });
+    desktop.until_idle();
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use crate::desktop::{BAR, Desktop, PANEL, Picture};
 use carom::files::{Source, scene::read_scene};
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, process::Command, sync::LazyLock};
 
@@ -179,4 +181,57 @@ fn at_a_fractional_scale_the_view_has_more_pixels_and_the_mouse_finds_them() {
     desktop.drag(1, (x + PANEL / 4, y), (x + PANEL / 4 + 60, y + 60));
     desktop.send("mousemove 1699 999");
     desktop.until("the ball moves", || view().differences(&exported) > 20_000);
+}
+
+#[test]
+fn a_hidden_window_uses_no_time_and_goes_on_when_it_is_shown() {
+    let mut desktop = Desktop::new();
+    desktop.open("bounce -w 400");
+    desktop.set_hidden(true);
+    desktop.until_idle();
+    desktop.set_hidden(false);
+    desktop.until("it draws", || desktop.view().pixels.iter().any(|&pixel| pixel != [0; 3]));
+    let first = desktop.view();
+    desktop.until("the balls move", || desktop.view().differences(&first) > 1000);
+}
+
+#[test]
+fn wayland_shows_the_same_picture_and_takes_keys() {
+    let mut desktop = Desktop::wayland(PANEL + 400, 400 + BAR);
+    let exported = desktop.export("bounce -w 400");
+    shows_the_export(&mut desktop, &exported);
+    desktop.until_idle();
+    desktop.send("key ctrl+q");
+    assert!(desktop.exit_status().success());
+}
+
+#[test]
+fn the_window_goes_on_while_the_desktops_dialog_is_stuck() {
+    // With no session bus, rfd runs zenity. This one answers when it is told what to.
+    let mut desktop = Desktop::new();
+    let script =
+        "#!/bin/sh\ntouch asked; while [ -e asked -a ! -e answer ]; do sleep 0.1; done; cat answer; rm answer asked";
+    fs::write(desktop.path("zenity"), script).unwrap();
+    fs::set_permissions(desktop.path("zenity"), Permissions::from_mode(0o755)).unwrap();
+    let [folder, bus] = ["", "no-bus"].map(|name| desktop.path(name).display().to_string());
+    desktop.set("PATH", format!("{folder}:/usr/bin:/bin")).set("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={bus}"));
+    ["typed.txt", "picked.txt"].iter().for_each(|name| fs::write(desktop.path(name), "1 0 0 1 1").unwrap());
+    desktop.open("boxes --size 500x300");
+    let press = |steps: &[&str]| steps.iter().for_each(|step| _ = (desktop.send(step), desktop.still_view()));
+    let browse = || {
+        press(&["key ctrl+o", "key Tab", "key Tab", "key Return"]);
+        desktop.until("the dialog is asked for", || desktop.path("asked").exists());
+    };
+    let answer = |path: &str| {
+        fs::write(desktop.path("draft"), path).unwrap();
+        fs::rename(desktop.path("draft"), desktop.path("answer")).unwrap();
+        desktop.until("the dialog ends", || !desktop.path("asked").exists());
+    };
+    browse();
+    press(&["type typed.txt", "key Return"]);
+    desktop.until("the typed file opens", || desktop.title().ends_with("typed.txt"));
+    answer("");
+    browse();
+    answer("picked.txt");
+    desktop.until("the picked file opens", || desktop.title().ends_with("picked.txt"));
 }

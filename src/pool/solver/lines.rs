@@ -2,6 +2,7 @@
 //!
 //! They only propose shots and rate positions. What a shot does is always the engine's to say.
 
+use crate::geom::nearest_on_segment;
 use crate::physics::{Ball, Table};
 use crate::pool::Match;
 use glam::DVec2;
@@ -42,7 +43,9 @@ pub fn open_lines(game: &Match, cue: &Ball) -> Vec<Line> {
     for ball in targets(game, cue) {
         let is_open = |from: DVec2, to: DVec2, radius: f64| {
             let mut others = others.iter().filter(|other| other.position != ball.position);
-            others.all(|other| distance_to_segment(other.position, from, to) >= radius + other.radius)
+            others.all(|other| {
+                other.position.distance(nearest_on_segment(other.position, from, to)) >= radius + other.radius
+            })
         };
         for pocket in (0..table.pockets().len()).filter(|&pocket| table.pockets()[pocket].takes(ball.radius)) {
             let (mouth, inwards) = mouth(table, pocket, ball.radius);
@@ -68,14 +71,9 @@ pub fn open_lines(game: &Match, cue: &Ball) -> Vec<Line> {
 fn mouth(table: &Table, pocket: usize, radius: f64) -> (DVec2, Option<DVec2>) {
     let (centre, cushions) = (table.pockets()[pocket].centre, table.cushions());
     if !table.has_jaws() {
-        return (centre.min(table.size() - radius).max(DVec2::splat(radius)), None);
+        return (table.pockets()[pocket].nearest_approach(table.size(), radius), None);
     }
     let between =
         cushions[(pocket + cushions.len() - 1) % cushions.len()].outline[2].midpoint(cushions[pocket].outline[1]);
     (between, (centre - between).try_normalize())
-}
-
-fn distance_to_segment(point: DVec2, from: DVec2, to: DVec2) -> f64 {
-    let (along, length) = (to - from).normalize_and_length();
-    point.distance(from + along * along.dot(point - from).clamp(0.0, length))
 }

@@ -191,7 +191,7 @@ impl BoxesView {
 /// All the boxes and the shots' origins, with a margin.
 fn home(map: &Map, shots: &[Shot]) -> Rect {
     let bounds = shots.iter().fold(map.bounds(), |all, shot| all.union(&Rect::around(shot.origin(), DVec2::ZERO)));
-    Rect::around(bounds.centre(), bounds.size() * 0.58)
+    Rect::around(bounds.centre(), bounds.half_size() * 1.16)
 }
 
 impl View for BoxesView {

@@ -105,6 +105,11 @@ impl Hierarchy {
         links[start..end].iter().map(|link| link.1 as usize)
     }
 
+    /// The first of those that it sticks out of.
+    pub fn outgrown_parent(&self, number: usize) -> Option<usize> {
+        self.parents(number).find(|&parent| !self.rect(parent).contains(&self.rect(number)))
+    }
+
     pub(super) fn nest(&self) -> &Nest {
         self.nest.get_or_init(|| Nest::new(&self.map, &self.roots))
     }

@@ -7,7 +7,7 @@
 use crate::canvas::Canvas;
 use crate::geom::Colour;
 use crate::scene::{Scene, Shape};
-use glam::{DAffine2, DVec2};
+use glam::DVec2;
 
 /// Up to this many changes of kind cost less than sorting would.
 const FEW_CHANGES: usize = 256;
@@ -99,10 +99,6 @@ impl Look {
 
     #[inline]
     fn paint(self, canvas: &mut Canvas, scene: &Scene) {
-        let matrix = scene.world(self.node as usize);
-        match self.shape(scene).polygon() {
-            Some(polygon) => canvas.polygon(polygon, matrix.into(), self.colour),
-            None => canvas.ellipse_under(DAffine2 { matrix2: matrix.matrix2 * 0.5, ..matrix }.into(), self.colour),
-        }
+        self.shape(scene).paint(canvas, scene.world(self.node as usize), self.colour);
     }
 }

@@ -4,6 +4,7 @@ use super::Editor;
 use super::marks::{self, GRASP, HOT, PLAIN};
 use super::snap::Aim;
 use crate::canvas::Canvas;
+use crate::geom::nearest_on_segment;
 use crate::scene::{Transform, inverse};
 use glam::{DAffine2, DVec2};
 
@@ -113,7 +114,7 @@ impl Corner {
         let rings = editor.scene().shape_of(node)?.rings().iter().enumerate();
         let candidates = rings.flat_map(|(ring, corners)| {
             marks::sides(corners, frame(editor)).enumerate().flat_map(move |(index, (from, to))| {
-                let on_side = from.lerp(to, ((at - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0));
+                let on_side = nearest_on_segment(at, from, to);
                 let corner = |index, is_new| Self { node, ring, index, is_new };
                 [(corner(index, false), at.distance(from)), (corner(index + 1, true), at.distance(on_side))]
             })

@@ -37,7 +37,7 @@ pub trait Panel {
 /// A panel for each of [`Show::ALL`].
 pub fn all(views: &Views) -> [Box<dyn Panel>; Show::ALL.len()] {
     [
-        Box::new(pool::PoolPanel::default()),
+        Box::new(pool::PoolPanel),
         Box::new(bounce::BouncePanel::new(&views.bounce)),
         Box::new(boxes::BoxesPanel::default()),
         Box::new(scene::ScenePanel::default()),

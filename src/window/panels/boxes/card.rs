@@ -126,7 +126,7 @@ fn describe(
         if !map.is_solid(number) {
             relatives(ui, "Children", &mut map.children(number));
         }
-        if let Some(parent) = shown.parents(number).find(|&it| !shown.rect(it).contains(&shown.rect(number))) {
+        if let Some(parent) = shown.outgrown_parent(number) {
             ui.colored_label(colour(theme::ALARM), format!("It sticks out of box {parent}."));
         }
         footer(ui);
@@ -162,14 +162,18 @@ fn picture(ui: &Ui, stage: &Stage) -> egui::Rect {
 /// The cursor's coordinates, to as many places as a pixel has, with the heat there.
 pub fn cursor_readout(ui: &Ui, stage: &mut Stage) {
     let Some(at) = cursor(ui, stage) else { return };
-    let places = stage.shown_camera().scale().log10().ceil().clamp(0.0, 20.0) as usize;
+    let places = stage.shown_camera().scale().log10().ceil();
+    let [x, y] = at.to_array().map(|value| match places {
+        -12.0..=20.0 => format!("{value:.*}", places as usize),
+        _ => format!("{value:.*e}", (value.abs().log10() + places).clamp(0.0, 16.0) as usize),
+    });
     let (corner, view) = (picture(ui, stage).right_bottom() - vec2(12.0, 28.0), &mut stage.views.boxes);
     let cost = view.layers.has(Layer::Heat).then(|| view.heat().cost_at(at)).flatten();
     let cost = cost.map_or_else(String::new, |cost| format!("{cost:.0} box tests   "));
     let area = Area::new(Id::unique("cursor")).order(Order::Background).interactable(false).fade_in(false);
     area.pivot(Align2::RIGHT_BOTTOM).fixed_pos(corner).show(ui.ctx(), |ui| {
         Frame::new().fill(colour(theme::SURFACE)).corner_radius(4).inner_margin(vec2(8.0, 4.0)).show(ui, |ui| {
-            let text = RichText::new(format!("{cost}x {:.places$}  y {:.places$}", at.x, at.y)).monospace();
+            let text = RichText::new(format!("{cost}x {x}  y {y}")).monospace();
             ui.add(egui::Label::new(text).extend());
         });
     });

@@ -14,9 +14,9 @@ use super::Panel;
 use crate::geom::Rect;
 use crate::views::boxes::{Item, Layer, Refusal, Tool};
 use crate::views::{BoxesView, Document, Edits, Show, Stage, theme};
-use crate::window::style::colour;
+use crate::window::{mouse::in_pixels, style::colour};
 use egui::{Button, Key, Modifiers, RichText, Ui};
-use glam::{DVec2, dvec2};
+use glam::DVec2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Page {
@@ -213,7 +213,7 @@ fn is_probing(view: &BoxesView) -> bool {
 /// The mouse's place in the world, while it is over the picture.
 fn cursor(ui: &Ui, stage: &Stage) -> Option<DVec2> {
     let at = ui.input(|input| input.pointer.hover_pos())?;
-    let pixel = dvec2(at.x.into(), at.y.into()) * f64::from(ui.pixels_per_point());
+    let pixel = in_pixels(ui, at);
     let is_clear = ui.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background);
     (is_clear && stage.viewport.rect().contains_point(pixel)).then(|| stage.shown_camera().to_world(pixel))
 }

@@ -5,8 +5,7 @@ use super::list::{ROW_HEIGHT, list, row};
 use super::{count, jump_to};
 use crate::views::boxes::{Hierarchy, Item, Survey, Tool};
 use crate::views::{Stage, theme};
-use crate::window::style::colour;
-use crate::window::style::paint_fold;
+use crate::window::style::{colour, paint_fold};
 use egui::{Button, Color32, Key, Response, RichText, Sense, TextEdit, Ui, Vec2};
 use std::collections::HashSet;
 use std::sync::{Arc, Weak};
@@ -118,7 +117,7 @@ impl TreePage {
                 self.lay_out(hierarchy);
             }
         }
-        let sticks_out = hierarchy.parents(number).any(|it| !hierarchy.rect(it).contains(&hierarchy.rect(number)));
+        let sticks_out = hierarchy.outgrown_parent(number).is_some();
         let name = RichText::new(item.to_string());
         let (name, remark) = match (sticks_out, children.len()) {
             (true, _) => (name.color(colour(theme::ALARM)), "sticks out".into()),

@@ -39,7 +39,7 @@ pub fn answer(ui: &Ui, view: &mut PoolView) {
             Key::Enter => go_on,
             Key::Escape => PoolView::cancel,
             Key::Delete | Key::Backspace => PoolView::remove_selected,
-            Key::H => hint,
+            Key::H => PoolView::ask_for_hint,
             Key::O => autoplay,
             Key::P => preview,
             Key::X => fast,
@@ -89,10 +89,6 @@ pub fn go_on(view: &mut PoolView) {
         Activity::Replaying => view.set_replaying(false),
         Activity::SettingUp => view.set_setting_up(false),
     }
-}
-
-pub fn hint(view: &mut PoolView) {
-    view.ask_for_hint();
 }
 
 pub fn autoplay(view: &mut PoolView) {

@@ -12,8 +12,7 @@ use crate::window::style::{button, button_row, colour, fact, lit, section};
 use egui::{Align2, DragValue, RichText, Slider, Ui};
 use std::task::Poll;
 
-#[derive(Default)]
-pub struct PoolPanel {}
+pub struct PoolPanel;
 
 impl Panel for PoolPanel {
     fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
@@ -106,7 +105,10 @@ fn shot(ui: &mut Ui, view: &mut PoolView) {
         (matches!(activity, Activity::Aiming | Activity::Placing), activity == Activity::Watching);
     let is_fast = view.speed() == Speed::Fast;
     let row = [
-        (button("Hint").enabled(can_play).tip("Search for a good shot (H)"), keys::hint as fn(&mut PoolView)),
+        (
+            button("Hint").enabled(can_play).tip("Search for a good shot (H)"),
+            PoolView::ask_for_hint as fn(&mut PoolView),
+        ),
         (
             lit("Autoplay", view.is_autoplaying())
                 .enabled(activity != Activity::Finished)

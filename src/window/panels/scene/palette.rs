@@ -1,4 +1,5 @@
 //! The colour picker: a swatch that opens pads for hue, shade and opacity, and a field for a CSS colour.
+//! egui's own pads have no names, so a test cannot find them.
 
 use super::CONTROL_HEIGHT;
 use crate::files::parse_colour;
