@@ -1,8 +1,8 @@
 //! A box query for drawing, which goes no finer than can be seen.
 
-use super::{Bvh, MAX_HEIGHT};
+use super::Bvh;
 use crate::geom::Rect;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 impl Bvh {
     /// Calls `found` with the bounds of each box that overlaps or touches `rect`, until it breaks. A node that is
@@ -13,20 +13,24 @@ impl Bvh {
         grain: f64,
         mut found: impl FnMut(Rect) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut unvisited = [const { 0..0 }; MAX_HEIGHT + 1];
-        unvisited[0] = self.root().map_or(0..0, |root| self.slot(root)..self.slot(root) + 1);
-        let mut depth = 0;
-        loop {
-            match unvisited[depth].next().map(|slot| (slot, self.planes[slot].rect())) {
-                Some((_, bounds)) if !bounds.intersects(rect) => {}
-                Some((slot, bounds)) if slot < self.len || bounds.size().max_element() <= grain => found(bounds)?,
-                Some((slot, _)) => {
-                    depth += 1;
-                    unvisited[depth] = self.children(self.node(slot));
-                }
-                None if depth > 0 => depth -= 1,
-                None => return ControlFlow::Continue(()),
+        let root = self.root().map_or(0..0, |root| self.slot(root)..self.slot(root) + 1);
+        self.coarsely(root, rect, grain, &mut found)
+    }
+
+    fn coarsely(
+        &self,
+        slots: Range<usize>,
+        rect: &Rect,
+        grain: f64,
+        found: &mut impl FnMut(Rect) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        for (slot, planes) in slots.clone().zip(&self.planes[slots]) {
+            match planes.rect() {
+                bounds if !bounds.intersects(rect) => {}
+                bounds if slot < self.len || bounds.size().max_element() <= grain => found(bounds)?,
+                _ => self.coarsely(self.children(self.node(slot)), rect, grain, found)?,
             }
         }
+        ControlFlow::Continue(())
     }
 }

@@ -53,6 +53,17 @@ impl World {
         Self { table, laws, engine }
     }
 
+    /// Becomes the same as `other`, in the memory that it has. Unlike a clone, it takes none of the engine's working
+    /// memory, which is most of a large world's. It still runs on to the same bits.
+    pub fn mirror(&mut self, other: &Self) {
+        (self.table, self.laws) = (other.table.clone(), other.laws);
+        match (&mut self.engine, &other.engine) {
+            (AnyEngine::Plain(own), AnyEngine::Plain(other)) => own.mirror(other),
+            (AnyEngine::Cloth(own), AnyEngine::Cloth(other)) => own.mirror(other),
+            (own, other) => *own = other.clone(),
+        }
+    }
+
     /// Its cushions and pockets.
     pub fn table(&self) -> &Table {
         &self.table

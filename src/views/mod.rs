@@ -14,6 +14,7 @@
 //! assert!(canvas.list().instances() > 20);
 //! ```
 
+mod aside;
 mod bounce;
 pub mod boxes;
 mod document;

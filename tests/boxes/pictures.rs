@@ -134,6 +134,23 @@ fn each_layer_marks_its_own_place_and_no_other() {
 }
 
 #[test]
+fn a_polled_view_does_not_wait_for_its_heat_map_and_ends_on_the_same_picture() {
+    let [mut polled, mut waiting] = [(); 2].map(|()| view_of("0 0 0 8 8 1 2\n1 1 1 3 3\n1 4 5 5 7"));
+    let camera = camera(rect(0.0, 0.0, 8.0, 8.0));
+    polled.poll();
+    [&mut polled, &mut waiting].into_iter().for_each(|view| view.layers = Layers::only(&[Layer::Heat]));
+    paint(&mut polled, camera);
+    assert!(polled.heat().is_none());
+    // What is being measured now is out of date before it ends.
+    assert!(polled.poll());
+    [&mut polled, &mut waiting].into_iter().for_each(|view| view.measure_heat_over(Some(rect(2.0, 2.0, 6.0, 3.0))));
+    while polled.poll() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!(paint(&mut polled, camera).list().bytes() == paint(&mut waiting, camera).list().bytes());
+}
+
+#[test]
 fn a_container_that_sticks_out_is_drawn_where_its_parent_is_out_of_sight() {
     let mut view = view_of("0 0 0 1 1 1\n0 50 50 60 60 2\n1 0 0 1 1");
     view.layers = Layers::only(&[Layer::Containers]);

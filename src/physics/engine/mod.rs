@@ -71,6 +71,14 @@ impl<M: Model> Engine<M> {
         engine
     }
 
+    /// Takes the state of `other`, but not its open window: it will plan its own.
+    pub fn mirror(&mut self, other: &Self) {
+        let mut bodies = std::mem::take(&mut self.bodies);
+        bodies.clone_from(&other.bodies);
+        let (progress, rules, planner) = (other.progress.clone(), other.rules.clone(), other.planner.clone());
+        *self = Self { progress, rules, bodies, planner, window: None, bands: Vec::new(), ..*other };
+    }
+
     pub fn len(&self) -> usize {
         self.bodies.len()
     }

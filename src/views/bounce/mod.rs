@@ -1,6 +1,7 @@
 //! Numbered, spinning balls in a box.
 
 mod gauges;
+mod runner;
 
 pub use gauges::Gauges;
 
@@ -12,6 +13,7 @@ use crate::pool::{Config, Paint};
 use glam::{DMat3, DVec2, dvec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+use runner::Runner;
 
 const COLOURS: [u32; 7] = [0xf2b84b, 0x6cc4f0, 0xf58f76, 0x62d6a8, 0xc9a2f2, 0xf0e07a, 0xf29ac2];
 const INK: Colour = Colour::hex(0x161a21);
@@ -35,6 +37,7 @@ pub struct BounceView {
     crowd: Crowd,
     radius: f64,
     world: World,
+    runner: Runner,
     gauges: Gauges,
     /// The ball that the mouse has caught, and where the mouse is.
     fling: Option<(usize, DVec2)>,
@@ -46,7 +49,7 @@ impl BounceView {
     pub fn new(crowd: Crowd) -> Result<Self, CrowdError> {
         let world = crowd.build()?;
         let (radius, gauges) = (crowd.largest_radius(), Gauges::new(&world));
-        Ok(Self { crowd, radius, world, gauges, fling: None, tree: LiveTree::default() })
+        Ok(Self { crowd, radius, world, runner: Runner::default(), gauges, fling: None, tree: LiveTree::default() })
     }
 
     /// What it was made from.
@@ -96,6 +99,7 @@ impl BounceView {
     fn set_velocity(&mut self, index: usize, velocity: DVec2) {
         // Only a speed past the engine's limit is refused, and the ball then just goes on as it was.
         if self.world.set_velocity(index, velocity).is_ok() {
+            self.runner = Runner::default();
             self.gauges.restart_speeds(&self.world);
         }
     }
@@ -123,7 +127,12 @@ impl View for BounceView {
     }
 
     fn advance_to(&mut self, time: f64, deadline: Deadline) {
-        while !self.world.step_towards(time) && deadline.is_ahead() {}
+        if let Some(end) = deadline.0.filter(|_| self.world.balls().len() >= runner::LEAST_BALLS) {
+            self.runner.advance(&mut self.world, time, end);
+        } else {
+            self.runner = Runner::default();
+            while !self.world.step_towards(time) && deadline.is_ahead() {}
+        }
         self.gauges.read(&self.world);
     }
 

@@ -2,11 +2,13 @@
 
 use super::layers::Legends;
 use super::pointer::round_to;
-use super::{BoxesView, scale_colour};
+use super::{BoxesView, Layer, scale_colour};
 use crate::canvas::Canvas;
 use crate::geom::Rect;
 use crate::map::Heat;
+use crate::views::aside::Aside;
 use glam::dvec2;
+use std::{sync::Arc, time::Duration};
 
 /// How many shades there are. Neighbours of one shade are drawn as one rectangle.
 const SHADES: usize = 32;
@@ -15,13 +17,29 @@ const SHADES: usize = 32;
 const NAMED: u32 = 6;
 
 impl BoxesView {
-    /// The heat map of the hierarchy that is [followed](Self::follows_built), measured when first asked for.
-    pub fn heat(&mut self) -> &Heat {
-        let (built, survey) = (self.follows_built(), &self.survey);
-        self.cache.heat[usize::from(built)].get_or_insert_with(|| {
-            let area = self.heat_area.or(survey.file().map().bvh().bounds()).expect("a map has a solid");
-            Heat::measure(survey.hierarchy(built).map(), area)
-        })
+    /// The heat map of the hierarchy that is [followed](Self::follows_built), once it is measured. That happens on
+    /// other threads if the view is polled, and else when it is first painted.
+    pub fn heat(&self) -> Option<&Heat> {
+        self.cache.heat[usize::from(self.follows_built())].get()
+    }
+
+    /// The work of measuring it. If the map changes meanwhile, the result goes to a cache that is no longer read.
+    fn gauging(&self) -> impl FnOnce() + Send + use<> {
+        let (built, survey, area) = (self.follows_built(), Arc::clone(&self.survey), self.heat_area);
+        let heat = Arc::clone(&self.cache.heat[usize::from(built)]);
+        move || {
+            let area = area.or(survey.file().map().bvh().bounds()).expect("a map has a solid");
+            heat.get_or_init(|| Heat::measure(survey.hierarchy(built).map(), area));
+        }
+    }
+
+    /// Starts to measure it if it is wanted, and returns whether a picture of it is still to come.
+    pub(super) fn poll_heat(&mut self) -> bool {
+        let has_ended = Aside::finish(&mut self.heat_gauger, Duration::ZERO).is_some();
+        if self.layers.has(Layer::Heat) && self.heat().is_none() && self.heat_gauger.is_none() {
+            self.heat_gauger = Some(Aside::start(self.gauging()));
+        }
+        has_ended || self.heat_gauger.is_some()
     }
 
     /// The area that the heat map covers, if it is not that of the solids.
@@ -34,8 +52,11 @@ impl BoxesView {
         (self.heat_area, self.cache.heat) = (area, Default::default());
     }
 
-    pub(super) fn paint_heat(&mut self, canvas: &mut Canvas) {
-        let (heat, camera) = (self.heat(), *canvas.camera());
+    pub(super) fn paint_heat(&self, canvas: &mut Canvas) {
+        if !self.is_polled {
+            self.gauging()();
+        }
+        let (Some(heat), camera) = (self.heat(), *canvas.camera()) else { return };
         // On whole pixels, or the background would show in the seams.
         let corner = |column: usize, row: usize| camera.to_pixels(heat.point(dvec2(column as f64, row as f64))).round();
         canvas.in_pixels(|canvas| {
@@ -50,8 +71,11 @@ impl BoxesView {
         });
     }
 
-    pub(super) fn name_heat(&mut self, canvas: &mut Canvas, legends: &mut Legends) {
-        let ((least, most), owner) = (self.heat().range(), self.survey.hierarchy(self.follows_built()).owner());
+    pub(super) fn name_heat(&self, canvas: &mut Canvas, legends: &mut Legends) {
+        let Some((least, most)) = self.heat().map(Heat::range) else {
+            return legends.add(canvas, "Box tests for a ray", [(scale_colour(0.0), "measuring...")].into_iter());
+        };
+        let owner = self.survey.hierarchy(self.follows_built()).owner();
         let shares = (0..if least < most { NAMED } else { 1 }).map(|stop| f64::from(stop) / f64::from(NAMED - 1));
         let places = if most - least < 10.0 { 1.0 } else { 0.0 };
         let entries = shares.map(|share| (scale_colour(share), round_to(least + share * (most - least), places)));

@@ -1,5 +1,6 @@
 //! A debugger for a map's hierarchy: see it, probe it and mend it.
 
+mod coverage;
 mod edit;
 mod findings;
 mod heat;
@@ -16,6 +17,7 @@ pub use pointer::Tool;
 pub use probe::Probing;
 pub use survey::{Hierarchy, Item, MOST_PAIRS, Survey};
 
+use super::aside::Aside;
 use super::{Document, Ground, Pointer, View};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
@@ -23,8 +25,8 @@ use crate::map::{Heat, Map, Shot};
 use glam::DVec2;
 use mosaic::{Blocks, Mosaic};
 use nest::Nest;
-use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 /// Up to this many boxes, a survey is over sooner than the window would look in on another thread.
 const QUICK_SURVEY: usize = 20_000;
@@ -41,7 +43,10 @@ pub struct BoxesView {
     /// What the mouse is over, in the picture or in a list.
     pub hovered: Option<Item>,
     survey: Arc<Survey>,
-    surveyor: Option<JoinHandle<()>>,
+    surveyor: Option<Aside<()>>,
+    heat_gauger: Option<Aside<()>>,
+    /// Whether it has ever been polled. If so, a picture need not wait for the heat map, as another will follow.
+    is_polled: bool,
     shots: Vec<Shot>,
     /// Whether the shots stay when another map is opened.
     shots_stay: bool,
@@ -65,7 +70,7 @@ struct Cache {
     overlaps: Option<Blocks>,
     hits: Option<findings::Hits>,
     /// For the file's hierarchy, and for carom's.
-    heat: [Option<Heat>; 2],
+    heat: [Arc<OnceLock<Heat>>; 2],
 }
 
 /// One subtree, shown alone.
@@ -89,6 +94,8 @@ impl BoxesView {
             home: home(&map, &shots),
             survey: Arc::new(Survey::new(map)),
             surveyor: None,
+            heat_gauger: None,
+            is_polled: false,
             shots,
             shots_stay: false,
             shows_built: false,
@@ -204,16 +211,17 @@ impl View for BoxesView {
     }
 
     fn poll(&mut self) -> bool {
-        self.surveyor.take_if(|surveyor| surveyor.is_finished());
+        self.is_polled = true;
+        Aside::finish(&mut self.surveyor, Duration::ZERO);
         let is_due = self.survey.stats().is_none();
         if is_due && self.map().rects().len() <= QUICK_SURVEY {
             self.survey.complete();
         } else if is_due && self.surveyor.is_none() {
             let survey = Arc::clone(&self.survey);
-            self.surveyor = Some(thread::spawn(move || survey.complete()));
+            self.surveyor = Some(Aside::start(move || survey.complete()));
         }
         // The poll that sees the end asks for one more frame, in which the panel shows the results.
-        is_due || self.surveyor.is_some()
+        self.poll_heat() || is_due || self.surveyor.is_some()
     }
 
     fn document(&mut self) -> Option<&mut dyn Document> {

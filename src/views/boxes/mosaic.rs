@@ -3,6 +3,7 @@
 //! While few show, each is an instance. Past that they are rasterised here, into tiles that are kept while the camera
 //! only pans: a million boxes then cost a frame no more than the pixels that they cover.
 
+use super::coverage::{Coverage, STEPS, TILE};
 use crate::bvh::Bvh;
 use crate::canvas::{Camera, Canvas, Patch};
 use crate::geom::{Colour, Rect};
@@ -22,10 +23,6 @@ const SPECK_WEIGHT: f64 = MOST_INSTANCES / 8.0;
 
 /// Up to this many boxes, tiles are made again after a pan by part of a pixel. Past it they move by whole pixels.
 const QUICK_COUNT: usize = 50_000;
-
-/// A tile's side in pixels, and the steps in a pixel to which it places an edge.
-const TILE: usize = 64;
-const STEPS: u32 = 16;
 
 /// The patches that are not blank, each with its offset in the tile.
 type Tile = Vec<(DVec2, Patch)>;
@@ -108,41 +105,23 @@ fn each_in_pixels(
         let (a, b) = (camera.to_pixels(rect.min()), camera.to_pixels(rect.max()));
         let growth = (least - (a - b).abs()).max(DVec2::ZERO) / 2.0;
         let (min, max) = ((a.min(b) - growth).max(area.min()), (a.max(b) + growth).min(area.max()));
-        Rect::new(min, max).map_or(ControlFlow::Continue(()), &mut found)
+        if min.cmple(max).all() { found(Rect::from_valid(min, max)) } else { ControlFlow::Continue(()) }
     })
 }
 
-/// Each box adds only the steps in coverage at its corners, and summing those fills it. So a large box costs no more
-/// than a small one, and boxes that touch leave no seam. The sums are exact, though their terms wrap.
 fn rasterise(bvh: &Bvh, camera: &Camera, corner: DVec2, least: f64) -> Tile {
     let area = Rect::spanning(corner, corner + TILE as f64);
-    let (mut sums, mut is_blank) = ([[0_u32; TILE + 2]; TILE + 2], true);
+    let (mut coverage, mut is_blank) = (Coverage::EMPTY, true);
     _ = each_in_pixels(bvh, camera, area, least, |pixels| {
         is_blank = false;
-        let [min, max] = [pixels.min(), pixels.max()].map(|it| ((it - corner) * f64::from(STEPS) + 0.5).as_uvec2());
-        for (x, y, sign) in [(min.x, min.y, 1), (max.x, min.y, u32::MAX), (min.x, max.y, u32::MAX), (max.x, max.y, 1)] {
-            let shares =
-                |at: u32| [((at / STEPS) as usize, STEPS - at % STEPS), ((at / STEPS) as usize + 1, at % STEPS)];
-            for (row, height) in shares(y) {
-                for (column, width) in shares(x) {
-                    sums[row][column] = sums[row][column].wrapping_add(sign.wrapping_mul(width * height));
-                }
-            }
-        }
+        let steps = |at: DVec2| ((at - corner) * f64::from(STEPS) + 0.5).as_uvec2();
+        coverage.add(steps(pixels.min()), steps(pixels.max()));
         if pixels == area { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     if is_blank {
         return Tile::new();
     }
-    let mut above = [0_u32; TILE + 2];
-    for row in &mut sums {
-        let mut left = 0_u32;
-        for (sum, above) in row.iter_mut().zip(&mut above) {
-            left = left.wrapping_add(*sum);
-            *above = above.wrapping_add(left);
-            *sum = (u32::min(*above, STEPS * STEPS) * Patch::FULL + STEPS * STEPS / 2) / (STEPS * STEPS);
-        }
-    }
+    let sums = coverage.into_levels();
     let starts = || (0..TILE).step_by(Patch::SIDE);
     let patch = |x0: usize, y0: usize| (dvec2(x0 as f64, y0 as f64), Patch::from_fn(|x, y| sums[y0 + y][x0 + x]));
     let patches = starts().flat_map(|y0| starts().map(move |x0| patch(x0, y0)));

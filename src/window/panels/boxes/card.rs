@@ -167,8 +167,8 @@ pub fn cursor_readout(ui: &Ui, stage: &mut Stage) {
         -12.0..=20.0 => format!("{value:.*}", places as usize),
         _ => format!("{value:.*e}", (value.abs().log10() + places).clamp(0.0, 16.0) as usize),
     });
-    let (corner, view) = (picture(ui, stage).right_bottom() - vec2(12.0, 28.0), &mut stage.views.boxes);
-    let cost = view.layers.has(Layer::Heat).then(|| view.heat().cost_at(at)).flatten();
+    let (corner, view) = (picture(ui, stage).right_bottom() - vec2(12.0, 28.0), &stage.views.boxes);
+    let cost = view.heat().filter(|_| view.layers.has(Layer::Heat)).and_then(|heat| heat.cost_at(at));
     let cost = cost.map_or_else(String::new, |cost| format!("{cost:.0} box tests   "));
     let area = Area::new(Id::unique("cursor")).order(Order::Background).interactable(false).fade_in(false);
     area.pivot(Align2::RIGHT_BOTTOM).fixed_pos(corner).show(ui.ctx(), |ui| {

@@ -55,7 +55,7 @@ pub fn ui(ui: &mut Ui, stage: &mut Stage) {
         if view.survey().file().levels() > 0 {
             hierarchy_switch(ui, stage);
         }
-        histogram(ui, stage.views.boxes.heat());
+        stage.views.boxes.heat().inspect(|heat| histogram(ui, heat));
     }
 }
 

@@ -134,6 +134,10 @@ fn a_dragged_ray_is_counted_stepped_and_shows_the_miss() {
     assert_eq!(visit(&mut user), Some(None));
     user.click("Cost");
     user.click("Whole map");
+    while user.view().heat().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    user.0.step();
     assert!(visit(&mut user).is_none() && user.view().layers.has(Layer::Heat) && user.sees("Mean box tests"));
 }
 
