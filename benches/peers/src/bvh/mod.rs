@@ -25,6 +25,9 @@ const CAROM: Side = ("carom", measure::<carom::bvh::Bvh>);
 /// The peer whose checksums carom's must equal.
 const EXACT: Side = ("parry64", measure::<parry::double::Parry<false, false>>);
 
+/// How far any other's count of results may be from carom's. Rounding to f32 makes near misses touch.
+const COUNT_TOLERANCE: f64 = 0.05;
+
 const PEERS: [Side; 14] = [
     EXACT,
     ("parry-binned", measure::<parry::single::Parry<false, false>>),
@@ -80,6 +83,13 @@ pub fn run(Arguments { map, shots, peer }: Arguments, rounds: usize) -> Result {
         println!("| {op} | {best} | {ours:.3} | {theirs:.3} | {:.2} |", theirs / ours);
         if let Some((ours, exact)) = of(CAROM.0).zip(of(EXACT.0)).find(|(ours, exact)| !agree(ours, exact)) {
             return Err(format!("the checksums differ:\n  carom   {ours:?}\n  parry64 {exact:?}").into());
+        }
+        let count = |side| of(side).next()?.checksums.first().map(|&(_, count)| count as f64);
+        for (peer, (theirs, ours)) in peers.iter().filter_map(|peer| Some((peer.0, count(peer.0).zip(count(CAROM.0))?)))
+        {
+            if (theirs - ours).abs() > COUNT_TOLERANCE * ours {
+                return Err(format!("for {op}, {peer} finds {theirs} and carom {ours}").into());
+            }
         }
     }
     Ok(())
