@@ -58,7 +58,7 @@ impl Times {
 /// Where one frame's milliseconds went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Split {
-    /// All of it by the wall clock, with what falls in no part, such as recording commands.
+    /// All of it by the wall clock, with what falls in no part.
     pub total: f64,
     /// Running the models on.
     pub simulate: f64,

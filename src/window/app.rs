@@ -8,6 +8,7 @@ use super::screen::Screen;
 use super::setbacks::Setbacks;
 use super::sight::Sight;
 use super::style;
+use crate::bench::{Split, ms, timed};
 use crate::canvas::Canvas;
 use crate::gpu::DrawPath;
 use crate::views::Stage;
@@ -171,14 +172,21 @@ impl App {
         let ui_delay = output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
 
         let ratio = output.pixels_per_point.into();
-        let has_news = self.console.advance(begun) | self.console.take_screenshot(&screen.gpu, ratio);
+        let (simulate, has_moved) = timed(|| self.console.advance(begun));
+        let has_news = has_moved | self.console.take_screenshot(&screen.gpu, ratio);
         if ratio != self.canvas.pixel_ratio() {
             self.console.stage.magnify(ratio / self.canvas.pixel_ratio());
             self.canvas.set_pixel_ratio(ratio);
         }
-        self.console.paint(&mut self.canvas, screen.size());
-        let stats = screen.draw(target, &self.canvas, context, output)?;
-        let has_news = self.console.readout.record(begun.elapsed(), stats) | has_news;
+        let (paint, ()) = timed(|| self.console.paint(&mut self.canvas, screen.size()));
+        let method = screen.time_device(self.console.frame_plot.is_some());
+        let (stats, drawn) = screen.draw(target, &self.canvas, context, output)?;
+        let split = Split { total: ms(begun.elapsed()), simulate, paint, ..drawn };
+        let has_news = self.console.readout.record(split.total, stats) | has_news;
+        if let Some((plot, method)) = self.console.frame_plot.as_mut().zip(method) {
+            plot.method = method;
+            plot.record(split);
+        }
 
         if *title != self.console.title() {
             *title = self.console.title();

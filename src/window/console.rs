@@ -3,6 +3,7 @@
 
 use super::clock::Clock;
 use super::desk::{Desk, Tools, free_name};
+use super::frame_plot::{self, FramePlot};
 use super::keys::{self, Action};
 use super::mouse::Mouse;
 use super::notices::Notices;
@@ -23,6 +24,8 @@ const BUSY_POLL: Duration = Duration::from_millis(60);
 pub struct Console {
     pub stage: Stage,
     pub readout: Readout,
+    /// The plot of frame times, while it is open.
+    pub frame_plot: Option<FramePlot>,
     pub desk: Desk,
     help: bool,
     wants_screenshot: bool,
@@ -38,6 +41,7 @@ impl Console {
             panels: panels::all(&stage.views),
             stage,
             readout: Readout::default(),
+            frame_plot: None,
             desk: Desk::default(),
             help: false,
             wants_screenshot: false,
@@ -75,6 +79,10 @@ impl Console {
             let (shown, area) = (self.stage.shown(), egui::ScrollArea::vertical().auto_shrink(false));
             area.id_salt(shown.name()).show(ui, |ui| self.panels[shown as usize].side(ui, &mut self.stage));
         });
+        if let Some(plot) = &self.frame_plot {
+            let panel = egui::Panel::bottom("frame plot").exact_size(frame_plot::HEIGHT).resizable(false);
+            panel.frame(frame.inner_margin(Margin::symmetric(14, 10))).show(ui, |ui| plot.ui(ui));
+        }
         let shown = self.stage.shown();
         self.panels[shown as usize].edges(ui, &mut self.stage);
         if !(self.desk.is_asking() || self.help || context.text_edit_focused()) {
@@ -157,6 +165,7 @@ impl Console {
             Action::Step => self.clock.step(stage),
             Action::Reset => stage.shown_views().for_each(|view| view.reset()),
             Action::ToggleHelp => self.help = !self.help,
+            Action::TogglePlot => self.frame_plot = self.frame_plot.is_none().then(FramePlot::default),
             Action::Screenshot => self.wants_screenshot = true,
             Action::Undo => stage.document(shown).into_iter().for_each(|document| document.undo()),
             Action::Redo => stage.document(shown).into_iter().for_each(|document| document.redo()),
@@ -221,11 +230,15 @@ impl Console {
         let line = self.notices.line(ui).unwrap_or_else(|| RichText::new(keys::localised(&hint)).weak());
         let slowed = self.clock.slowed_to().map_or_else(String::new, |pace| format!("Slowed to {pace:.2}×  ·  "));
         let readout = format!("{slowed}{}", self.readout);
-        egui::Sides::new().height(ui.available_height()).shrink_left().truncate().show(
+        let readout = egui::Label::new(RichText::new(readout).weak()).sense(egui::Sense::CLICK);
+        let (_, readout) = egui::Sides::new().height(ui.available_height()).shrink_left().truncate().show(
             ui,
             |ui| ui.label(line),
-            |ui| ui.weak(readout),
+            |ui| ui.add(readout).on_hover_text(keys::tip(Action::TogglePlot)),
         );
+        if readout.clicked() {
+            self.act(Action::TogglePlot, ui.ctx());
+        }
     }
 }
 

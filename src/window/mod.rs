@@ -17,6 +17,7 @@ mod app;
 mod clock;
 mod console;
 mod desk;
+mod frame_plot;
 mod keys;
 mod mouse;
 mod notices;

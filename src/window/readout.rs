@@ -1,7 +1,7 @@
 //! What the frames cost.
 
 use crate::gpu::Stats;
-use std::{fmt, time::Duration};
+use std::fmt;
 
 /// The weight of the latest frame in the running mean.
 const SMOOTHING: f64 = 0.15;
@@ -13,9 +13,8 @@ pub struct Readout {
 }
 
 impl Readout {
-    /// Takes in a frame. Returns whether the counts that it showed are now out of date.
-    pub fn record(&mut self, cost: Duration, stats: Stats) -> bool {
-        let ms = cost.as_secs_f64() * 1e3;
+    /// Takes in a frame of `ms` milliseconds. Returns whether the counts that it showed are now out of date.
+    pub fn record(&mut self, ms: f64, stats: Stats) -> bool {
         // A great change, as after a frame that compiled shaders, is believed at once.
         let is_steady = (ms / 3.0..ms * 3.0).contains(&self.frame_ms);
         self.frame_ms += (ms - self.frame_ms) * if is_steady { SMOOTHING } else { 1.0 };

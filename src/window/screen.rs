@@ -1,8 +1,9 @@
 //! The window's surface, and drawing the canvas and then the panel on it.
 
 use super::{Error, relay::Relay};
+use crate::bench::{Split, ms, timed};
 use crate::canvas::Canvas;
-use crate::gpu::{DrawPath, Gpu, Renderer, Stats};
+use crate::gpu::{DrawPath, Gpu, Renderer, Stats, Stopwatch};
 use egui::epaint::{ImageDelta, TextureAtlas, TextureId};
 use glam::{UVec2, uvec2};
 use std::{mem::take, sync::Arc};
@@ -25,6 +26,8 @@ pub struct Screen {
     relay: Option<Relay>,
     renderer: Renderer,
     panel: egui_wgpu::Renderer,
+    /// If it is there, each frame is waited for and timed.
+    stopwatch: Option<Stopwatch>,
 }
 
 impl Screen {
@@ -50,7 +53,13 @@ impl Screen {
         })?;
         renderer.set_path(path);
         renderer.warm_up_gradually();
-        Ok(Self { gpu, window, instance, surface, config, stale: true, relay, renderer, panel })
+        Ok(Self { gpu, window, instance, surface, config, stale: true, relay, renderer, panel, stopwatch: None })
+    }
+
+    /// Starts or stops timing the device. While it is timed, returns by what method.
+    pub fn time_device(&mut self, on: bool) -> Option<&'static str> {
+        self.stopwatch = on.then(|| self.stopwatch.take().unwrap_or_else(|| Stopwatch::new(&self.gpu)));
+        self.stopwatch.as_ref().map(Stopwatch::method)
     }
 
     /// Whether more frames now would make later ones faster.
@@ -95,14 +104,14 @@ impl Screen {
         Ok(None)
     }
 
-    /// Draws the canvas, then egui's output over it, and shows the frame.
+    /// Draws the canvas, then egui's output over it, and shows the frame. Of its time, it knows the last two parts.
     pub fn draw(
         &mut self,
         target: wgpu::SurfaceTexture,
         canvas: &Canvas,
         context: &egui::Context,
         mut ui: egui::FullOutput,
-    ) -> Result<Stats, Error> {
+    ) -> Result<(Stats, Split), Error> {
         let Gpu { device, queue, .. } = &self.gpu;
         let (mut changes, unused) = (take(&mut ui.textures_delta.set), take(&mut ui.textures_delta.free));
         // egui sends only what has changed in its one texture, the font's, and a new device has none of it.
@@ -121,16 +130,21 @@ impl Screen {
 
         let (size, shown) = (self.size(), target.texture.create_view(&Default::default()));
         let view = self.relay.as_mut().map_or_else(|| shown.clone(), |relay| relay.target(device, size));
-        let (picture, stats) = self.renderer.encode(canvas, &view)?;
+        let (upload, encoded) = timed(|| self.renderer.encode(canvas, &view));
+        let ((picture, stats), mut split) = (encoded?, Split { upload, ..Split::default() });
         self.panel.render(&mut pass_over(&mut encoder, &view), &meshes, &screen);
         if let Some(relay) = &self.relay {
             relay.pass_on(device, &mut encoder, &shown);
         }
-        queue.submit(uploads.into_iter().chain([picture, encoder.finish()]));
+        let commands = uploads.into_iter().chain([picture, encoder.finish()]);
+        match &mut self.stopwatch {
+            Some(stopwatch) => split.gpu = ms(stopwatch.time(commands)?),
+            None => _ = queue.submit(commands),
+        }
         self.window.pre_present_notify();
         queue.present(target);
         unused.iter().for_each(|id| self.panel.free_texture(id));
-        Ok(stats)
+        Ok((stats, split))
     }
 }
 
