@@ -96,6 +96,13 @@ fn a_table_that_cannot_be_finished_says_why() {
 }
 
 #[test]
+fn the_solver_does_not_wait_for_ever_for_the_opening_to_end() {
+    let bouncing = Ball { velocity: dvec2(100.0, 0.0), ..Ball::at(dvec2(300.0, 150.0)) };
+    let endless = table(dvec2(600.0, 300.0), Pockets::Standard, 1e-30, &[bouncing, Ball::at(dvec2(300.0, 50.0))]);
+    assert!(matches!(solve(endless, 1, |_, _| ()), Err(Unsolved::Restless { .. })));
+}
+
+#[test]
 fn the_solver_wins_each_game_by_its_rules_with_no_foul() {
     for (game, most) in [(Game::NineBall, 15), (Game::EightBall, 25)] {
         let mut strokes = (0, 0);

@@ -38,6 +38,9 @@ const MIS_HITS: [(f64, f64, f64); 6] = [
 /// A trial that has more impacts than this for each ball is given up.
 const IMPACTS_PER_BALL: u64 = 200;
 
+/// The same for the balls that are moving at the start, which with next to no friction would never be waited out.
+const OPENING_IMPACTS: u64 = 10_000;
+
 /// [`solve`] gives up after this many shots for each ball.
 const SHOTS_PER_BALL: usize = 10;
 
@@ -90,6 +93,8 @@ pub enum Unsolved {
     Obstacle(Obstacle),
     #[error("the table is not clear after {shots} shots, ten for each ball: {left} left")]
     OutOfShots { shots: usize, left: usize },
+    #[error("the balls are still moving after {impacts} impacts: raise \"friction\", or even out the masses")]
+    Restless { impacts: u64 },
     #[error("found no shot that comes to rest")]
     NoShot,
     #[error("the game is lost: {0}")]
@@ -99,7 +104,10 @@ pub enum Unsolved {
 /// Plays `game` to its end, and shows `played` each shot with the game as it left it.
 pub fn solve(mut game: Match, seed: u64, mut played: impl FnMut(Shot, &Match)) -> Result<(), Unsolved> {
     let shots = SHOTS_PER_BALL * game.left().len();
-    game.settle(u64::MAX);
+    let impacts = OPENING_IMPACTS * (game.left().len() as u64 + 100);
+    if !game.settle(impacts) && game.obstacle().is_none() {
+        return Err(Unsolved::Restless { impacts });
+    }
     loop {
         match (game.end(), game.obstacle()) {
             (Some(End::Lost(reason)), _) => return Err(Unsolved::Lost(reason)),
