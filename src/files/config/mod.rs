@@ -1,4 +1,4 @@
-//! `config.json`: a table and its balls. `docs/config.md` describes the format.
+//! `config.json`: a table and its balls. `docs/formats.md` describes the format.
 
 mod places;
 mod read;

@@ -1,4 +1,4 @@
-//! Scene files. `docs/scenes.md` describes the format.
+//! Scene files. `docs/formats.md` describes the format.
 
 mod read;
 mod write;
