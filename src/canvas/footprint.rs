@@ -7,6 +7,7 @@ use super::list::*;
 use crate::geom::Colour;
 use bytemuck::Pod;
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2, vec4};
+use std::{mem::offset_of, ops::Range};
 
 /// Just under half the side of the square in the unit circle.
 const INSCRIBED: f32 = 0.707;
@@ -38,8 +39,8 @@ impl Inside {
 
 /// An instance, as far as it can be known without shading it. Boxes are left, top, right and bottom, in pixels.
 pub trait Footprint: Pod {
-    /// How many points of its start are a position: its centre or corner, or its first and last corner.
-    const POSITIONS: usize = 1;
+    /// Which of its bytes are a position: its centre or corner, or its first and last corner.
+    const POSITION: Range<usize> = 0..8;
 
     /// Its finish, if it is a slab.
     #[inline(always)]
@@ -176,7 +177,7 @@ impl Footprint for BallInstance {
 }
 
 impl Footprint for RectInstance {
-    const POSITIONS: usize = 2;
+    const POSITION: Range<usize> = 0..16;
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
@@ -190,7 +191,7 @@ impl Footprint for RectInstance {
 }
 
 impl Footprint for OutlineInstance {
-    const POSITIONS: usize = 2;
+    const POSITION: Range<usize> = 0..16;
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
@@ -235,6 +236,8 @@ impl Footprint for SlabInstance {
 }
 
 impl Footprint for PolygonInstance {
+    const POSITION: Range<usize> = offset_of!(Self, centre)..offset_of!(Self, chain);
+
     #[inline(always)]
     fn polygon(&self) -> Option<&PolygonInstance> {
         Some(self)

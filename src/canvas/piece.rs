@@ -29,8 +29,7 @@ impl Canvas {
 
 /// `instance` as measured from the corner of `area`, if it may touch it.
 fn moved<T: Footprint>(mut instance: T, area: Viewport) -> Option<T> {
-    let positions: &mut [[f32; 2]] =
-        bytemuck::cast_slice_mut(&mut bytemuck::bytes_of_mut(&mut instance)[..8 * T::POSITIONS]);
+    let positions: &mut [[f32; 2]] = bytemuck::cast_slice_mut(&mut bytemuck::bytes_of_mut(&mut instance)[T::POSITION]);
     positions.iter_mut().for_each(|point| *point = (Vec2::from(*point) - area.origin.as_vec2()).into());
     let bounds = instance.bounds();
     (bounds.zw().cmpgt(Vec2::ZERO) & bounds.xy().cmplt(area.size.as_vec2())).all().then_some(instance)
