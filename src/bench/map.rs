@@ -28,7 +28,7 @@ impl Workload {
     pub fn new(boxes: Vec<Rect>, rays: impl IntoIterator<Item = Ray>) -> Option<Self> {
         let unit = |ray: Ray| Ray::new(ray.origin(), ray.direction().normalize_or(ray.direction())).unwrap_or(ray);
         let rays: Vec<Ray> = rays.into_iter().map(unit).collect();
-        let world = boxes.iter().copied().reduce(|all, rect| all.union(&rect))?;
+        let world = Rect::enclosing(boxes.iter().copied())?;
         let spacing = (world.size().element_product() / boxes.len() as f64).sqrt();
         let queries: Vec<Rect> =
             rays.iter().map(|ray| Rect::around(ray.origin(), DVec2::splat(1.5 * spacing))).collect();

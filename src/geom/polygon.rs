@@ -53,7 +53,7 @@ impl Polygon {
             }
         }
         rings.retain(|ring| ring.len() >= 3 && ring.iter().any(|&p| (ring[1] - ring[0]).perp_dot(p - ring[0]) != 0.0));
-        let bounds = rings.iter().flatten().map(|&point| Rect::spanning(point, point)).reduce(|a, b| a.union(&b));
+        let bounds = Rect::enclosing(rings.iter().flatten().map(|&point| Rect::spanning(point, point)));
         Ok(Self { bounds: bounds.ok_or(PolygonError::Flat)?, rings, id: NEXT_ID.fetch_add(1, Ordering::Relaxed) })
     }
 

@@ -40,6 +40,12 @@ impl Rect {
         Self::spanning(centre - half_size, centre + half_size)
     }
 
+    /// The smallest rectangle that holds all of `rects`, if there are any.
+    #[inline]
+    pub fn enclosing(rects: impl IntoIterator<Item = Self>) -> Option<Self> {
+        rects.into_iter().reduce(|all, rect| all.union(&rect))
+    }
+
     /// The corner with the least coordinates.
     #[inline]
     pub fn min(&self) -> DVec2 {

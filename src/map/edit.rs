@@ -36,7 +36,7 @@ impl Map {
         let mut rects = self.rects.clone();
         for &number in &containers {
             let children = self.children(number).map(|child| rects[child]);
-            rects[number] = children.reduce(|all, rect| all.union(&rect)).expect("a container has a child");
+            rects[number] = Rect::enclosing(children).expect("a container has a child");
         }
         containers.into_iter().filter(|&it| rects[it] != self.rects[it]).map(|it| (it, rects[it])).collect()
     }

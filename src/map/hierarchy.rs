@@ -29,8 +29,7 @@ pub struct Stats {
 impl Map {
     /// Measures the hierarchy as it stands.
     pub fn stats(&self) -> Stats {
-        let world =
-            self.solids().map(|number| self.rects[number]).reduce(|a, b| a.union(&b)).expect("a map has a solid");
+        let world = Rect::enclosing(self.solids().map(|number| self.rects[number])).expect("a map has a solid");
         // Only what lies in the world counts. Dividing before subtracting keeps the sizes finite.
         let unit = world.size().min(DVec2::MAX);
         let scaled =

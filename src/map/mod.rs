@@ -72,7 +72,7 @@ impl Map {
 
     /// The smallest rectangle round all the boxes, solid or not.
     pub fn bounds(&self) -> Rect {
-        self.rects.iter().fold(self.rects[0], |all, rect| all.union(rect))
+        Rect::enclosing(self.rects.iter().copied()).expect("a map has a box")
     }
 
     /// Whether box `number` is solid.

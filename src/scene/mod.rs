@@ -184,7 +184,7 @@ impl Scene {
 
     /// A rectangle that holds all that it draws.
     pub fn bounds(&self) -> Option<Rect> {
-        self.drawn().map(|(_, bounds)| bounds).reduce(|a, b| a.union(&b))
+        Rect::enclosing(self.drawn().map(|(_, bounds)| bounds))
     }
 }
 

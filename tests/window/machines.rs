@@ -52,8 +52,8 @@ fn has_the_edit(desktop: &Desktop, name: &str) -> bool {
 }
 
 /// Checks that the window shows what is exported. Blending in linear light would change the edges.
-fn shows_the_export(desktop: &mut Desktop, exported: &Picture) {
-    desktop.open("bounce -w 400");
+fn shows_the_export(desktop: &mut Desktop, exported: &Picture, flags: &str) {
+    desktop.open(&format!("bounce -w 400 {flags}"));
     desktop.send("key space r");
     desktop.until("it shows what is exported", || desktop.view().differences(exported) == 0);
 }
@@ -148,11 +148,14 @@ fn with_no_adapter_the_window_says_what_to_install() {
 }
 
 #[test]
-fn an_srgb_surface_and_opengl_show_the_same_colours() {
+fn an_srgb_surface_and_old_opengl_show_the_same_colours() {
     let (mut srgb, mut opengl) = (flaky(&["srgb-only"]), Desktop::new());
     let exported = opengl.export("bounce -w 400");
-    shows_the_export(&mut srgb, &exported);
-    shows_the_export(opengl.set("WGPU_BACKEND", "gl"), &exported);
+    shows_the_export(&mut srgb, &exported, "--draw-path tiled");
+    // So old an OpenGL has no compute shaders, and draws from instances whatever is asked for.
+    opengl.set("WGPU_BACKEND", "gl").set("MESA_GL_VERSION_OVERRIDE", "3.3").set("MESA_GLES_VERSION_OVERRIDE", "3.0");
+    opengl.set("MESA_EXTENSION_OVERRIDE", "-GL_ARB_compute_shader -GL_ARB_shader_storage_buffer_object");
+    shows_the_export(&mut opengl, &exported, "--draw-path tiled");
     assert_eq!(srgb.panel().differences(&opengl.panel()), 0);
 }
 
@@ -199,7 +202,7 @@ fn a_hidden_window_uses_no_time_and_goes_on_when_it_is_shown() {
 fn wayland_shows_the_same_picture_and_takes_keys() {
     let mut desktop = Desktop::wayland(PANEL + 400, 400 + BAR);
     let exported = desktop.export("bounce -w 400");
-    shows_the_export(&mut desktop, &exported);
+    shows_the_export(&mut desktop, &exported, "");
     desktop.until_idle();
     desktop.send("key ctrl+q");
     assert!(desktop.exit_status().success());
