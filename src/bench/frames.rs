@@ -101,7 +101,8 @@ impl Motion {
             Self::Pan(zoom) if frame == 0 => camera.zoom(zoom, middle),
             Self::Pan(zoom) => {
                 let radius = ROUND * zoom * f64::from(SIZE.y);
-                camera.pan(PAN * DVec2::from_angle(f64::from(frame) * PAN / radius));
+                // By whole pixels, as a mouse does.
+                camera.pan((PAN * DVec2::from_angle(f64::from(frame) * PAN / radius)).round());
             }
             Self::Zoom => camera.zoom(if (frame / ZOOM_FRAMES).is_multiple_of(2) { ZOOM } else { 1.0 / ZOOM }, middle),
         }

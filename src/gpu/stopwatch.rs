@@ -71,7 +71,9 @@ impl Stamps {
 
     /// The device's ticks before and after `commands`. All go in one submission, so it never idles between them.
     fn around(&self, gpu: &Gpu, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> Result<[u64; 2], Error> {
-        let [before, mut after] = [0, 1].map(|index| self.stamp(&gpu.device, index));
+        let [mut before, mut after] = [0, 1].map(|index| self.stamp(&gpu.device, index));
+        // Mesa's software adapter puts a timestamp off until its next drawing, past any compute pass, unless it is read.
+        before.resolve_query_set(&self.queries, 0..1, &self.resolved, 0);
         after.resolve_query_set(&self.queries, 0..2, &self.resolved, 0);
         after.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, BYTES);
         // A failure to map shows when the range is asked for.
