@@ -2,7 +2,8 @@
 // blends it in registers. `gpu::tiled` says why, and lays out what is read here.
 //
 // A line that holds a hash sign is written out once for each pixel, with its number. One with a dollar
-// sign is written out for each group of four. `instance_at` is made from the kind's fields.
+// sign is written out for each group of four. `draw` comes from a file in tiles/, and the `instance_at`
+// that it calls is made from the kind's fields.
 
 // Whether blue comes first in the target's bytes.
 override BGRA: bool;
@@ -31,7 +32,7 @@ alias Tile = array<u32, 32>;
 
 struct Run {
     corner: vec2u,
-    // Whether it goes on what is `below`, and not on the plain colour `ground`.
+    // Whether it goes on what is `below`, and not on the plain pixel `ground`.
     continues: bool,
     ground: u32,
     first_entry: u32,
@@ -57,8 +58,7 @@ fn run_at(index: u32) -> Run {
     let corner = vec2(words.x & 0xffff, words.x >> 16) * vec2(8u, 4u);
     // The clip is a bit for each column, and then one for each row, which is spread to a byte.
     let clip = ((words.z >> 16) & 0xff) * ((((words.z >> 24) & 0xf) * 0x204081) & 0x1010101);
-    let ground = over(0, Paint(unpack4x8unorm(words.w), 1.0));
-    return Run(corner, (words.z >> 31) != 0, ground, words.y, words.z & 0xffff, clip);
+    return Run(corner, (words.z >> 31) != 0, words.w, words.y, words.z & 0xffff, clip);
 }
 
 // The sides of a tile's nth pixel. Neighbours get the side that they share from the same sum.
@@ -104,8 +104,7 @@ fn draw_runs(@builtin(global_invocation_id) thread: vec3u) {
     var tile: Tile;
     tile[#] = before[# / 4][# % 4];
     for (var index = 0u; index < run.entries; index++) {
-        let entry = textureLoad(entries, texel_of(run.first_entry + index)).x;
-        draw(place(instance_at(entry >> 8), 0), entry & 0xff, run.corner, &tile);
+        draw(textureLoad(entries, texel_of(run.first_entry + index)).x, run.corner, &tile);
     }
     before[# / 4][# % 4] = select(before[# / 4][# % 4], tile[#], (run.clip & (1u << #)) != 0);
     store(group_of(run.corner, $), before[$]);

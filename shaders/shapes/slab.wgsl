@@ -36,20 +36,22 @@ fn place(in: Instance, vertex: u32) -> Shape {
     return Shape(frame_corner(in.box.xyxy + vec4f(-reach, reach), inner, vertex), in.box, in.style, in.colour);
 }
 
-// Values in -1..1 that look random, one for each of four lattice points.
-fn scatter(x: vec4f, y: vec4f) -> vec4f {
-    var bits = bitcast<vec4u>(vec4i(x)) * 0x9e3779b1u + bitcast<vec4u>(vec4i(y)) * 0x85ebca6bu;
+// Odd numbers that look random, one for each of four lattice lines.
+fn scatter(lines: vec4f) -> vec4i {
+    var bits = bitcast<vec4u>(vec4i(lines)) * vec4u(0x9e3779b1, 0x85ebca6b, 0x9e3779b1, 0x85ebca6b) + 0x632be5ab;
     bits = (bits ^ (bits >> vec4u(15))) * 0x2c1b3c6du;
-    return vec4f(bitcast<vec4i>(bits)) / 2147483648.0;
+    return bitcast<vec4i>(bits ^ (bits >> vec4u(12))) | vec4(1);
 }
 
-// Smooth noise in -1..1 with features one unit apart.
+// Smooth noise in -1..1 with features one unit apart. A lattice point's value is the wrapped product
+// of its two lines', so a tile scatters only once for each of its rows and columns.
 fn noise(at: vec2f) -> f32 {
     let cell = floor(at);
-    let values = scatter(cell.x + vec4f(0.0, 0.0, 1.0, 1.0), cell.y + vec4f(0.0, 1.0, 0.0, 1.0));
+    let lines = scatter(vec4f(cell, cell + 1.0));
+    let values = vec4f(lines.xxzz * lines.ywyw);
     let weight = smoothstep(vec2f(0.0), vec2f(1.0), at - cell);
-    let column = mix(values.xy, values.zw, weight.x);
-    return mix(column.x, column.y, weight.y);
+    let column = values.xy + (values.zw - values.xy) * weight.x;
+    return (column.x + (column.y - column.x) * weight.y) / 2147483648.0;
 }
 
 // How much of a pattern to keep when its features are `size` pixels apart.

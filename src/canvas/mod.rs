@@ -22,7 +22,7 @@ mod camera;
 mod cells;
 mod digits;
 mod font;
-#[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only tiles need more than the bounds"))]
+#[cfg_attr(not(feature = "gpu"), allow(dead_code, reason = "only tiles need more than the bounds"))]
 pub(crate) mod footprint;
 mod grid;
 mod line;

@@ -28,7 +28,8 @@ pub enum DrawPath {
 const DRAW_CALL: f32 = 28_000.0;
 const QUAD: f32 = 800.0;
 const BINNING_A_SHAPE: f32 = 40.0;
-const STORING_A_TILE: f32 = 60.0;
+const BINNING_A_TILE: f32 = 10.0;
+const STORING_A_TILE: f32 = 90.0;
 const DISPATCH: f32 = 100_000.0;
 const COPYING_A_TILE: f32 = 15.0;
 /// A kind's tile shader is long. This is with Mesa's cache; the very first time takes several times as much.
@@ -75,8 +76,8 @@ pub fn saving(canvas: &Canvas, frames: f32) -> f32 {
         DRAW_CALL + saved - STORING_A_TILE * touched.min(tiles)
     };
     let saved = list.batches().step_by(step).map(batch).sum::<f32>() * step as f32;
-    let shaders = is_used.iter().filter(|&&is_used| is_used).count() + 3 * usize::from(is_used[Kind::Slab as usize]);
-    saved - STORING_A_TILE * tiles - COMPILING * shaders as f32 / frames
+    let shaders = is_used.iter().filter(|&&is_used| is_used).count() + 4 * usize::from(is_used[Kind::Slab as usize]);
+    saved - (BINNING_A_TILE + COPYING_A_TILE) * tiles - COMPILING * shaders as f32 / frames
 }
 
 /// What so many dispatches cost, with so many tiles copied between them.

@@ -5,6 +5,13 @@ pub fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wg
     device.create_buffer(&wgpu::BufferDescriptor { label: Some("carom"), size, usage, mapped_at_creation: false })
 }
 
+/// Replaces `buffer` with an empty one of `size`, if it is smaller.
+pub fn room(device: &wgpu::Device, buffer: &mut wgpu::Buffer, size: u64) {
+    if buffer.size() < size {
+        *buffer = self::buffer(device, size, buffer.usage());
+    }
+}
+
 /// A plain 2D texture.
 pub fn texture(
     device: &wgpu::Device,

@@ -11,9 +11,12 @@ macro_rules! shader {
 }
 pub(super) use shader;
 
+/// What comes before every shader, as WGSL has no imports.
+pub const PRELUDE: &str = concat!(shader!("common"), shader!("coverage"));
+
 /// A kind's shader, the fields of its `Instance` in order, and how many rectangles the rasteriser covers one with.
 pub struct Shape {
-    text: &'static str,
+    pub text: &'static str,
     pub fields: &'static [VertexFormat],
     pub quads: u32,
 }
@@ -34,11 +37,6 @@ impl Shape {
             }
         };
         Self { text, fields, quads }
-    }
-
-    /// WGSL has no imports, so the shader comes behind the two that all share.
-    pub fn source(&self) -> String {
-        [shader!("common"), shader!("coverage"), self.text].concat()
     }
 }
 

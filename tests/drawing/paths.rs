@@ -59,6 +59,21 @@ fn random_canvases_come_out_alike() {
 }
 
 #[test]
+fn a_heap_of_ellipses_and_polygons_takes_few_dispatches() {
+    let (mut canvas, mut random) = (Canvas::new(uvec2(40, 40), Colour::BLACK), seeded());
+    for _ in 0..1500 {
+        let mut place = || {
+            DMat3::from_scale_angle_translation(dvec2(4.0, 2.0), random.random(), random_point(&mut random, 15.0, 25.0))
+        };
+        let (first, second) = (place(), place());
+        canvas.ellipse_under(first, Colour::hex(random.random()));
+        canvas.polygon(&star(&mut random, 9), second, Colour::hex(random.random()));
+    }
+    both_ways(&canvas);
+    assert!(OFFSCREENS.lock().unwrap()[1].draw(&canvas).unwrap().draw_calls <= 2);
+}
+
+#[test]
 fn opaque_colours_and_halves_are_exact_in_tiles() {
     let mut canvas = Canvas::new(uvec2(64, 64), Colour::BLACK.with_alpha(0));
     for value in 0..=255 {
@@ -142,13 +157,12 @@ fn a_gradual_warm_up_draws_every_frame_and_ends_in_tiles() {
     let (target, [wanted, _]) = (target(canvas.size(), format, Renderer::TARGET_USAGES), both_ways(&canvas));
     let mut renderer = Renderer::new(&GPU.device, &GPU.queue, format);
     renderer.warm_up_gradually();
-    let frames = [(); 4].map(|()| {
+    let frames = [(); 3].map(|()| {
         let stats = renderer.draw(&canvas, &target).unwrap();
         assert!(difference(&Image::read(&GPU, target.texture()).unwrap(), &wanted) <= ROUNDING);
         (renderer.is_warming_up(), stats.tiled)
     });
-    // One shader for the discs, and one for the empty tiles.
-    assert_eq!(frames, [(false, false), (is_software(), false), (is_software(), false), (false, is_software())]);
+    assert_eq!(frames, [(false, false), (is_software(), false), (false, is_software())]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::canvas::list::Kind;
 use crate::gpu::make;
-use crate::gpu::shapes::{Shape, shader};
+use crate::gpu::shapes::{PRELUDE, Shape, shader};
 use wgpu::VertexFormat;
 
 /// What draws one kind.
@@ -84,7 +84,7 @@ impl Pipeline {
 }
 
 fn source(kind: Kind) -> String {
-    Shape::of(kind).source() + shader!("instanced")
+    [PRELUDE, Shape::of(kind).text, shader!("instanced")].concat()
 }
 
 /// Mesa's software adapter fills an upright rectangle much faster than two triangles, but only if

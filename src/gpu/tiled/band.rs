@@ -4,7 +4,8 @@
 
 use super::deal::{Layer, Pile, Record};
 use super::grid::{BAND_ROWS, Clip, TILE};
-use super::polygon::Row;
+use super::kernels::Kernel;
+use super::polygon::Reach;
 use crate::canvas::footprint::{Footprint, Inside, with_instances};
 use crate::canvas::list::PolygonInstance;
 use crate::geom::Colour;
@@ -18,10 +19,19 @@ const MAX_STEPS: u32 = 60_000;
 pub struct Frame<'a> {
     /// Its size in tiles.
     pub tiles: UVec2,
-    pub background: Colour,
+    pub background: u32,
+    pub is_bgra: bool,
     pub clips: &'a [Clip],
     pub points: &'a [[f32; 2]],
     pub longest_chain: u32,
+    /// What stands in for each kernel.
+    pub kernels: [Kernel; Kernel::ALL.len()],
+}
+
+/// A colour as the target holds it: premultiplied, and in its order of bytes.
+pub fn pixel(Colour { r, g, b, a }: Colour, is_bgra: bool) -> u32 {
+    let [r, g, b] = [r, g, b].map(|value| ((u32::from(value) * u32::from(a) + 127) / 255) as u8);
+    u32::from_le_bytes(if is_bgra { [b, g, r, a] } else { [r, g, b, a] })
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +40,9 @@ pub struct Tile {
     open: Layer,
     /// That run's place in `Band::runs`, and how many shapes it has so far.
     pub run: u32,
-    count: u32,
-    /// What lies behind that run.
-    pub ground: Colour,
+    pub count: u32,
+    /// The pixel that lies behind that run.
+    pub ground: u32,
 }
 
 /// Shapes of one layer that follow each other in one tile.
@@ -62,7 +72,7 @@ pub struct Band {
 struct Place<'a> {
     layer: Layer,
     clip: Clip,
-    points: &'a [[f32; 2]],
+    frame: &'a Frame<'a>,
     longest_run: u32,
     /// The most touches that the band may hold.
     room: usize,
@@ -85,12 +95,14 @@ impl Band {
         self.runs.clear();
         self.runs.resize(tiles as usize, Run { layer: Layer::FILL, count: 0, depth: 0, front: 0 });
         self.touches.clear();
-        let (points, longest_run) = (frame.points, (MAX_STEPS / (1 + frame.longest_chain)).max(1));
+        let longest_run = (MAX_STEPS / (2 + frame.longest_chain)).max(1);
         for (pile, base) in piles {
             for (layer, records) in pile.layers_from_front() {
                 let (first, bytes) = ((base + records.start) as u32, bytemuck::cast_slice(&pile.records[records]));
-                let place = Place { layer, clip: frame.clips[layer.clip()].in_band(index), points, longest_run, room };
-                with_instances!(layer.kernel().kind(), bytes, |instances| {
+                let (kernel, clip) = (layer.kernel(), frame.clips[layer.clip()].in_band(index));
+                let layer = Layer::new(frame.kernels[kernel as usize], layer.clip());
+                let place = Place { layer, clip, frame, longest_run, room };
+                with_instances!(kernel.recipe().0, bytes, |instances| {
                     self.add_all(instances.aligned_to(size_of::<Record>()), first, &place)?
                 });
             }
@@ -132,10 +144,10 @@ impl Band {
             self.touch(row, touched.x..core.x, place, |_| entry);
             self.touch(row, core.z..touched.z, place, |_| entry);
             match inside {
-                Inside::Plain(colour) => self.hide(row, core.x..core.z, colour),
+                Inside::Plain(colour) => self.hide(row, core.x..core.z, pixel(colour, place.frame.is_bgra)),
                 Inside::Opaque => {
-                    self.touch(row, core.x..core.z, place, |_| entry);
-                    self.hide(row, core.x..core.z, Colour::BLACK);
+                    self.touch(row, core.x..core.z, &Place { layer: place.layer.inside(), ..*place }, |_| entry);
+                    self.hide(row, core.x..core.z, 0);
                 }
                 Inside::Empty | Inside::Unknown => {}
             }
@@ -144,13 +156,13 @@ impl Band {
 
     #[inline(always)]
     fn add_polygon(&mut self, polygon: &PolygonInstance, entry: u32, place: &Place<'_>) {
-        let (touched, rows) = (place.clip.touched(polygon.bounds()), Row::all(polygon, place.points, place.clip));
+        let touched = place.clip.touched(polygon.bounds());
+        let reach = Reach::of(polygon, place.frame.points, self.first_row, place.clip);
         for index in touched.y..touched.w {
-            let row = &rows[(index % BAND_ROWS) as usize];
-            let [left, right] = row.across();
-            let touched = place.clip.touched(vec4(left, 0.0, right, 0.0));
+            let row = reach.row(index);
+            let touched = place.clip.touched(vec4(row.left, 0.0, row.right, 0.0));
             // A polygon that ends just where the clip starts has no edge for the tile there.
-            if right > place.clip.0.x {
+            if row.right > place.clip.0.x {
                 self.touch(index, touched.x..touched.z, place, |column| entry | row.groups(column));
             }
         }
@@ -180,12 +192,12 @@ impl Band {
         }
     }
 
-    /// Puts an opaque colour behind all that some tiles of a row hold.
-    fn hide(&mut self, row: u32, columns: Range<u32>, colour: Colour) {
+    /// Puts an opaque pixel behind all that some tiles of a row hold.
+    fn hide(&mut self, row: u32, columns: Range<u32>, ground: u32) {
         let start = ((row - self.first_row) * self.columns) as usize;
         for tile in &mut self.tiles[start..][columns.start as usize..columns.end as usize] {
             if tile.open != Layer::HIDDEN {
-                (tile.open, tile.ground) = (Layer::HIDDEN, colour);
+                (tile.open, tile.ground) = (Layer::HIDDEN, ground);
             }
         }
     }

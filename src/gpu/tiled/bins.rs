@@ -1,6 +1,6 @@
 //! Turns a canvas into what the tile shaders read, on all cores.
 
-use super::band::{Band, Frame};
+use super::band::{Band, Frame, pixel};
 use super::deal::{Deck, Hand, Record};
 use super::grid::{BAND_ROWS, TILE};
 use super::kernels::Kernel;
@@ -10,6 +10,13 @@ use crate::canvas::list::{GENTLE_RADIUS, Kind};
 use glam::{UVec2, uvec2};
 use rayon::prelude::*;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// One band may take this part of all the room, which bounds the memory that is spent before giving up.
+const BAND_SHARE: usize = 8;
+
+/// With more batches of ellipses than this, some tile is likely to be deep in them.
+const MANY_BATCHES: usize = 100;
 
 /// One dispatch: runs of one kernel, in different tiles.
 #[derive(Debug)]
@@ -31,13 +38,15 @@ pub struct Bins {
     bases: Vec<usize>,
     workers: Vec<(Band, Lists)>,
     runs: Vec<Record>,
+    /// The pixel of every tile that has no run.
+    pub background: u32,
     /// From back to front.
     pub dispatches: Vec<Dispatch>,
 }
 
 impl Bins {
     /// Bins `canvas`, or gives up if it would take more than `room` records or entries.
-    pub fn fill(&mut self, canvas: &Canvas, room: usize) -> Option<()> {
+    pub fn fill(&mut self, canvas: &Canvas, is_bgra: bool, room: usize) -> Option<()> {
         let (list, threads) = (canvas.list(), rayon::current_num_threads());
         let tiles = (canvas.size() + TILE - 1) / TILE;
         let bands = tiles.y.div_ceil(BAND_ROWS) as usize;
@@ -58,13 +67,24 @@ impl Bins {
         }
 
         let longest_chain = self.hands.iter().map(|hand| hand.longest_chain).max().unwrap_or(0);
+        let only_small_discs = self.hands.iter().all(|hand| f64::from(hand.largest_disc) < GENTLE_RADIUS);
+        let alternates = list.batches().filter(|batch| batch.kind == Kind::Ellipse).nth(MANY_BATCHES).is_some();
+        let kernels = Kernel::ALL.map(|kernel| match kernel {
+            Kernel::Disc if only_small_discs => Kernel::SmallDisc,
+            Kernel::Ellipse | Kernel::Polygon if alternates => Kernel::EllipseOrPolygon,
+            _ => kernel,
+        });
+        self.background = pixel(canvas.background(), is_bgra);
         let frame = Frame {
             tiles,
-            background: canvas.background(),
+            background: self.background,
+            is_bgra,
             clips: &self.deck.clips,
             points: list.points(),
             longest_chain,
+            kernels,
         };
+        let entries = AtomicUsize::new(0);
         self.workers.resize_with(threads, Default::default);
         self.workers.par_iter_mut().enumerate().try_for_each(|(first, (band, lists))| {
             lists.clear();
@@ -72,8 +92,9 @@ impl Bins {
             (first..bands).step_by(threads).try_for_each(|index| {
                 let piles = self.hands.iter().map(|hand| &hand.piles[index]);
                 let bases = self.bases[index * threads..][..threads].iter().copied();
-                band.bin(&frame, index as u32, piles.zip(bases).rev(), room / threads - lists.entries.len())?;
-                lists.add(band, frame.clips)
+                band.bin(&frame, index as u32, piles.zip(bases).rev(), room / BAND_SHARE)?;
+                (entries.fetch_add(band.touches.len(), Relaxed) + band.touches.len() <= room).then_some(())?;
+                lists.add(band, &frame)
             })
         })?;
         self.gather(records as u32);
@@ -85,24 +106,20 @@ impl Bins {
         self.runs.clear();
         self.dispatches.clear();
         let depths = self.workers.iter().map(|(_, lists)| lists.runs.len()).max().unwrap_or(0);
-        let has_small_discs = self.hands.iter().all(|hand| f64::from(hand.largest_disc) < GENTLE_RADIUS);
         let mut behind = 0..0;
         for depth in (0..depths).rev() {
             // The runs that continue are in just the tiles that have a run behind them.
             let mut refresh = box_of(&self.runs[behind.clone()]);
-            for kernel in 0..Kernel::COUNT {
+            for kernel in Kernel::ALL {
                 let (start, mut first_entry) = (self.runs.len(), 0);
                 for (_, lists) in &self.workers {
-                    let runs = lists.runs.get(depth).map_or(&[][..], |runs| &runs[kernel]);
+                    let runs = lists.runs.get(depth).map_or(&[][..], |runs| &runs[kernel as usize]);
                     self.runs
                         .extend(runs.iter().map(|&[at, first, form, ground]| [at, first_entry + first, form, ground]));
                     first_entry += lists.entries.len() as u32;
                 }
                 if start < self.runs.len() {
                     let runs = first_record + start as u32..first_record + self.runs.len() as u32;
-                    let kernel = Kernel::from_index(kernel);
-                    let kernel =
-                        if kernel == Kernel::of(Kind::Disc) && has_small_discs { Kernel::SMALL_DISCS } else { kernel };
                     self.dispatches.push(Dispatch { kernel, runs, refresh: refresh.take() });
                 }
             }

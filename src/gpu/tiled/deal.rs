@@ -16,18 +16,23 @@ pub struct Layer(u32);
 
 impl Layer {
     /// That of a run with no shapes.
-    pub const FILL: Self = Self::new(Kernel::FILL, 0);
+    pub const FILL: Self = Self::new(Kernel::Fill, 0);
     /// One that no run is in.
     pub const HIDDEN: Self = Self(u32::MAX);
 
     #[inline(always)]
     pub const fn new(kernel: Kernel, clip: usize) -> Self {
-        Self((clip as u32) << 4 | kernel.index() as u32)
+        Self((clip as u32) << 4 | kernel as u32)
     }
 
     #[inline(always)]
     pub fn kernel(self) -> Kernel {
-        Kernel::from_index(self.0 as usize & 15)
+        Kernel::ALL[self.0 as usize & 15]
+    }
+
+    /// The layer for the tiles that one of its shapes covers wholly.
+    pub fn inside(self) -> Self {
+        if self.kernel() == Kernel::Cloth { Self::new(Kernel::ClothInside, self.clip()) } else { self }
     }
 
     /// Its place in [`Deck::clips`].
@@ -137,10 +142,8 @@ impl Hand {
         room: &mut usize,
     ) -> Option<()> {
         for instance in instances {
-            let (tiles, layer) = (
-                clip.touched(instance.bounds()),
-                Layer::new(instance.finish().map_or(Kernel::of(kind), Kernel::slab), clip_index),
-            );
+            let (tiles, layer) =
+                (clip.touched(instance.bounds()), Layer::new(Kernel::of(kind, instance.finish()), clip_index));
             let bands = (tiles.y / BAND_ROWS) as usize..tiles.w.div_ceil(BAND_ROWS) as usize;
             *room = room.checked_sub(bands.len() * size_of::<T>().div_ceil(size_of::<Record>()))?;
             self.longest_chain = self.longest_chain.max(instance.polygon().map_or(0, |polygon| polygon.chain[1]));

@@ -2,50 +2,119 @@
 
 use crate::canvas::list::{Kind, SlabInstance};
 use crate::gpu::make;
-use crate::gpu::shapes::{Shape, shader};
+use crate::gpu::shapes::{PRELUDE, Shape, shader};
 use wgpu::VertexFormat;
 
-/// What draws a run: a kind's shader, a slab's in one finish, or [`Self::FILL`].
+/// What draws a run. Where knowing more than the kind lets much of its shader fall away, a kind has several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(u8);
+pub enum Kernel {
+    /// For a run with no shapes.
+    Fill,
+    Disc,
+    /// Stands in for `Disc` in a picture that has no large one.
+    SmallDisc,
+    Ring,
+    Ellipse,
+    Ball,
+    Rect,
+    Outline,
+    Patch,
+    Polygon,
+    /// Stands in for both in a picture where they alternate often, as a scene's do. It costs as much as the two.
+    EllipseOrPolygon,
+    FlatSlab,
+    SoftSlab,
+    Cloth,
+    /// For tiles that opaque cloth covers wholly.
+    ClothInside,
+    Wood,
+}
 
 impl Kernel {
-    /// The one for a run with no shapes.
-    pub const FILL: Self = Self(Kind::LongPolygon as u8);
-    const FIRST_SLAB: u8 = Kind::ALL.len() as u8;
-    /// Stands in for the discs' kernel in a picture that has no large disc.
-    pub const SMALL_DISCS: Self = Self(Self::FIRST_SLAB + SlabInstance::WOOD as u8 + 1);
-    pub const COUNT: usize = Self::SMALL_DISCS.0 as usize + 1;
+    /// Every kernel, in the order of their values.
+    pub const ALL: [Self; 16] = {
+        use Kernel::*;
+        [
+            Fill,
+            Disc,
+            SmallDisc,
+            Ring,
+            Ellipse,
+            Ball,
+            Rect,
+            Outline,
+            Patch,
+            Polygon,
+            EllipseOrPolygon,
+            FlatSlab,
+            SoftSlab,
+            Cloth,
+            ClothInside,
+            Wood,
+        ]
+    };
 
+    /// The one for an instance of `kind`, which has a `finish` if it is a slab.
     #[inline(always)]
-    pub fn of(kind: Kind) -> Self {
-        // Chains of any length take the same loop, which frees a number for `FILL`.
-        Self(if kind == Kind::LongPolygon { Kind::Polygon } else { kind } as u8)
+    pub fn of(kind: Kind, finish: Option<f32>) -> Self {
+        match (kind, finish) {
+            (Kind::Disc, _) => Self::Disc,
+            (Kind::Ring, _) => Self::Ring,
+            (Kind::Ellipse, _) => Self::Ellipse,
+            (Kind::Ball, _) => Self::Ball,
+            (Kind::Rect, _) => Self::Rect,
+            (Kind::Outline, _) => Self::Outline,
+            (Kind::Patch, _) => Self::Patch,
+            (Kind::Polygon | Kind::LongPolygon, _) => Self::Polygon,
+            (Kind::Slab, Some(SlabInstance::SOFT)) => Self::SoftSlab,
+            (Kind::Slab, Some(SlabInstance::CLOTH)) => Self::Cloth,
+            (Kind::Slab, Some(SlabInstance::WOOD)) => Self::Wood,
+            (Kind::Slab, _) => Self::FlatSlab,
+        }
     }
 
-    #[inline(always)]
-    pub fn slab(finish: f32) -> Self {
-        Self(Self::FIRST_SLAB + finish as u8)
-    }
-
-    pub fn from_index(index: usize) -> Self {
-        Self(index as u8)
-    }
-
-    #[inline(always)]
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    pub fn kind(self) -> Kind {
-        if self == Self::SMALL_DISCS { Kind::Disc } else { Kind::ALL.get(self.index()).copied().unwrap_or(Kind::Slab) }
+    /// The kind whose shader it is made from, and a constant that it fixes there.
+    pub fn recipe(self) -> (Kind, Option<(&'static str, f64)>) {
+        let slab = |finish: f32| (Kind::Slab, Some(("ONLY_FINISH", finish.into())));
+        match self {
+            Self::Disc => (Kind::Disc, None),
+            Self::SmallDisc => (Kind::Disc, Some(("LARGE_DISCS", 0.0))),
+            Self::Ring => (Kind::Ring, None),
+            Self::Ellipse => (Kind::Ellipse, None),
+            Self::Ball => (Kind::Ball, None),
+            Self::Fill | Self::Rect => (Kind::Rect, None),
+            Self::Outline => (Kind::Outline, None),
+            Self::Patch => (Kind::Patch, None),
+            Self::Polygon | Self::EllipseOrPolygon => (Kind::Polygon, None),
+            Self::FlatSlab => slab(SlabInstance::FLAT),
+            Self::SoftSlab => slab(SlabInstance::SOFT),
+            Self::Cloth | Self::ClothInside => slab(SlabInstance::CLOTH),
+            Self::Wood => slab(SlabInstance::WOOD),
+        }
     }
 
     fn source(self) -> String {
-        let kind = if self == Self::FILL { Kind::Rect } else { self.kind() };
-        let draw = if kind == Kind::Polygon { shader!("tiled_edges") } else { shader!("tiled_pixels") };
-        let shape = Shape::of(kind);
-        [shape.source(), unrolled(shader!("tiled")), unrolled(draw), instance_at(shape.fields)].concat()
+        [PRELUDE, &unrolled(shader!("tiled")), &self.draw()].concat()
+    }
+
+    /// The WGSL of the function `draw`, with its shape.
+    fn draw(self) -> String {
+        let draw = match self {
+            Self::EllipseOrPolygon => {
+                return Self::Ellipse.named_draw() + &Self::Polygon.named_draw() + shader!("tiles/either");
+            }
+            Self::Polygon => shader!("tiles/edges"),
+            Self::ClothInside => shader!("tiles/inside"),
+            _ => shader!("tiles/pixels"),
+        };
+        let shape = Shape::of(self.recipe().0);
+        [shape.text, &unrolled(draw), &instance_at(shape.fields)].concat()
+    }
+
+    /// The same with its own name after each that all shapes define, as WGSL has no namespaces.
+    fn named_draw(self) -> String {
+        let names = ["Instance", "Shape", "instance_at", "place", "shade", "draw"];
+        names.iter().fold(self.draw(), |text, name| text.replace(name, &format!("{name}{self:?}")))
     }
 
     pub fn compile(
@@ -55,17 +124,12 @@ impl Kernel {
         is_bgra: bool,
     ) -> wgpu::ComputePipeline {
         let (label, source) = (Some("carom tiles"), wgpu::ShaderSource::Wgsl(self.source().into()));
-        let mut constants = vec![("BGRA", is_bgra.into())];
-        match self.kind() {
-            Kind::Disc => constants.push(("LARGE_DISCS", (self != Self::SMALL_DISCS).into())),
-            Kind::Slab => constants.push(("ONLY_FINISH", self.0.saturating_sub(Self::FIRST_SLAB).into())),
-            _ => {}
-        }
+        let constants = Vec::from_iter(self.recipe().1.into_iter().chain([("BGRA", is_bgra.into())]));
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&make::pipeline_layout(device, bindings)),
             module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-            entry_point: Some(if self == Self::FILL { "fill_runs" } else { "draw_runs" }),
+            entry_point: Some(if self == Self::Fill { "fill_runs" } else { "draw_runs" }),
             compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
             cache: None,
         })
@@ -104,5 +168,8 @@ fn instance_at(fields: &[VertexFormat]) -> String {
 
 #[test]
 fn every_shader_is_valid() {
-    (0..Kernel::COUNT).for_each(|index| crate::gpu::shapes::assert_valid(&Kernel::from_index(index).source()));
+    for (index, kernel) in Kernel::ALL.into_iter().enumerate() {
+        assert_eq!(kernel as usize, index);
+        crate::gpu::shapes::assert_valid(&kernel.source());
+    }
 }

@@ -1,8 +1,7 @@
 //! The last step of binning: runs are written as the shader reads them, in an order that suits it.
 
-use super::band::{Band, Run};
+use super::band::{Band, Frame, Run};
 use super::deal::Record;
-use super::grid::Clip;
 use super::kernels::Kernel;
 use glam::uvec2;
 
@@ -15,7 +14,7 @@ pub struct Lists {
     /// Each run's instances, back to front.
     pub entries: Vec<u32>,
     /// The runs of each depth from the front, and in that of each kernel.
-    pub runs: Vec<[Vec<Record>; Kernel::COUNT]>,
+    pub runs: Vec<[Vec<Record>; Kernel::ALL.len()]>,
     /// For each of a band's runs, the place in the entries past those that it has yet to get.
     ends: Vec<u32>,
     /// A band's runs in order, each with its depth and kernel.
@@ -32,7 +31,7 @@ impl Lists {
     ///
     /// Neighbouring threads all take as long as the slowest, so runs of like length go side by side. Those stay in
     /// the order of their tiles, which lets the processor fetch the pixels ahead.
-    pub fn add(&mut self, band: &Band, clips: &[Clip]) -> Option<()> {
+    pub fn add(&mut self, band: &Band, frame: &Frame<'_>) -> Option<()> {
         let (mut places, mut end, mut depths) = ([0u32; 256], self.entries.len() as u32, 0);
         self.ends.clear();
         self.ends.extend(band.runs.iter().map(|run| {
@@ -40,6 +39,7 @@ impl Lists {
             (end, depths) = (end + run.count, depths.max(run.depth as usize + 1));
             end
         }));
+        let past_empty = places[0] as usize;
         places.iter_mut().fold(0, |place, count| place + std::mem::replace(count, place));
         (depths <= MAX_DEPTH).then(|| self.runs.resize_with(depths.max(self.runs.len()), Default::default))?;
 
@@ -49,15 +49,17 @@ impl Lists {
             self.entries[self.ends[run as usize] as usize] = entry;
         }
 
-        self.sorted.resize(band.runs.len(), (Record::default(), 0, Kernel::FILL));
+        self.sorted.resize(band.runs.len(), (Record::default(), 0, Kernel::Fill));
         for (tiles, row) in band.tiles.chunks(band.columns as usize).zip(band.first_row..) {
-            for (tile, column) in tiles.iter().zip(0..) {
+            for (tile, column) in
+                tiles.iter().zip(0..).filter(|(tile, _)| tile.count > 0 || tile.ground != frame.background)
+            {
                 let mut index = tile.run;
                 loop {
                     let run = &band.runs[index as usize];
-                    let clip = clips[run.layer.clip()].mask(uvec2(column, row));
+                    let clip = frame.clips[run.layer.clip()].mask(uvec2(column, row));
                     let form = run.count | clip << 16 | u32::from(index != tile.run) << 31;
-                    let record = [column | row << 16, self.ends[index as usize], form, bytemuck::cast(tile.ground)];
+                    let record = [column | row << 16, self.ends[index as usize], form, tile.ground];
                     let place = &mut places[class(run)];
                     self.sorted[*place as usize] = (record, run.depth, run.layer.kernel());
                     (*place, index) = (*place + 1, run.front);
@@ -67,9 +69,11 @@ impl Lists {
                 }
             }
         }
-        for alike in self.sorted.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)) {
+        // Tiles of plain background left the end of the first class unfilled.
+        let sorted = [&self.sorted[..places[0] as usize], &self.sorted[past_empty..]];
+        for alike in sorted.into_iter().flat_map(|runs| runs.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2))) {
             let (_, depth, kernel) = alike[0];
-            self.runs[depth as usize][kernel.index()].extend(alike.iter().map(|run| run.0));
+            self.runs[depth as usize][kernel as usize].extend(alike.iter().map(|run| run.0));
         }
         Some(())
     }

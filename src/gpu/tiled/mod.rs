@@ -1,7 +1,7 @@
 //! Drawing in tiles, by compute shaders.
 //!
-//! A software adapter spends about a microsecond on each triangle, and as long again on each 200 fragments, whatever
-//! the shader. So here the CPU lists the shapes that touch each tile of 8 by 4 pixels, and one thread blends a whole
+//! A software adapter spends most of a microsecond on each rectangle that it rasterises, whatever the shader.
+//! So here the CPU lists the shapes that touch each tile of 8 by 4 pixels, and one thread blends a whole
 //! tile in registers.
 //!
 //! Such an adapter also runs both sides of every branch, so a shader can hold only one kind. A tile's list is
@@ -15,6 +15,7 @@ mod kernels;
 mod lists;
 mod polygon;
 mod sheet;
+mod sketch;
 
 use super::make;
 use crate::canvas::Canvas;
@@ -23,6 +24,7 @@ use glam::{UVec2, uvec2};
 pub use grid::TILE;
 use kernels::Kernel;
 use sheet::{ROW, Sheet};
+use sketch::Sketch;
 use wgpu::TextureFormat::{Bgra8Unorm, R32Uint, Rgba8Unorm, Rgba32Uint};
 
 /// The threads in a workgroup, as `tiled.wgsl` has them.
@@ -40,15 +42,14 @@ pub struct Tiled {
     is_bgra: bool,
     layout: wgpu::BindGroupLayout,
     /// Each is compiled when it is first needed.
-    pipelines: [Option<wgpu::ComputePipeline>; Kernel::COUNT],
+    pipelines: [Option<wgpu::ComputePipeline>; Kernel::ALL.len()],
     bins: Bins,
     belt: wgpu::util::StagingBelt,
     uniforms: Vec<Uniform>,
     uniform_buffer: wgpu::Buffer,
     records: Sheet,
     entries: Sheet,
-    below: Sheet,
-    drawn: wgpu::Buffer,
+    sketch: Sketch,
 }
 
 impl Tiled {
@@ -68,11 +69,14 @@ impl Tiled {
             bins: Bins::default(),
             belt: wgpu::util::StagingBelt::new(device.clone(), 0),
             uniforms: Vec::new(),
-            uniform_buffer: make::buffer(device, 0, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST),
+            uniform_buffer: make::buffer(
+                device,
+                size_of::<Uniform>() as u64,
+                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            ),
             records: Sheet::new(device, ROW, 1, Rgba32Uint),
             entries: Sheet::new(device, ROW, 1, R32Uint),
-            below: Sheet::new(device, 2, TILE.y, Rgba32Uint),
-            drawn: make::buffer(device, 0, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC),
+            sketch: Sketch::new(device),
         })
     }
 
@@ -81,13 +85,14 @@ impl Tiled {
     pub fn bin(&mut self, canvas: &Canvas, target: &wgpu::Texture) -> Option<(usize, usize)> {
         let (size, limits) = (canvas.size(), self.device.limits());
         let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        let (padded, bytes) = padded(size);
+        let bytes = Sketch::bytes(size);
         let fits = target.usage().contains(wgpu::TextureUsages::COPY_DST)
             && (target.size(), target.mip_level_count()) == (extent, 1)
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
-            && (padded / TILE).element_product().div_ceil(WORKGROUP) <= limits.max_compute_workgroups_per_dimension;
+            && bytes.div_ceil((4 * TILE.element_product() * WORKGROUP).into())
+                <= limits.max_compute_workgroups_per_dimension.into();
         let rows = (limits.max_buffer_size / u64::from(16 * ROW)).min(MAX_ROWS.into()).checked_ilog2()?;
-        fits.then(|| self.bins.fill(canvas, (ROW as usize) << rows))??;
+        fits.then(|| self.bins.fill(canvas, self.is_bgra, (ROW as usize) << rows))??;
         let boxes = self.bins.dispatches.iter().filter_map(|dispatch| dispatch.refresh);
         let copied = boxes.map(|[first, last]| (last + 1 - first).element_product() as usize).sum();
         Some((self.bins.dispatches.len(), copied))
@@ -98,7 +103,7 @@ impl Tiled {
     /// Mesa compiles only as a shader first runs, so this also adds a dispatch that draws nothing.
     pub fn compile_one(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder) -> bool {
         let mut kernels = self.bins.dispatches.iter().map(|dispatch| dispatch.kernel);
-        let Some(kernel) = kernels.find(|kernel| self.pipelines[kernel.index()].is_none()) else { return false };
+        let Some(kernel) = kernels.find(|&kernel| self.pipelines[kernel as usize].is_none()) else { return false };
         self.bins.dispatches = vec![Dispatch { kernel, runs: 0..0, refresh: None }];
         self.dispatch(queue, encoder, UVec2::ONE);
         true
@@ -110,21 +115,17 @@ impl Tiled {
         self.records.write(&self.device, &mut self.belt, encoder, self.bins.records());
         self.entries.write(&self.device, &mut self.belt, encoder, self.bins.entries());
         self.belt.finish_and_recall_on_submit(encoder);
+        self.sketch.clear(&self.device, queue, encoder, size, self.bins.background);
+        if self.bins.dispatches.iter().any(|dispatch| dispatch.refresh.is_some()) {
+            self.sketch.deepen(&self.device);
+        }
         self.dispatch(queue, encoder, size);
-        encoder.copy_buffer_to_texture(self.drawn_from(UVec2::ZERO, size), target.as_image_copy(), target.size());
+        self.sketch.show(encoder, target);
     }
 
-    /// Makes room for a picture of `size`, and tells each dispatch what to draw of it.
+    /// Tells each dispatch what to draw of a picture of `size`.
     fn bind(&mut self, queue: &wgpu::Queue, size: UVec2) -> wgpu::BindGroup {
         use wgpu::BindingResource::{Buffer, TextureView};
-        let (padded, bytes) = padded(size);
-        grow(&self.device, &mut self.drawn, bytes);
-        let (below, wanted) = (self.below.view.texture(), uvec2(padded.x / 4, padded.y));
-        let is_deep = self.bins.dispatches.iter().any(|dispatch| dispatch.refresh.is_some());
-        if is_deep && uvec2(below.width(), below.height()).cmplt(wanted).any() {
-            self.below = Sheet::new(&self.device, wanted.x, wanted.y, Rgba32Uint);
-        }
-
         let [width, height] = size.as_vec2().to_array().map(f32::to_bits);
         self.uniforms.clear();
         self.uniforms.extend(self.bins.dispatches.iter().map(|Dispatch { runs, .. }| {
@@ -133,56 +134,27 @@ impl Tiled {
             uniform
         }));
         let bytes: &[u8] = bytemuck::cast_slice(&self.uniforms);
-        grow(&self.device, &mut self.uniform_buffer, bytes.len().next_power_of_two() as u64);
+        make::room(&self.device, &mut self.uniform_buffer, bytes.len().next_power_of_two() as u64);
         queue.write_buffer(&self.uniform_buffer, 0, bytes);
 
         let uniform =
             Buffer(wgpu::BufferBinding { buffer: &self.uniform_buffer, offset: 0, size: wgpu::BufferSize::new(16) });
         let [records, entries, below] =
-            [&self.records, &self.entries, &self.below].map(|sheet| TextureView(&sheet.view));
-        let resources = [uniform, records, entries, below, self.drawn.as_entire_binding()];
+            [&self.records, &self.entries, &self.sketch.below].map(|sheet| TextureView(&sheet.view));
+        let resources = [uniform, records, entries, below, self.sketch.drawn.as_entire_binding()];
         make::bind_group(&self.device, &self.layout, resources)
     }
 
     fn dispatch(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, picture: UVec2) {
         let bindings = self.bind(queue, picture);
         for (&Dispatch { kernel, ref runs, refresh }, index) in self.bins.dispatches.iter().zip(0..) {
-            if let Some([first, last]) = refresh {
-                let (corner, size) = (first * TILE, (last + 1 - first) * TILE);
-                let origin = wgpu::Origin3d { x: corner.x / 4, y: corner.y, z: 0 };
-                encoder.copy_buffer_to_texture(
-                    self.drawn_from(corner, picture),
-                    wgpu::TexelCopyTextureInfo { origin, ..self.below.view.texture().as_image_copy() },
-                    wgpu::Extent3d { width: size.x / 4, height: size.y, depth_or_array_layers: 1 },
-                );
-            }
+            refresh.inspect(|&tiles| self.sketch.refresh(encoder, tiles));
             let compile = || kernel.compile(&self.device, &self.layout, self.is_bgra);
             let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(self.pipelines[kernel.index()].get_or_insert_with(compile));
+            pass.set_pipeline(self.pipelines[kernel as usize].get_or_insert_with(compile));
             pass.set_bind_group(0, &bindings, &[index * size_of::<Uniform>() as u32]);
             pass.dispatch_workgroups((runs.end - runs.start).div_ceil(WORKGROUP).max(1), 1, 1);
         }
-    }
-
-    /// What is drawn so far of a picture of `size`, from the pixel `corner` on.
-    fn drawn_from(&self, corner: UVec2, size: UVec2) -> wgpu::TexelCopyBufferInfo<'_> {
-        let row_bytes = 4 * padded(size).0.x;
-        let offset = u64::from(corner.y) * u64::from(row_bytes) + u64::from(corner.x) * 4;
-        let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(row_bytes), rows_per_image: None };
-        wgpu::TexelCopyBufferInfo { buffer: &self.drawn, layout }
-    }
-}
-
-/// The size of a picture with whole tiles and the rows that a copy demands, and its bytes.
-fn padded(size: UVec2) -> (UVec2, u64) {
-    let padded =
-        uvec2(size.x.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4), size.y.next_multiple_of(TILE.y));
-    (padded, 4 * u64::from(padded.x) * u64::from(padded.y))
-}
-
-fn grow(device: &wgpu::Device, buffer: &mut wgpu::Buffer, size: u64) {
-    if buffer.size() < size {
-        *buffer = make::buffer(device, size, buffer.usage());
     }
 }
 
