@@ -73,14 +73,18 @@ fn ellipse_coverage(offset: vec2f, radii: vec2f, shear: f32) -> f32 {
     return saturate(select(exact, gentle, radii.x >= GENTLE_RADIUS));
 }
 
+// The y at each end of that part of an edge which lies in a pixel's row.
+fn ends_in_row(a: vec2f, b: vec2f, pixel: vec4f) -> vec2f {
+    return clamp(vec2f(a.y, b.y), pixel.yy, pixel.ww);
+}
+
 // The signed area of a pixel that lies left of the edge from `a` to `b`. Over a closed chain of
 // edges, these add up to the area inside it. `limit` is an x at or a little past the pixel's right side.
 fn edge_area(a: vec2f, b: vec2f, pixel: vec4f, limit: f32) -> f32 {
     // Where dx/dy would be infinite, nothing depends on it.
     let step = b - a;
     let slope = select(step.x / step.y, 0.0, abs(step.y) < 1e-12);
-    // The part of the edge in the pixel's row.
-    let y = clamp(vec2f(a.y, b.y), pixel.yy, pixel.ww);
+    let y = ends_in_row(a, b, pixel);
     let x = a.x + (y - a.y) * slope;
     let width = max(abs(x.y - x.x), 1e-4);
     // From each side of the pixel to that part, the area is a triangle and then a rectangle.

@@ -8,6 +8,9 @@
 // Whether blue comes first in the target's bytes.
 override BGRA: bool;
 
+// Whether every run starts on plain ground and may change its whole tile.
+override PLAIN: bool;
+
 struct Picture {
     size: vec2f,
     // Where this dispatch's runs lie in `records`, and how many there are.
@@ -18,7 +21,7 @@ struct Picture {
 @group(0) @binding(0) var<uniform> picture: Picture;
 
 // Storage textures, because a software adapter reads them thirty times faster than buffers.
-// The polygons' points, then the instances, then the runs.
+// The polygons' points, each with the one after it, then the instances, then the runs.
 @group(0) @binding(1) var records: texture_storage_2d<rgba32uint, read>;
 // For each run, where its instances lie in `records`, above a byte that only polygons use.
 @group(0) @binding(2) var entries: texture_storage_2d<r32uint, read>;
@@ -58,7 +61,7 @@ fn run_at(index: u32) -> Run {
     let corner = vec2(words.x & 0xffff, words.x >> 16) * vec2(8u, 4u);
     // The clip is a bit for each column, and then one for each row, which is spread to a byte.
     let clip = ((words.z >> 16) & 0xff) * ((((words.z >> 24) & 0xf) * 0x204081) & 0x1010101);
-    return Run(corner, (words.z >> 31) != 0, words.w, words.y, words.z & 0xffff, clip);
+    return Run(corner, !PLAIN & ((words.z >> 31) != 0), words.w, words.y, words.z & 0xffff, select(clip, 0xffffffffu, PLAIN));
 }
 
 // The sides of a tile's nth pixel. Neighbours get the side that they share from the same sum.

@@ -32,9 +32,12 @@ struct Shape {
 }
 
 // A point's offset in pixels from the polygon's centre.
-fn point(index: u32, axes: vec4f) -> vec2f {
-    let unit = chain_point(index);
+fn under(axes: vec4f, unit: vec2f) -> vec2f {
     return axes.xy * unit.x + axes.zw * unit.y;
+}
+
+fn point(index: u32, axes: vec4f) -> vec2f {
+    return under(axes, chain_point(index));
 }
 
 fn held_pair(in: Instance, first: u32) -> vec4f {

@@ -5,7 +5,7 @@
 use super::deal::{Layer, Pile, Record};
 use super::grid::{BAND_ROWS, Clip, TILE};
 use super::kernels::Kernel;
-use super::polygon::Reach;
+use super::polygon::{ROWS, Row};
 use crate::canvas::footprint::{Footprint, Inside, with_instances};
 use crate::canvas::list::PolygonInstance;
 use crate::geom::Colour;
@@ -157,13 +157,17 @@ impl Band {
     #[inline(always)]
     fn add_polygon(&mut self, polygon: &PolygonInstance, entry: u32, place: &Place<'_>) {
         let touched = place.clip.touched(polygon.bounds());
-        let reach = Reach::of(polygon, place.frame.points, self.first_row, place.clip);
-        for index in touched.y..touched.w {
-            let row = reach.row(index);
-            let touched = place.clip.touched(vec4(row.left, 0.0, row.right, 0.0));
-            // A polygon that ends just where the clip starts has no edge for the tile there.
-            if row.right > place.clip.0.x {
-                self.touch(index, touched.x..touched.z, place, |column| entry | row.groups(column));
+        for first in (touched.y / ROWS * ROWS..touched.w).step_by(ROWS as usize) {
+            let rows = Row::four(polygon, place.frame.points, first, place.clip);
+            for index in touched.y.max(first)..touched.w.min(first + ROWS) {
+                let row = &rows[(index % ROWS) as usize];
+                // Out of the clip, the nearest tile might get an entry with no edges.
+                if row.right > place.clip.0.x && row.left < place.clip.0.z {
+                    let touched = place.clip.touched(vec4(row.left, 0.0, row.right, 0.0));
+                    self.touch(index, touched.x..touched.z, place, |column| {
+                        entry | row.groups(column, polygon.centre[0])
+                    });
+                }
             }
         }
     }

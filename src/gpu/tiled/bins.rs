@@ -4,7 +4,7 @@ use super::band::{Band, Frame, pixel};
 use super::deal::{Deck, Hand, Record};
 use super::grid::{BAND_ROWS, TILE};
 use super::kernels::Kernel;
-use super::lists::Lists;
+use super::lists::{Lists, PLAIN};
 use crate::canvas::Canvas;
 use crate::canvas::list::{GENTLE_RADIUS, Kind};
 use glam::{UVec2, uvec2};
@@ -18,10 +18,15 @@ const BAND_SHARE: usize = 8;
 /// With more batches of ellipses than this, some tile is likely to be deep in them.
 const MANY_BATCHES: usize = 100;
 
+/// The fewest runs for which it is worth compiling a second form of a shader.
+const MANY_RUNS: usize = 8192;
+
 /// One dispatch: runs of one kernel, in different tiles.
 #[derive(Debug)]
 pub struct Dispatch {
     pub kernel: Kernel,
+    /// Whether to use the shader's quicker form for runs with nothing below them and no clip.
+    pub is_plain: bool,
     /// Where the runs lie among the records.
     pub runs: Range<u32>,
     /// The box of tiles in which to copy what is drawn so far to where runs can read it, before this starts.
@@ -52,7 +57,10 @@ impl Bins {
         let bands = tiles.y.div_ceil(BAND_ROWS) as usize;
         self.deck.fill(canvas);
         self.points.clear();
-        self.points.extend(list.points().iter().map(|point| [point[0].to_bits(), point[1].to_bits(), 0, 0]));
+        let next_points = list.points().iter().cycle().skip(1);
+        self.points.extend(
+            list.points().iter().zip(next_points).map(|(&point, &next)| bytemuck::cast::<_, Record>([point, next])),
+        );
 
         let share = list.bytes().len().div_ceil(threads);
         self.hands.resize_with(threads, Default::default);
@@ -120,7 +128,9 @@ impl Bins {
                 }
                 if start < self.runs.len() {
                     let runs = first_record + start as u32..first_record + self.runs.len() as u32;
-                    self.dispatches.push(Dispatch { kernel, runs, refresh: refresh.take() });
+                    let is_plain =
+                        runs.len() >= MANY_RUNS && self.runs[start..].iter().all(|run| run[2] >> 16 == PLAIN);
+                    self.dispatches.push(Dispatch { kernel, is_plain, runs, refresh: refresh.take() });
                 }
             }
             behind = behind.end..self.runs.len();

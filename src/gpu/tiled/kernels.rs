@@ -6,7 +6,7 @@ use crate::gpu::shapes::{PRELUDE, Shape, shader};
 use wgpu::VertexFormat;
 
 /// What draws a run. Where knowing more than the kind lets much of its shader fall away, a kind has several.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     /// For a run with no shapes.
     Fill,
@@ -122,9 +122,11 @@ impl Kernel {
         device: &wgpu::Device,
         bindings: &wgpu::BindGroupLayout,
         is_bgra: bool,
+        is_plain: bool,
     ) -> wgpu::ComputePipeline {
         let (label, source) = (Some("carom tiles"), wgpu::ShaderSource::Wgsl(self.source().into()));
-        let constants = Vec::from_iter(self.recipe().1.into_iter().chain([("BGRA", is_bgra.into())]));
+        let constants =
+            Vec::from_iter(self.recipe().1.into_iter().chain([("BGRA", is_bgra.into()), ("PLAIN", is_plain.into())]));
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&make::pipeline_layout(device, bindings)),

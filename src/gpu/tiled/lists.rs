@@ -8,6 +8,9 @@ use glam::uvec2;
 /// The most runs in a tile. Each depth costs a dispatch and a copy, so past this, instancing is far quicker.
 const MAX_DEPTH: usize = 1024;
 
+/// The top half of a run's third word, if it does not continue another and its clip holds all of its tile.
+pub const PLAIN: u32 = 0xfff;
+
 /// The runs of some bands.
 #[derive(Debug, Default)]
 pub struct Lists {

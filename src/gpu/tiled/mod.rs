@@ -25,6 +25,7 @@ pub use grid::TILE;
 use kernels::Kernel;
 use sheet::{ROW, Sheet};
 use sketch::Sketch;
+use std::collections::HashMap;
 use wgpu::TextureFormat::{Bgra8Unorm, R32Uint, Rgba8Unorm, Rgba32Uint};
 
 /// The threads in a workgroup, as `tiled.wgsl` has them.
@@ -41,8 +42,8 @@ pub struct Tiled {
     device: wgpu::Device,
     is_bgra: bool,
     layout: wgpu::BindGroupLayout,
-    /// Each is compiled when it is first needed.
-    pipelines: [Option<wgpu::ComputePipeline>; Kernel::ALL.len()],
+    /// By kernel, and whether it is the plain form. Each is compiled when it is first needed.
+    pipelines: HashMap<(Kernel, bool), wgpu::ComputePipeline>,
     bins: Bins,
     belt: wgpu::util::StagingBelt,
     uniforms: Vec<Uniform>,
@@ -102,9 +103,9 @@ impl Tiled {
     ///
     /// Mesa compiles only as a shader first runs, so this also adds a dispatch that draws nothing.
     pub fn compile_one(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder) -> bool {
-        let mut kernels = self.bins.dispatches.iter().map(|dispatch| dispatch.kernel);
-        let Some(kernel) = kernels.find(|&kernel| self.pipelines[kernel as usize].is_none()) else { return false };
-        self.bins.dispatches = vec![Dispatch { kernel, runs: 0..0, refresh: None }];
+        let lacks = |dispatch: &&Dispatch| !self.pipelines.contains_key(&(dispatch.kernel, dispatch.is_plain));
+        let Some(lacking) = self.bins.dispatches.iter().find(lacks) else { return false };
+        self.bins.dispatches = vec![Dispatch { runs: 0..0, refresh: None, ..*lacking }];
         self.dispatch(queue, encoder, UVec2::ONE);
         true
     }
@@ -147,11 +148,11 @@ impl Tiled {
 
     fn dispatch(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, picture: UVec2) {
         let bindings = self.bind(queue, picture);
-        for (&Dispatch { kernel, ref runs, refresh }, index) in self.bins.dispatches.iter().zip(0..) {
+        for (&Dispatch { kernel, is_plain, ref runs, refresh }, index) in self.bins.dispatches.iter().zip(0..) {
             refresh.inspect(|&tiles| self.sketch.refresh(encoder, tiles));
-            let compile = || kernel.compile(&self.device, &self.layout, self.is_bgra);
+            let compile = || kernel.compile(&self.device, &self.layout, self.is_bgra, is_plain);
             let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(self.pipelines[kernel as usize].get_or_insert_with(compile));
+            pass.set_pipeline(self.pipelines.entry((kernel, is_plain)).or_insert_with(compile));
             pass.set_bind_group(0, &bindings, &[index * size_of::<Uniform>() as u32]);
             pass.dispatch_workgroups((runs.end - runs.start).div_ceil(WORKGROUP).max(1), 1, 1);
         }

@@ -1,78 +1,70 @@
-//! Which tiles a polygon touches, and which of its edges matter to each.
+//! Which tiles a polygon touches, and which of its edges matter to each, by the rule of `tiles/edges.wgsl`.
 
 use super::grid::{BAND_ROWS, Clip, TILE};
 use crate::canvas::list::PolygonInstance;
-use glam::{Affine2, Mat2, Vec4, vec4};
-use std::array::from_fn;
+use glam::{Affine2, Mat2, Mat4, Vec4, vec4};
 
-/// The edges of a chain are in at most this many groups, as `tiles/edges.wgsl` has them.
+/// The edges of a chain are in at most this many groups.
 const GROUPS: usize = 8;
 
-/// A number for each row of tiles in a band.
-type Rows = [Vec4; BAND_ROWS as usize / 4];
-
-/// How far a polygon's edges reach in each row of a band.
-pub struct Reach {
-    left: Rows,
-    /// Of each group.
-    rights: [Rows; GROUPS],
-}
-
-impl Reach {
-    /// In the part `clip` of the band that starts at `first_row`. All rows are worked out at once, with no branch.
-    #[inline(always)]
-    pub fn of(polygon: &PolygonInstance, points: &[[f32; 2]], first_row: u32, clip: Clip) -> Self {
-        let map = Affine2::from_mat2_translation(Mat2::from_cols_array(&polygon.axes), polygon.centre.into());
-        let chain = &points[polygon.chain[0] as usize..][..polygon.chain[1] as usize];
-        let shift = chain.len().div_ceil(GROUPS).next_power_of_two().ilog2();
-        let lines = |row: u32| (vec4(0.0, 1.0, 2.0, 3.0) + (first_row + row) as f32) * TILE.y as f32;
-        let tops: Rows = from_fn(|four| lines(4 * four as u32).max(Vec4::splat(clip.0.y)));
-        let bottoms: Rows = from_fn(|four| lines(4 * four as u32 + 1).min(Vec4::splat(clip.0.w)));
-
-        let mut reach = Self { left: [Vec4::INFINITY; _], rights: [[Vec4::NEG_INFINITY; _]; _] };
-        let mut end = map.transform_point2(chain[0].into());
-        for (index, &point) in chain.iter().enumerate().rev() {
-            let start = map.transform_point2(point.into());
-            let [start_y, end_y] = [start.y, end.y].map(Vec4::splat);
-            let x_at = |y: Vec4| start.x + (y - start_y) * ((end.x - start.x) / (end.y - start.y));
-            for four in 0..tops.len() {
-                let (top, bottom) = (tops[four].max(start_y.min(end_y)), bottoms[four].min(start_y.max(end_y)));
-                // An edge that is level, or outside a row, takes no area of it.
-                let crosses = (bottom - top).cmpgt(Vec4::splat(1e-6));
-                let (left, right) = (&mut reach.left[four], &mut reach.rights[(index >> shift) % GROUPS][four]);
-                *left = Vec4::select(crosses, left.min(x_at(top).min(x_at(bottom))), *left);
-                *right = Vec4::select(crosses, right.max(x_at(top).max(x_at(bottom))), *right);
-            }
-            end = start;
-        }
-        reach
-    }
-
-    /// The band's nth row.
-    #[inline(always)]
-    pub fn row(&self, index: u32) -> Row {
-        let of = |rows: &Rows| {
-            bytemuck::cast::<_, [f32; BAND_ROWS as usize]>(rows.map(|four| four.to_array()))
-                [(index % BAND_ROWS) as usize]
-        };
-        let rights: [Vec4; GROUPS / 4] =
-            from_fn(|four| Vec4::from(from_fn::<_, 4, _>(|group| of(&self.rights[4 * four + group]))));
-        Row { left: of(&self.left), right: rights[0].max(rights[1]).max_element(), rights }
-    }
-}
+/// A band is worked out four rows of tiles at a time, with no branch.
+pub const ROWS: u32 = 4;
+const _: () = assert!(BAND_ROWS.is_multiple_of(ROWS));
 
 /// How far a polygon reaches in one row of tiles.
+#[derive(Clone, Copy)]
 pub struct Row {
     pub left: f32,
     pub right: f32,
+    /// Of each group.
+    lefts: [Vec4; GROUPS / 4],
     rights: [Vec4; GROUPS / 4],
 }
 
 impl Row {
-    /// A bit for each group that takes any area of the tile in `column`. An edge takes none that is to its right.
+    /// The rows from the `first` on, as far as they lie in `clip`.
     #[inline(always)]
-    pub fn groups(&self, column: u32) -> u32 {
-        let [low, high] = self.rights.map(|rights| rights.cmpgt(Vec4::splat((column * TILE.x) as f32)).bitmask());
-        low | high << 4
+    pub fn four(polygon: &PolygonInstance, points: &[[f32; 2]], first: u32, clip: Clip) -> [Self; ROWS as usize] {
+        let map = Affine2::from_mat2_translation(Mat2::from_cols_array(&polygon.axes), polygon.centre.into());
+        let chain = &points[polygon.chain[0] as usize..][..polygon.chain[1] as usize];
+        let shift = chain.len().div_ceil(GROUPS).next_power_of_two().ilog2();
+        let lines = (vec4(0.0, 1.0, 2.0, 3.0) + first as f32) * TILE.y as f32;
+        let (tops, bottoms) = (lines.max(Vec4::splat(clip.0.y)), (lines + TILE.y as f32).min(Vec4::splat(clip.0.w)));
+
+        let (mut lefts, mut rights) = ([Vec4::INFINITY; GROUPS], [Vec4::NEG_INFINITY; GROUPS]);
+        let mut end = map.transform_point2(chain[0].into());
+        for (index, &point) in chain.iter().enumerate().rev() {
+            let (start, group) = (map.transform_point2(point.into()), (index >> shift) % GROUPS);
+            let [start_y, end_y] = [start.y, end.y].map(Vec4::splat);
+            let (top, bottom) = (tops.max(start_y.min(end_y)), bottoms.min(start_y.max(end_y)));
+            let [a, b] = [top, bottom].map(|y| start.x + (y - start_y) * ((end.x - start.x) / (end.y - start.y)));
+            // An edge that is level, or outside a row, takes no area of it.
+            let crosses = (bottom - top).cmpgt(Vec4::splat(1e-6));
+            lefts[group] = lefts[group].min(Vec4::select(crosses, a.min(b), Vec4::INFINITY));
+            rights[group] = rights[group].max(Vec4::select(crosses, a.max(b), Vec4::NEG_INFINITY));
+            end = start;
+        }
+
+        let left = lefts.into_iter().fold(Vec4::INFINITY, Vec4::min);
+        let right = rights.into_iter().fold(Vec4::NEG_INFINITY, Vec4::max);
+        let by_row = |[a, b, c, d, e, f, g, h]: [Vec4; GROUPS]| {
+            [Mat4::from_cols(a, b, c, d).transpose(), Mat4::from_cols(e, f, g, h).transpose()]
+        };
+        let (lefts, rights) = (by_row(lefts), by_row(rights));
+        std::array::from_fn(|row| Self {
+            left: left[row],
+            right: right[row],
+            lefts: [lefts[0].col(row), lefts[1].col(row)],
+            rights: [rights[0].col(row), rights[1].col(row)],
+        })
+    }
+
+    /// A bit for each group that matters to the tile in `column`, of a polygon whose centre is at `centre_x`.
+    #[inline(always)]
+    pub fn groups(&self, column: u32, centre_x: f32) -> u32 {
+        let left = (column * TILE.x) as f32;
+        let [a, b] = self.lefts.map(|lefts| lefts.cmplt(Vec4::splat(left + TILE.x as f32)).bitmask());
+        let [c, d] = self.rights.map(|rights| rights.cmpgt(Vec4::splat(left)).bitmask());
+        std::hint::select_unpredictable(left + TILE.x as f32 / 2.0 < centre_x, a | b << 4, c | d << 4)
     }
 }
