@@ -38,8 +38,7 @@ pub fn first_frame(path: DrawPath) -> Outcome {
     let (building, mut take) = timed(|| Take::new(Views::samples(), Show::Pool, Motion::Still));
     let (opening, gpu) = timed(Gpu::headless);
     let gpu = gpu.map_err(Failure::because)?;
-    // Shaders may be compiled as they are first submitted, before any timestamp.
-    let meter = Meter::new(&gpu, Stopwatch::wall_clock(&gpu));
+    let meter = Meter::new(&gpu, Stopwatch::new(&gpu));
     // Unless it is told to, the window leaves tiles until after its first frame.
     let mut meter = meter.with_path(if path == DrawPath::Auto { DrawPath::Instanced } else { path });
     let frame = take.frame(&mut meter, 0).map_err(Failure::because)?;
