@@ -50,18 +50,35 @@ impl Canvas {
     pub fn slab(&mut self, rect: Rect, rounding: f64, finish: Finish, colour: Colour) {
         let scale = self.camera.scale();
         let (centre, half_size) = (self.camera.to_pixels(rect.centre()), rect.size() * (scale / 2.0));
-        let (finish, grain, spread) = match finish {
+        let (code, grain, spread) = match finish {
             Finish::Flat => (SlabInstance::FLAT, 0.0, 0.0),
             Finish::Soft { blur } => (SlabInstance::SOFT, blur * scale, blur * scale),
             Finish::Cloth { weave } => (SlabInstance::CLOTH, weave * scale, 0.0),
             Finish::Wood { rail } => (SlabInstance::WOOD, rail * scale, 0.0),
         };
         if half_size.max_element() > SHADED_REACH {
-            self.rect(rect, colour);
+            self.vast_slab(rect, rounding, finish, colour);
         } else if grain >= 0.0 && rounding >= 0.0 && self.shows(centre, half_size + spread) {
             let rounding = (rounding * scale).min(half_size.min_element()) as f32;
             let (centre, half_size, grain) = (narrow(centre), narrow(half_size), grain as f32);
-            self.list.push(Kind::Slab, SlabInstance { centre, half_size, rounding, finish, grain, colour });
+            self.list.push(Kind::Slab, SlabInstance { centre, half_size, rounding, finish: code, grain, colour });
+        }
+    }
+
+    /// A slab too large to shade, in one colour. A frame stays open and a round one round, but corners turn square.
+    fn vast_slab(&mut self, rect: Rect, rounding: f64, finish: Finish, colour: Colour) {
+        match finish {
+            Finish::Wood { rail } if rail < rect.half_size().min_element() => {
+                let (outer, inner) = (rect.corners(), rect.grown(-rail).corners());
+                // Each rail runs from one outer corner to the side of the next rail.
+                for side in 0..4 {
+                    self.rect(Rect::spanning(outer[side], inner[(side + 1) % 4]), colour);
+                }
+            }
+            _ if rounding >= 0.999 * rect.half_size().max_element() => {
+                self.disc(rect.centre(), rect.half_size().x, colour)
+            }
+            _ => self.rect(rect, colour),
         }
     }
 

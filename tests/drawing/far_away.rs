@@ -69,3 +69,19 @@ fn vast_lines_and_outlines_keep_their_width() {
         picture(64, |canvas| canvas.outline(Rect::spanning(dvec2(10.3, -1e300), dvec2(1e300, 1e300)), stroke));
     assert!((ink(&outline) - 64.0).abs() < 0.3);
 }
+
+#[test]
+fn deep_in_a_zoom_a_frame_stays_open_and_a_round_slab_round() {
+    let square = Rect::around(DVec2::ZERO, DVec2::ONE);
+    let covers = |x: f64, y: f64, rounding, finish| {
+        let image = picture(4, |canvas| {
+            canvas.set_camera(Camera::fit(Rect::around(dvec2(x, y), DVec2::splat(1e-9)), YAxis::Up, canvas.viewport()));
+            canvas.slab(square, rounding, finish, WHITE);
+        });
+        image.pixel(2, 2) == WHITE
+    };
+    for (x, y) in [-0.9, 0.1, 0.9].into_iter().flat_map(|x| [(x, -0.9), (x, 0.1), (x, 0.9)]) {
+        assert_eq!(covers(x, y, 0.0, Finish::Wood { rail: 0.2 }), (x, y) != (0.1, 0.1));
+        assert_eq!(covers(x, y, 1.0, Finish::Flat), x.hypot(y) < 1.0);
+    }
+}
