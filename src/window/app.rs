@@ -100,6 +100,13 @@ impl App {
         }
     }
 
+    /// Rescues the edits after a panic has ended the event loop.
+    pub fn abandon(&mut self) {
+        self.rescued = self.rescued.take().or_else(|| self.console.desk.rescue(&mut self.console.stage));
+        // The display's connection may have gone, and a surface must not be dropped after it.
+        std::mem::forget(self.open.take());
+    }
+
     /// How it went, given how the event loop ended.
     pub fn outcome(self, ended: Result<(), Error>) -> Result<(), Error> {
         let outcome = self.outcome.and(ended);

@@ -31,6 +31,7 @@ mod style;
 
 use crate::gpu::DrawPath;
 use crate::views::Stage;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use winit::{error::EventLoopError, event_loop::EventLoop};
 
@@ -70,9 +71,14 @@ pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPat
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(|error| no_display(error.to_string()))?;
     let mut app = app::App::new(stage, files, path, event_loop.create_proxy());
-    let ended = event_loop.run_app(&mut app).map_err(|error| match error {
-        EventLoopError::ExitFailure(_) => Error::window("the connection to the display was lost"),
-        _ => Error::window(error),
-    });
+    // winit panics if another program destroys the window in mid-frame. No panic should cost the user their edits.
+    let ended = match panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut app))) {
+        Ok(Err(EventLoopError::ExitFailure(_))) => Err(Error::window("the connection to the display was lost")),
+        Ok(ended) => ended.map_err(Error::window),
+        Err(_) => {
+            app.abandon();
+            Err(Error::window("it stopped on a panic"))
+        }
+    };
     app.outcome(ended)
 }

@@ -179,6 +179,11 @@ impl Desktop {
         self.send(&format!("{} --sync {}", if hidden { "windowunmap" } else { "windowmap" }, self.window));
     }
 
+    /// Destroys the window without asking it.
+    pub fn destroy(&self) {
+        self.send(&format!("windowclose {}", self.window));
+    }
+
     pub fn title(&self) -> String {
         self.xdotool(&format!("getwindowname {}", self.window))
     }

@@ -68,7 +68,7 @@ fn a_lost_device_is_replaced_with_the_edits_and_the_panel_intact() {
     desktop.until("the device is lost", || !desktop.path("once-vkQueueSubmit").exists());
     desktop.until("the key takes effect", || desktop.view().differences(&view) > 500);
     desktop.send("key g");
-    desktop.until("all is as it was", || desktop.view() == view && desktop.panel() == panel);
+    desktop.until("all is as it was", || desktop.view().differences(&view) + desktop.panel().differences(&panel) == 0);
     desktop.send("key ctrl+s");
     desktop.until("it is saved", || has_the_edit(&desktop, "dot.json"));
     desktop.send("key ctrl+q");
@@ -102,6 +102,18 @@ fn when_no_device_comes_back_the_edits_are_written_to_a_new_file() {
     let errors = desktop.errors();
     assert!(errors.contains("carom-unsaved-scene-1.json") && !errors.contains("panicked"), "{errors}");
     assert!(has_the_edit(&desktop, "carom-unsaved-scene-1.json") && !has_the_edit(&desktop, "dot.json"));
+}
+
+#[test]
+fn when_another_program_destroys_the_window_the_edits_are_written_too() {
+    let mut desktop = Desktop::new();
+    open_with_an_edit(&mut desktop);
+    // With balls moving, it is most likely in the middle of a frame.
+    desktop.send("key 2");
+    desktop.until("the balls show", || desktop.title() == "carom: Bounce");
+    desktop.destroy();
+    assert_eq!(desktop.exit_status().code(), Some(1), "{}", desktop.errors());
+    assert!(has_the_edit(&desktop, "carom-unsaved-scene-1.json"));
 }
 
 #[test]
