@@ -35,6 +35,9 @@ pub struct Renderer {
     tiled: Option<Tiled>,
 }
 
+/// In a window, compiling is a stutter that someone sees. It is put up with only if so many frames win the time back.
+const FRAMES_TO_PAY_BACK: f32 = 100.0;
+
 /// When the tile shaders are compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum WarmUp {
@@ -88,7 +91,11 @@ impl Renderer {
         canvas: &Canvas,
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        self.encode_one_of(f32::INFINITY, canvas, target)
+        self.encode_one_of(
+            if self.warm_up == WarmUp::AtOnce { f32::INFINITY } else { FRAMES_TO_PAY_BACK },
+            canvas,
+            target,
+        )
     }
 
     /// The same, where tiles must make up for their compiling within so many `frames` like this.

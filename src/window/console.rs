@@ -10,12 +10,14 @@ use super::notices::Notices;
 use super::panels::{self, Panel};
 use super::readout::Readout;
 use super::style::{self, CHROME};
-use crate::canvas::Canvas;
+use crate::canvas::{Camera, Canvas, Viewport};
 use crate::export;
 use crate::files::Problem;
+use crate::geom::Rect;
 use crate::gpu::Gpu;
 use crate::views::{Show, Stage, theme};
 use egui::{CentralPanel, Context, Frame, Margin, RichText, Ui};
+use glam::dvec2;
 use std::time::{Duration, Instant};
 
 /// How often to look in on a view that is waiting for another thread.
@@ -69,7 +71,7 @@ impl Console {
         if !self.desk.is_asking() {
             keys::take_actions(context).into_iter().for_each(|action| self.act(action, context));
         }
-        let frame = Frame::new().fill(style::colour(theme::SURFACE));
+        let frame = Frame::new();
         let bar = egui::Panel::bottom("status").exact_size(CHROME.y).resizable(false);
         bar.frame(frame.inner_margin(Margin::symmetric(14, 4))).show(ui, |ui| self.status_bar(ui));
         let side = egui::Panel::left("panel").exact_size(CHROME.x).resizable(false);
@@ -117,13 +119,14 @@ impl Console {
         self.clock.rest();
     }
 
-    /// Paints the stage, unless that is what keeps failing.
+    /// Paints the stage, unless that is what keeps failing, and the ground of the panels.
     pub fn paint(&mut self, canvas: &mut Canvas, size: glam::UVec2) {
         if self.notices.is_holding() {
             canvas.clear(size, self.stage.background);
         } else {
             self.stage.paint(canvas, size, true);
         }
+        paint_surround(canvas, self.stage.viewport);
     }
 
     /// Tells the user that drawing failed. If the picture is to blame, it is left out until they have answered, so
@@ -239,6 +242,22 @@ impl Console {
         if readout.clicked() {
             self.act(Action::TogglePlot, ui.ctx());
         }
+    }
+}
+
+/// Fills all round `view`. The panels there have no fill of their own, as egui's takes a software adapter ten times as
+/// long: longer than the pool table does.
+fn paint_surround(canvas: &mut Canvas, view: Viewport) {
+    canvas.set_camera(Camera::pixels(canvas.viewport()));
+    let (min, max, end) = (view.rect().min(), view.rect().max(), canvas.size().as_dvec2());
+    let sides = [
+        [0.0, 0.0, min.x, end.y],
+        [max.x, 0.0, end.x, end.y],
+        [min.x, 0.0, max.x, min.y],
+        [min.x, max.y, max.x, end.y],
+    ];
+    for [left, top, right, bottom] in sides.into_iter().filter(|it| it[0] < it[2] && it[1] < it[3]) {
+        canvas.rect(Rect::spanning(dvec2(left, top), dvec2(right, bottom)), theme::SURFACE);
     }
 }
 

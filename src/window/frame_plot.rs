@@ -64,7 +64,7 @@ impl FramePlot {
         let top = HEADROOM * totals.get(totals.len() * 9 / 10).map_or(1.0, |&total| total.max(0.1));
         let caption = format!("The last {FRAMES} frames, from 0 to {top:.1} ms. GPU times: {}", self.method);
         ui.add(egui::Label::new(RichText::new(caption).small().weak()).truncate());
-        plot("frames", ui.available_height()).show(ui, |plot| {
+        plot("frames", ui.available_height()).show_background(false).show(ui, |plot| {
             plot.set_plot_bounds(egui_plot::PlotBounds::from_min_max([-0.5, 0.0], [FRAMES as f64 - 0.5, top]));
             for part in 0..=Split::PARTS.len() {
                 let bars = (FRAMES - self.frames.len()..).zip(&self.frames).map(|(place, frame)| {

@@ -153,7 +153,7 @@ fn target(size: UVec2, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) 
 
 #[test]
 fn a_gradual_warm_up_draws_every_frame_and_ends_in_tiles() {
-    let (canvas, format) = (discs(20_000), wgpu::TextureFormat::Rgba8Unorm);
+    let (canvas, format) = (discs(30_000), wgpu::TextureFormat::Rgba8Unorm);
     let (target, [wanted, _]) = (target(canvas.size(), format, Renderer::TARGET_USAGES), both_ways(&canvas));
     let mut renderer = Renderer::new(&GPU.device, &GPU.queue, format);
     renderer.warm_up_gradually();

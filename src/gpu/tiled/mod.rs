@@ -89,6 +89,7 @@ impl Tiled {
         let bytes = Sketch::bytes(size);
         let fits = target.usage().contains(wgpu::TextureUsages::COPY_DST)
             && (target.size(), target.mip_level_count()) == (extent, 1)
+            && size.y + TILE.y < limits.max_texture_dimension_2d
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
             && bytes.div_ceil((4 * TILE.element_product() * WORKGROUP).into())
                 <= limits.max_compute_workgroups_per_dimension.into();

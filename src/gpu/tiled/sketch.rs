@@ -26,7 +26,7 @@ impl Sketch {
         Self {
             size: UVec2::ONE,
             drawn: make::buffer(device, Self::bytes(UVec2::ONE), Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST),
-            below: Sheet::new(device, TILE.x / 4, TILE.y, wgpu::TextureFormat::Rgba32Uint),
+            below: below(device, TILE),
             swatch: make::buffer(device, 4 * SWATCH as u64, Usages::COPY_SRC | Usages::COPY_DST),
             background: 0,
         }
@@ -59,9 +59,9 @@ impl Sketch {
 
     /// Makes room for all of it in `below`, which only a picture with runs on top of others needs.
     pub fn deepen(&mut self, device: &wgpu::Device) {
-        let (below, wanted) = (self.below.view.texture(), padded(self.size) / uvec2(4, 1));
-        if uvec2(below.width(), below.height()).cmplt(wanted).any() {
-            self.below = Sheet::new(device, wanted.x, wanted.y, below.format());
+        let (texture, wanted) = (self.below.view.texture(), padded(self.size));
+        if uvec2(4 * texture.width(), texture.height()).cmplt(wanted).any() {
+            self.below = below(device, wanted);
         }
     }
 
@@ -87,6 +87,12 @@ impl Sketch {
         let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(row_bytes), rows_per_image: None };
         wgpu::TexelCopyBufferInfo { buffer: &self.drawn, layout }
     }
+}
+
+/// Room for a copy of so many pixels. Its sides are odd, because Mesa compiles every shader again if one of them
+/// becomes, or stops being, a power of two.
+fn below(device: &wgpu::Device, size: UVec2) -> Sheet {
+    Sheet::new(device, (size.x / 4) | 1, size.y | 1, wgpu::TextureFormat::Rgba32Uint)
 }
 
 /// A picture's size with whole tiles, and with rows as long as a copy demands.

@@ -9,8 +9,8 @@ mod tree;
 
 use super::Panel;
 use crate::scene::Transform;
-use crate::views::{Editor, SceneView, Show, Stage, theme};
-use crate::window::style::{self, button, button_row, section};
+use crate::views::{Editor, SceneView, Show, Stage};
+use crate::window::style::{button, button_row, section};
 use egui::{DragValue, Frame, Key, Margin, Modifiers, Ui};
 use glam::Vec2;
 
@@ -78,7 +78,7 @@ impl Panel for ScenePanel {
     }
 
     fn edges(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let frame = Frame::new().fill(style::colour(theme::SURFACE));
+        let frame = Frame::new();
         let right = egui::Panel::right("inspector").exact_size(EDGES.x).resizable(false);
         right.frame(frame.inner_margin(14)).show(ui, |ui| {
             let area = egui::ScrollArea::vertical().auto_shrink(false);
