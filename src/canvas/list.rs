@@ -2,6 +2,16 @@
 //!
 //! Positions are in the picture's pixels, y down. Each struct is mirrored by the `Instance` of the
 //! shader of its name.
+//!
+//! ```
+//! use carom::canvas::{Canvas, list::Kind};
+//! use carom::{geom::Colour, glam::{dvec2, uvec2}};
+//!
+//! let mut canvas = Canvas::new(uvec2(100, 100), Colour::BLACK);
+//! canvas.disc(dvec2(30.0, 50.0), 5.0, Colour::WHITE);
+//! canvas.disc(dvec2(70.0, 50.0), 5.0, Colour::WHITE);
+//! assert!(canvas.list().batches().map(|batch| batch.kind).eq([Kind::Disc]));
+//! ```
 
 use super::Viewport;
 use crate::geom::Colour;

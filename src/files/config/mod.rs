@@ -1,4 +1,14 @@
 //! `config.json`: a table and its balls. `docs/formats.md` describes the format.
+//!
+//! ```
+//! use carom::files::{Source, config::read_config};
+//!
+//! let text = r#"{"balls": [{"position": {"x": 50, "y": 50}, "velocity": {"x": 10, "y": 0}}]}"#;
+//! let mut config = read_config(&Source::new("config.json", text))?.value;
+//! config.world.advance(1.0);
+//! assert!(config.world.ball(0).position.x > 59.0);
+//! # Ok::<(), carom::files::Problem>(())
+//! ```
 
 mod places;
 mod read;

@@ -1,4 +1,14 @@
 //! Maps and shots: text with a box or a ray on each line.
+//!
+//! ```
+//! use carom::files::Source;
+//! use carom::files::map::{read_map, read_shots};
+//!
+//! let map = read_map(&Source::new("map.txt", "1 5 0 9 40"))?.value;
+//! let shots = read_shots(&Source::new("shots.txt", "0 23 1 1"))?.value;
+//! assert_eq!(map.volley(&shots, false).most_hit(), Some(0));
+//! # Ok::<(), carom::files::Problem>(())
+//! ```
 
 mod lines;
 mod read;

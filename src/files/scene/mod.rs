@@ -1,4 +1,14 @@
 //! Scene files. `docs/formats.md` describes the format.
+//!
+//! ```
+//! use carom::files::scene::{read_scene, write_scene};
+//! use carom::files::{Source, samples};
+//!
+//! let (scene, mut text) = (read_scene(&samples::puppet())?.value, Vec::new());
+//! write_scene(&scene, &mut text)?;
+//! assert_eq!(read_scene(&Source::new("copy.json", String::from_utf8(text)?))?.value, scene);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod read;
 mod write;

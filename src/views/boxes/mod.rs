@@ -1,4 +1,16 @@
 //! A debugger for a map's hierarchy: see it, probe it and mend it.
+//!
+//! ```
+//! use carom::files::{Source, map::read_map};
+//! use carom::views::BoxesView;
+//!
+//! let map = read_map(&Source::new("map.txt", "0 0 0 5 5 1\n1 2 2 9 9"))?.value;
+//! let mut view = BoxesView::new(map, Vec::new());
+//! assert_eq!(view.survey().sticking_out().len(), 1);
+//! view.refit().unwrap();
+//! assert!(view.survey().sticking_out().is_empty());
+//! # Ok::<(), carom::files::Problem>(())
+//! ```
 
 mod coverage;
 mod edit;
