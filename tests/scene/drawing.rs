@@ -4,7 +4,7 @@ use crate::{random_node, random_point, read};
 use carom::canvas::{Camera, Canvas, YAxis};
 use carom::geom::{Colour, Rect};
 use carom::glam::{DAffine2, DVec2, uvec2};
-use carom::gpu::{Gpu, Offscreen};
+use carom::gpu::{DrawPath, Gpu, Offscreen};
 use carom::scene::{Node, Scene, Shape, Transform};
 use carom::views::{SceneView, View};
 use rand::SeedableRng;
@@ -60,6 +60,9 @@ fn mixed_shapes_take_few_draw_calls_and_give_the_picture_of_painters_order() {
     }
     SceneView::new(scene).paint(&mut layered);
     assert!(plain.list().batches().count() > 3000 && layered.list().batches().count() < 100);
-    let mut target = Offscreen::new(&Gpu::headless().unwrap());
-    assert!(target.image(&plain).unwrap().pixels() == target.image(&layered).unwrap().pixels());
+    // The two paths round differently, and left to itself the renderer may take one for each canvas.
+    for path in [DrawPath::Instanced, DrawPath::Tiled] {
+        let mut target = Offscreen::new(&Gpu::headless().unwrap()).with_path(path);
+        assert!(target.image(&plain).unwrap().pixels() == target.image(&layered).unwrap().pixels(), "{path:?}");
+    }
 }
