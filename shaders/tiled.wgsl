@@ -94,7 +94,7 @@ fn store(group: vec2u, pixels: vec4u) {
     drawn[group.y * ((u32(picture.size.x) + 63) / 64 * 16) + group.x] = pixels;
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(256)
 fn draw_runs(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x >= picture.runs {
         return;
@@ -114,7 +114,7 @@ fn draw_runs(@builtin(global_invocation_id) thread: vec3u) {
 }
 
 // For tiles of one colour.
-@compute @workgroup_size(64)
+@compute @workgroup_size(256)
 fn fill_runs(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x < picture.runs {
         let run = run_at(thread.x);

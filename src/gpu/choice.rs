@@ -35,6 +35,9 @@ const COPYING_A_TILE: f32 = 15.0;
 /// A kind's tile shader is long. This is with Mesa's cache; the very first time takes several times as much.
 const COMPILING: f32 = 2e8;
 
+/// The model is rough, so instancing is taken to cost only this much of what it says. Close calls then go its way.
+const DOUBT: f32 = 0.75;
+
 /// The cost of shading one pixel with the rasteriser, and one tile without. A polygon's grows with its edges.
 const fn shading(kind: Kind) -> [f32; 2] {
     match kind {
@@ -44,7 +47,7 @@ const fn shading(kind: Kind) -> [f32; 2] {
         Kind::Ball => [15.0, 330.0],
         Kind::Rect | Kind::Outline => [3.0, 30.0],
         Kind::Patch => [5.0, 60.0],
-        Kind::Slab => [15.0, 250.0],
+        Kind::Slab => [18.0, 180.0],
         Kind::Polygon | Kind::LongPolygon => [10.0, 100.0],
     }
 }
@@ -102,5 +105,5 @@ fn costs(instance: &impl Footprint, kind: Kind, [min, max]: [Vec4; 2]) -> Vec2 {
     let in_cells = |cell: Vec2| area / (cell.x * cell.y) + (rim / cell).element_sum() + 1.0;
     let (pixels, tiles) = (16.0 * in_cells(Vec2::splat(4.0)), in_cells(TILE.as_vec2()));
     let instanced = QUAD * Shape::of(kind).quads as f32 + per_pixel * pixels;
-    Vec2::new(instanced - BINNING_A_SHAPE - per_tile * tiles, tiles)
+    Vec2::new(DOUBT * instanced - BINNING_A_SHAPE - per_tile * tiles, tiles)
 }

@@ -31,7 +31,7 @@ pub struct Renderer {
     is_software: bool,
     warm_up: WarmUp,
     instanced: Instanced,
-    /// `None` if the device or the format does not allow it.
+    /// Made when tiles are first wanted, if the device and the format allow them.
     tiled: Option<Tiled>,
 }
 
@@ -56,7 +56,7 @@ impl Renderer {
 
     /// A renderer for single-sampled targets of `format`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
-        let (instanced, tiled) = (Instanced::new(device, format), Tiled::new(device, format));
+        let (instanced, tiled) = (Instanced::new(device, format), None);
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let (path, warm_up) = (DrawPath::Auto, WarmUp::AtOnce);
         Self { device: device.clone(), queue: queue.clone(), format, path, is_software, warm_up, instanced, tiled }
@@ -91,11 +91,8 @@ impl Renderer {
         canvas: &Canvas,
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        self.encode_one_of(
-            if self.warm_up == WarmUp::AtOnce { f32::INFINITY } else { FRAMES_TO_PAY_BACK },
-            canvas,
-            target,
-        )
+        let frames = if self.warm_up == WarmUp::AtOnce { f32::INFINITY } else { FRAMES_TO_PAY_BACK };
+        self.encode_one_of(frames, canvas, target)
     }
 
     /// The same, where tiles must make up for their compiling within so many `frames` like this.
@@ -134,6 +131,9 @@ impl Renderer {
             DrawPath::Auto if self.is_software => choice::saving(canvas, frames),
             DrawPath::Auto | DrawPath::Instanced => return None,
         };
+        if saving > 0.0 && self.tiled.is_none() {
+            self.tiled = Tiled::new(&self.device, self.format);
+        }
         let tiled = self.tiled.as_mut().filter(|_| saving > 0.0)?;
         let (dispatches, _) =
             tiled.bin(canvas, target).filter(|&(dispatches, copied)| choice::overhead(dispatches, copied) < saving)?;

@@ -29,7 +29,7 @@ use std::collections::HashMap;
 use wgpu::TextureFormat::{Bgra8Unorm, R32Uint, Rgba8Unorm, Rgba32Uint};
 
 /// The threads in a workgroup, as `tiled.wgsl` has them.
-const WORKGROUP: u32 = 64;
+const WORKGROUP: u32 = 256;
 
 /// The most rows of records or of entries. An entry has 24 bits to name a record by.
 const MAX_ROWS: u32 = (1 << 24) / ROW;

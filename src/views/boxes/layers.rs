@@ -148,7 +148,7 @@ impl BoxesView {
             let depths = self.cache.outlined.chunk_by(|a, b| a.0 == b.0).map(|run| run[0].0).take(LEGEND_DEPTHS);
             let (owner, more) = (self.shown().owner(), if has_more { " (zoom in for more)" } else { "" });
             let entries = depths.map(|depth| (theme::depth(depth), depth));
-            legends.add(canvas, format_args!("Depth in {owner} hierarchy{more}"), entries);
+            legends.add(canvas, format_args!("Depth in {owner} tree{more}"), entries);
         }
         self.name_probe(canvas, legends);
         self.name_findings(canvas, legends);
