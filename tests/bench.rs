@@ -94,6 +94,12 @@ fn the_device_is_timed_through_opengl_too() {
 }
 
 #[test]
+fn more_steps_than_memory_holds_are_refused() {
+    let run = bench(&TempDir::new().unwrap(), "physics --workload 10k-0.3 --seconds 1e300", &[]);
+    assert!(run.code == Some(2) && run.stderr.contains("from 0 to 3600"), "{}", run.stderr);
+}
+
+#[test]
 fn a_baseline_fails_a_run_only_if_that_is_slower() {
     let slow = against(&saved(QUICK_RENDER, |case| case["ms"] = json!(1e9)), QUICK_RENDER);
     assert!(slow.code == Some(0) && slow.stdout.contains("Adapter: ") && slow.stdout.ends_with("faster\n"));

@@ -1,6 +1,6 @@
 use super::{Case, Report};
 use crate::bench::physics::{DISCS, STEP, time_steps, usual_seconds};
-use crate::cli::{Outcome, simulate::parse_seconds, warn};
+use crate::cli::{Outcome, warn};
 use crate::files::config::load_config;
 use crate::physics::World;
 use clap::builder::PossibleValuesParser;
@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(value_parser = PossibleValuesParser::new(DISCS.map(|discs| discs.name)))]
     workload: Vec<String>,
 
-    /// Simulated time, at 60 steps a second [default: 3, or 0.5 for a million balls]
+    /// Simulated time, at 60 steps a second and up to an hour [default: 3, or 0.5 for a million balls]
     #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
 }
@@ -48,4 +48,9 @@ fn measure(name: &str, build: impl FnOnce() -> World, seconds: Option<f64>, repo
         .with("energy_drift", if energy > 0.0 { world.energy() / energy - 1.0 } else { 0.0 })
         .with("collision_rate", 2.0 * world.collisions().balls as f64 / balls as f64 / world.time());
     report.case(case)
+}
+
+/// Each step's time is kept, so there must be an end to them.
+fn parse_seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds)).ok_or("it must be a number from 0 to 3600")
 }
