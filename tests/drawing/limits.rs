@@ -39,6 +39,14 @@ fn the_least_of_adapters_splits_its_buffers_and_draws_the_same() {
 }
 
 #[test]
+fn an_adapter_with_compute_shaders_but_small_buffers_is_not_given_tiles() {
+    let limits = wgpu::Limits { max_buffer_size: 200_000, ..Default::default() };
+    let small = Gpu::with_limits(Gpu::headless().unwrap().adapter, limits).unwrap();
+    let image = Offscreen::new(&small).with_path(DrawPath::Tiled).image(&Canvas::new(uvec2(8, 8), WHITE));
+    assert_eq!(image.unwrap().pixel(7, 7), WHITE);
+}
+
+#[test]
 fn copies_of_a_polygon_share_its_points_and_one_draw_call() {
     let (shapes, mut random) = ([Polygon::square(), Polygon::regular(20).unwrap()], seeded());
     let mut canvas = Canvas::new(uvec2(256, 256), Colour::BLACK);

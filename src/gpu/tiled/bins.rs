@@ -2,7 +2,7 @@
 
 use super::band::{Band, Frame, pixel};
 use super::deal::{Deck, Hand, Record};
-use super::grid::{BAND_ROWS, TILE};
+use super::grid::{BAND_ROWS, MAX_SIDE, TILE};
 use super::kernels::Kernel;
 use super::lists::{Lists, PLAIN};
 use crate::canvas::Canvas;
@@ -50,8 +50,9 @@ pub struct Bins {
 }
 
 impl Bins {
-    /// Bins `canvas`, or gives up if it would take more than `room` records or entries.
+    /// Bins `canvas`, or gives up if it is too large or would take more than `room` records or entries.
     pub fn fill(&mut self, canvas: &Canvas, is_bgra: bool, room: usize) -> Option<()> {
+        (canvas.size().max_element() <= MAX_SIDE).then_some(())?;
         let (list, threads) = (canvas.list(), rayon::current_num_threads());
         let tiles = (canvas.size() + TILE - 1) / TILE;
         let bands = tiles.y.div_ceil(BAND_ROWS) as usize;
@@ -154,4 +155,13 @@ impl Bins {
 fn box_of(runs: &[Record]) -> Option<[UVec2; 2]> {
     let tiles = runs.iter().map(|run| [uvec2(run[0] & 0xffff, run[0] >> 16); 2]);
     tiles.reduce(|[first, last], [tile, _]| [first.min(tile), last.max(tile)])
+}
+
+#[test]
+fn a_picture_too_large_for_f32_to_tell_its_tiles_is_given_up() {
+    for (width, is_binned) in [(16_384, true), (32_768, false)] {
+        let mut canvas = Canvas::new(uvec2(width, 4), crate::geom::Colour::BLACK);
+        canvas.rect(canvas.viewport().rect(), crate::geom::Colour::WHITE);
+        assert_eq!(Bins::default().fill(&canvas, true, 1 << 24).is_some(), is_binned);
+    }
 }

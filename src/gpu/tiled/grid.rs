@@ -18,6 +18,9 @@ const PER_TILE: Vec4 = vec4(TILE.x as f32, TILE.y as f32, TILE.x as f32, TILE.y 
 /// So thin a slice of a pixel changes no byte.
 const NOTHING: f32 = 1.0 / 512.0;
 
+/// The most pixels along a side. Past it, f32 loses that slice, and the picture's edge would touch one tile more.
+pub const MAX_SIDE: u32 = 16384;
+
 /// Part of the picture: left, top, right and bottom, in whole pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Clip(pub Vec4);

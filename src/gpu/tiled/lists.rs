@@ -6,7 +6,7 @@ use super::kernels::Kernel;
 use glam::uvec2;
 
 /// The most runs in a tile. Each depth costs a dispatch and a copy, so past this, instancing is far quicker.
-const MAX_DEPTH: usize = 1024;
+pub const MAX_DEPTH: usize = 1024;
 
 /// The top half of a run's third word, if it does not continue another and its clip holds all of its tile.
 pub const PLAIN: u32 = 0xfff;

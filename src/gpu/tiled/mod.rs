@@ -37,6 +37,9 @@ const MAX_ROWS: u32 = (1 << 24) / ROW;
 /// The `Picture` of `tiled.wgsl`, padded to the spacing that every adapter allows.
 type Uniform = [u32; 64];
 
+/// Room for the uniforms of the most dispatches, which is more than any other buffer starts with.
+const LEAST_BUFFER: u64 = (lists::MAX_DEPTH * Kernel::ALL.len() * size_of::<Uniform>()) as u64;
+
 #[derive(Debug)]
 pub struct Tiled {
     device: wgpu::Device,
@@ -61,6 +64,7 @@ impl Tiled {
             >= WORKGROUP
             && limits.max_storage_textures_per_shader_stage >= 3
             && limits.max_storage_buffers_per_shader_stage >= 1
+            && limits.max_buffer_size >= LEAST_BUFFER
             && limits.max_texture_dimension_2d >= ROW;
         (is_able && matches!(format, Bgra8Unorm | Rgba8Unorm)).then(|| Self {
             device: device.clone(),
@@ -93,7 +97,7 @@ impl Tiled {
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
             && bytes.div_ceil((4 * TILE.element_product() * WORKGROUP).into())
                 <= limits.max_compute_workgroups_per_dimension.into();
-        let rows = (limits.max_buffer_size / u64::from(16 * ROW)).min(MAX_ROWS.into()).checked_ilog2()?;
+        let rows = (limits.max_buffer_size / u64::from(16 * ROW)).min(MAX_ROWS.into()).ilog2();
         fits.then(|| self.bins.fill(canvas, self.is_bgra, (ROW as usize) << rows))??;
         let boxes = self.bins.dispatches.iter().filter_map(|dispatch| dispatch.refresh);
         let copied = boxes.map(|[first, last]| (last + 1 - first).element_product() as usize).sum();
