@@ -20,7 +20,6 @@ const PATIENCE: f64 = 10.0;
 /// A canvas, and all that it takes to draw it.
 #[derive(Debug)]
 pub struct Meter {
-    gpu: Gpu,
     canvas: Canvas,
     offscreen: Offscreen,
     stopwatch: Stopwatch,
@@ -31,7 +30,6 @@ impl Meter {
     /// Prepares to draw on `gpu`, and to time that with `stopwatch`.
     pub fn new(gpu: &Gpu, stopwatch: Stopwatch) -> Self {
         Self {
-            gpu: gpu.clone(),
             canvas: Canvas::new(SIZE, Colour::BLACK),
             offscreen: Offscreen::new(gpu),
             stopwatch,
@@ -62,7 +60,7 @@ impl Meter {
 
     /// Reads the last frame back.
     pub fn image(&self) -> Result<Image, Error> {
-        Image::read(&self.gpu, self.offscreen.texture())
+        Image::read(self.offscreen.gpu(), self.offscreen.texture())
     }
 }
 

@@ -70,7 +70,7 @@ pub trait Footprint: Pod {
     }
 }
 
-/// Evaluates `$body` with `$instances` as the slice of instances of `$kind` that `$bytes` holds.
+/// Evaluates `$body` with `$instances` as the [`Instances`] of `$kind` that `$bytes` holds.
 macro_rules! with_instances {
     ($kind:expr, $bytes:expr, |$instances:ident| $body:expr) => {{
         use $crate::canvas::list::*;

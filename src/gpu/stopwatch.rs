@@ -1,6 +1,6 @@
 //! Times work on the device, whatever passes it is made of.
 
-use super::{Error, Gpu};
+use super::{Error, Gpu, make};
 use std::time::{Duration, Instant};
 
 /// The bytes in a pair of timestamps.
@@ -54,18 +54,14 @@ struct Stamps {
 impl Stamps {
     fn new(device: &wgpu::Device) -> Self {
         use wgpu::BufferUsages as Usages;
-        let label = Some("carom timestamps");
-        let buffer = |usage| {
-            device.create_buffer(&wgpu::BufferDescriptor { label, size: BYTES, usage, mapped_at_creation: false })
-        };
         Self {
             queries: device.create_query_set(&wgpu::QuerySetDescriptor {
-                label,
+                label: Some("carom"),
                 ty: wgpu::QueryType::Timestamp,
                 count: 2,
             }),
-            resolved: buffer(Usages::QUERY_RESOLVE | Usages::COPY_SRC),
-            readable: buffer(Usages::MAP_READ | Usages::COPY_DST),
+            resolved: make::buffer(device, BYTES, Usages::QUERY_RESOLVE | Usages::COPY_SRC),
+            readable: make::buffer(device, BYTES, Usages::MAP_READ | Usages::COPY_DST),
         }
     }
 
