@@ -2,10 +2,11 @@
 //!
 //! Cuts run between pixels, so each pixel belongs to one cell and no seam shows.
 
-use super::list::DrawList;
+use super::list::{DrawList, Kind, RectInstance};
+use super::narrow;
 use super::polygon::{add_chain, add_instance, is_cheap};
-use crate::geom::{Colour, Rect};
-use glam::{DMat2, DVec2};
+use crate::geom::{Colour, Rect, signed_area};
+use glam::{DMat2, DVec2, dvec2};
 use std::ops::Range;
 
 /// A stack of polygons in pixels: the one to draw at the bottom, and its pieces above it.
@@ -72,9 +73,15 @@ impl Cells {
             return;
         }
         let (bounds, pixels) = (Rect::spanning(min, max), max.ceil() - min.floor());
-        if pixels == DVec2::ONE || is_cheap(rings.clone().map(<[_]>::len).sum(), pixels.element_product()) {
+        if is_cheap(rings.clone().map(<[_]>::len).sum(), pixels.element_product()) {
             let chain = add_chain(rings, bounds, list);
             return add_instance(chain, DMat2::from_diagonal(bounds.size() / 2.0), bounds.centre(), colour, list);
+        }
+        if pixels == DVec2::ONE {
+            // All that the shader would take from these edges is their area, and Mesa cuts a very long loop short.
+            let (corner, area) = (min.floor(), rings.map(signed_area).sum::<f64>().abs().min(1.0));
+            let sides = bytemuck::cast([corner, corner + dvec2(area, 1.0)].map(narrow));
+            return list.push(Kind::Rect, RectInstance { sides, colour });
         }
         let axis = pixels.max_position();
         let at = (min[axis].floor() + pixels[axis] / 2.0).floor();

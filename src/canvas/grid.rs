@@ -86,7 +86,7 @@ impl Canvas {
             // Deep in a zoom the numbers are longer than the gaps, so only some lines get one.
             let widths = columns.clone().map(|(line, _)| canvas.text_width(Tick(line, spacing), label));
             let widest = widths.fold(0.0, f64::max);
-            let every = ((widest + 16.0 * unit) / bar).ceil() as i64;
+            let every = ((widest + 16.0 * unit) / bar).ceil().max(1.0) as i64;
             for (line, x) in columns.filter(|(line, _)| line % every == 0) {
                 if x - widest / 2.0 > clip.min().x + 8.0 * unit && x + widest / 2.0 < clip.max().x {
                     let at = dvec2(x, clip.max().y - 10.0 * unit);

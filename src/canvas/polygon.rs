@@ -87,7 +87,8 @@ impl Canvas {
             return;
         }
         let edges = polygon.rings().iter().map(Vec::len).sum();
-        if reach.max_element() <= F32_REACH && is_cheap(edges, pixels) {
+        // However little area it has, it is shaded in a pixel, and in one for each of its length.
+        if reach.max_element() <= F32_REACH && is_cheap(edges, pixels.max(reach.max_element()).max(1.0)) {
             let chain = self.chains.find_or_add(polygon, &mut self.list);
             return add_instance(chain, axes, centre, colour, &mut self.list);
         }

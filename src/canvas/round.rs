@@ -8,6 +8,9 @@ use glam::{DAffine2, DMat2, DMat3, DVec2};
 /// The product of a thin ellipse's radii past which its exact areas are too coarse in f32.
 const NEEDLE_AREA: f64 = 2000.0;
 
+/// The radius of curvature, in pixels, under which an ellipse's tip is sharp.
+const SHARP_TIP: f64 = 0.5;
+
 /// How far, in pixels, a chord may stray from the arc of a huge ellipse.
 const CHORD_TOLERANCE: f64 = 0.005;
 
@@ -33,7 +36,7 @@ impl Canvas {
         let (centre, radius) = (self.camera.to_pixels(centre), radius * self.camera.scale());
         let half_width = width * self.pixel_ratio / 2.0;
         let (outer, inner) = (radius + half_width, (radius - half_width).max(0.0));
-        if !(radius >= 0.0 && width > 0.0 && self.shows(centre, DVec2::splat(outer))) {
+        if !(radius >= 0.0 && half_width > 0.0 && self.shows(centre, DVec2::splat(outer))) {
             return;
         }
         if outer > F32_REACH {
@@ -60,13 +63,15 @@ impl Canvas {
             return;
         }
         let (swapped, height) = (reach.x > reach.y, reach.max_element());
-        let is_needle = area < GENTLE_RADIUS * height && area > NEEDLE_AREA;
+        let width = area / height;
+        // A wide one is shaded by the distance to its edge, which fails at a tip that turns within a pixel.
+        let is_needle = area > NEEDLE_AREA && (width < GENTLE_RADIUS || width * width < SHARP_TIP * height);
         if height > F32_REACH || is_needle {
             return self.huge_ellipses(&[pixel_from_disc], colour);
         }
         let instance = EllipseInstance {
             centre: narrow(centre),
-            radii: narrow(DVec2::new(area / height, height)),
+            radii: narrow(DVec2::new(width, height)),
             shear: (rows.x_axis.dot(rows.y_axis) / (height * height)) as f32,
             swapped: swapped.into(),
             colour,

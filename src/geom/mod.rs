@@ -19,6 +19,7 @@ mod segment;
 
 pub use angle::direction;
 pub use colour::Colour;
+pub(crate) use polygon::signed_area;
 pub use polygon::{Polygon, PolygonError};
 pub use ray::Ray;
 pub use rect::Rect;

@@ -107,7 +107,7 @@ fn edges(ring: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
 }
 
 /// Positive if the ring turns from +x towards +y. Measured from its first point, to stay exact far from the origin.
-fn signed_area(ring: &[DVec2]) -> f64 {
+pub(crate) fn signed_area(ring: &[DVec2]) -> f64 {
     edges(ring).map(|(a, b)| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0
 }
 

@@ -47,8 +47,9 @@ fn the_edge_of_a_vast_shape_falls_where_it_should() {
     for size in [1e6, 1e9, 1e12] {
         let centre = dvec2(20.25 - size, 32.0);
         let under = DMat3::from_scale_angle_translation(DVec2::splat(2.0 * size), 0.0, centre);
-        let shapes: [&dyn Fn(&mut Canvas); 4] = [
+        let shapes: [&dyn Fn(&mut Canvas); 5] = [
             &|canvas| canvas.rect(Rect::around(centre, DVec2::splat(size)), WHITE),
+            &|canvas| canvas.outline(Rect::around(centre, DVec2::splat(size / 2.0)), Stroke::new(size, WHITE)),
             &|canvas| canvas.disc(centre, size, WHITE),
             &|canvas| canvas.ellipse(centre, dvec2(size, 2.0 * size), 0.0, WHITE),
             &|canvas| canvas.polygon(&Polygon::square(), under, WHITE),

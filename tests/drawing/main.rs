@@ -2,6 +2,7 @@
 #![cfg(feature = "gpu")]
 
 mod coverage;
+mod extremes;
 mod far_away;
 mod limits;
 mod order;
@@ -11,7 +12,7 @@ mod writing;
 use carom::canvas::Canvas;
 use carom::geom::{Colour, Polygon};
 use carom::glam::{DVec2, UVec2};
-use carom::gpu::{DrawPath, Gpu, Image, Offscreen};
+use carom::gpu::{DrawPath, Gpu, Image, Offscreen, wgpu};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use std::sync::{LazyLock, Mutex};
@@ -46,6 +47,21 @@ fn both_ways(canvas: &Canvas) -> [Image; 2] {
     assert!(stats.tiled);
     assert!(difference(&instanced, &tiled) <= ROUNDING, "the paths differ by {}", difference(&instanced, &tiled));
     [instanced, tiled]
+}
+
+/// A texture to draw on, which can be read back.
+fn target(size: UVec2, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    };
+    GPU.device.create_texture(&descriptor).create_view(&Default::default())
 }
 
 /// The area in pixels that white covers.

@@ -85,22 +85,14 @@ fn a_clear_background_keeps_the_colours_of_translucent_shapes() {
 
 #[test]
 fn an_srgb_target_gets_the_same_opaque_colours() {
-    let texture = GPU.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: 16, height: 16, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-        view_formats: &[],
-    });
+    let format = wgpu::TextureFormat::Rgba8UnormSrgb;
+    let target = target(uvec2(16, 16), format, wgpu::TextureUsages::RENDER_ATTACHMENT);
     let (background, colour) = (Colour::hex(0x0a3c78), Colour::hex(0xc86414));
     let mut canvas = Canvas::new(uvec2(16, 16), background);
     cover(&mut canvas, 0, colour);
-    let mut renderer = Renderer::new(&GPU.device, &GPU.queue, texture.format());
-    renderer.draw(&canvas, &texture.create_view(&Default::default())).unwrap();
-    let image = Image::read(&GPU, &texture).unwrap();
+    let mut renderer = Renderer::new(&GPU.device, &GPU.queue, format);
+    renderer.draw(&canvas, &target).unwrap();
+    let image = Image::read(&GPU, target.texture()).unwrap();
     for (drawn, wanted) in [(image.pixel(0, 0), background), (image.pixel(8, 8), colour)] {
         let off = [drawn.r.abs_diff(wanted.r), drawn.g.abs_diff(wanted.g), drawn.b.abs_diff(wanted.b)];
         assert!(off.iter().all(|&off| off <= 1), "{drawn} is not {wanted}");

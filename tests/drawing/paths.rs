@@ -137,20 +137,6 @@ fn only_a_heavy_load_on_a_software_adapter_is_tiled_unasked() {
     assert!(!offscreen.draw(&canvas).unwrap().tiled);
 }
 
-fn target(size: UVec2, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: usage | wgpu::TextureUsages::COPY_SRC,
-        view_formats: &[],
-    };
-    GPU.device.create_texture(&descriptor).create_view(&Default::default())
-}
-
 #[test]
 fn a_gradual_warm_up_draws_every_frame_and_ends_in_tiles() {
     let (canvas, format) = (discs(30_000), wgpu::TextureFormat::Rgba8Unorm);
