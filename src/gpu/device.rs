@@ -18,7 +18,14 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the best adapter, with no need of a display. `WGPU_BACKEND` and wgpu's other variables apply.
     pub fn headless() -> Result<Self, Error> {
-        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    }
+
+    /// Starts wgpu without its check on indirect draws, of which carom makes none. That check is a compute shader, and
+    /// no device would open on an OpenGL that claims to have those and cannot compile one, as NVIDIA's does.
+    pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        let flags = descriptor.flags - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor })
     }
 
     /// Opens the best adapter that can draw to `surface`, with all the room that it offers.

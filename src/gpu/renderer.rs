@@ -31,8 +31,8 @@ pub struct Renderer {
     is_software: bool,
     warm_up: WarmUp,
     instanced: Instanced,
-    /// Made when tiles are first wanted, if the device and the format allow them.
-    tiled: Option<Tiled>,
+    /// Made when tiles are first wanted. It then holds `None` if the device or the format does not allow them.
+    tiled: Option<Option<Tiled>>,
 }
 
 /// In a window, compiling is a stutter that someone sees. It is put up with only if so many frames win the time back.
@@ -131,10 +131,9 @@ impl Renderer {
             DrawPath::Auto if self.is_software => choice::saving(canvas, frames),
             DrawPath::Auto | DrawPath::Instanced => return None,
         };
-        if saving > 0.0 && self.tiled.is_none() {
-            self.tiled = Tiled::new(&self.device, self.format);
-        }
-        let tiled = self.tiled.as_mut().filter(|_| saving > 0.0)?;
+        let tiled = (saving > 0.0)
+            .then(|| self.tiled.get_or_insert_with(|| Tiled::new(&self.device, self.format)))?
+            .as_mut()?;
         let (dispatches, _) =
             tiled.bin(canvas, target).filter(|&(dispatches, copied)| choice::overhead(dispatches, copied) < saving)?;
         if is_gradual && tiled.compile_one(&self.queue, encoder) {

@@ -33,7 +33,7 @@ pub struct Screen {
 impl Screen {
     pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>, path: DrawPath) -> Result<Self, Error> {
         let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         // With no driver there is no surface either, and the missing driver is what to report.
         let surface = instance.create_surface(window.clone());
         let gpu = Gpu::new(&instance, surface.as_ref().ok())?;

@@ -171,6 +171,15 @@ fn an_srgb_surface_and_old_opengl_show_the_same_colours() {
     assert_eq!(srgb.panel().differences(&opengl.panel()), 0);
 }
 
+/// As NVIDIA's does, when wgpu asks it for version 3.3.
+#[test]
+fn an_opengl_that_claims_compute_shaders_and_cannot_compile_them_still_draws() {
+    let mut desktop = Desktop::new();
+    let exported = desktop.export("bounce -w 400");
+    desktop.set("WGPU_BACKEND", "gl").set("MESA_GL_VERSION_OVERRIDE", "3.3").set("MESA_GLSL_VERSION_OVERRIDE", "330");
+    shows_the_export(&mut desktop, &exported, "--draw-path tiled");
+}
+
 #[test]
 fn a_window_larger_than_any_texture_is_drawn_as_far_as_one_goes() {
     let mut desktop = flaky(&["small-textures"]);

@@ -66,7 +66,7 @@ impl Tiled {
             && limits.max_storage_buffers_per_shader_stage >= 1
             && limits.max_buffer_size >= LEAST_BUFFER
             && limits.max_texture_dimension_2d >= ROW;
-        (is_able && matches!(format, Bgra8Unorm | Rgba8Unorm)).then(|| Self {
+        (is_able && matches!(format, Bgra8Unorm | Rgba8Unorm) && compiles_kernels(device)).then(|| Self {
             device: device.clone(),
             is_bgra: format == Bgra8Unorm,
             layout: bind_group_layout(device),
@@ -162,6 +162,13 @@ impl Tiled {
             pass.dispatch_workgroups((runs.end - runs.start).div_ceil(WORKGROUP).max(1), 1, 1);
         }
     }
+}
+
+/// OpenGL 3.3 with extensions has the limits for compute shaders, but not the language.
+fn compiles_kernels(device: &wgpu::Device) -> bool {
+    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|it| device.push_error_scope(it));
+    Kernel::Fill.compile(device, &bind_group_layout(device), false, false);
+    scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count() == 0
 }
 
 fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
