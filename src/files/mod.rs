@@ -20,7 +20,7 @@ pub mod scene;
 mod source;
 
 pub use problem::{Loaded, Problem};
-pub use save::save;
+pub use save::{check_replace, save};
 pub use source::Source;
 
 /// The colour that a CSS name or `#rrggbb` stands for.

@@ -1,8 +1,10 @@
-use super::Problem;
+use super::{Problem, Source};
 use atomic_write_file::AtomicWriteFile;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
+
+const STDOUT: &str = "/dev/stdout";
 
 /// Replaces the file at `path` with what `write` writes, or leaves it whole if anything fails or the process is killed.
 /// A pipe or a device is written to as it is.
@@ -10,7 +12,7 @@ pub fn save(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> io::Re
     let path = path.as_ref();
     let attempt = || match path.metadata() {
         // It may lead to a file, which already has some of our output or is to get more.
-        _ if path == "/dev/stdout" => stream(io::stdout(), write),
+        _ if path == STDOUT => stream(io::stdout(), write),
         Ok(existing) if !existing.is_file() => stream(File::create(path)?, write),
         // A rename asks only for leave to write in the folder, and would replace a link and not its file.
         Ok(existing) if existing.permissions().readonly() => Err(io::Error::other("it is read-only")),
@@ -18,6 +20,18 @@ pub fn save(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> io::Re
         Err(_) => replace(path, write),
     };
     attempt().map_err(|cause| Problem::new(format!("cannot write {}: {cause}", path.display())))
+}
+
+/// Refuses a `path` whose file holds something that saving over it would lose, by a format's `would_drop`.
+pub fn check_replace(path: &Path, would_drop: impl FnOnce(&Source) -> Option<&'static str>) -> Result<(), Problem> {
+    if !path.is_file() || path == STDOUT {
+        return Ok(());
+    }
+    let Some(what) = Source::read(path).map_or(Some("content that carom cannot read"), |it| would_drop(&it)) else {
+        return Ok(());
+    };
+    let problem = Problem::new(format!("{} has {what}, which saving over it would drop", path.display()));
+    Err(problem.with_help("choose another name, or delete the file first"))
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -15,6 +15,7 @@ mod colour;
 mod polygon;
 mod ray;
 mod rect;
+pub(crate) mod round;
 mod segment;
 
 pub use angle::direction;

@@ -80,6 +80,13 @@ fn what_could_be_read_two_ways_is_refused_at_its_line() {
         (Format::Shots, "1,200;4;2;1\n0;0;0.5;1\n", 1, "as the file also has `0.5`"),
         (Format::Map, "1;0;0;1;1\n0;0;0;1 200;0;0\n", 2, "the space in `1 200`"),
         (Format::Map, "1\t0\t0\t1\t1\n0\t0\t0\t1\u{202f}200\t0\t0\n", 2, "thousands mark"),
+        (Format::Map, "1\t0\t0\t1\t1\t\t\n0\t-9\t-9\t\t2\t3\t0\n", 2, "a cell is empty"),
+        (Format::Map, "0\t-9\t-9\t9\t \t2\t1\r\n1\t0\t0\t1\t1\r\n", 1, "a cell is empty"),
+        (Format::Map, "1\t\t0\t0\t1\t1\n0\t\t-9\t-9\t\t2\t3\t0\n", 2, "a cell is empty"),
+        (Format::Map, "1,0,0,1,1\n,1,-5,-5,5,0\n", 2, "a cell is empty"),
+        (Format::Map, "1\t1,5\t\t7\t9\n", 1, "ends before"),
+        (Format::Shots, "1,5\t\t2\t1\n", 1, "ends before"),
+        (Format::Shots, "1,5;2;1;\n", 1, "ends before"),
         (Format::Map, "Solid,X_min,X_max,Y_min,Y_max\n1,0,2,3,4\n", 1, "in the order SOLID XMIN YMIN XMAX YMAX"),
         (Format::Shots, "My shots\ny\tx\tslope\tforwards\n1\t2\t3\t1\n", 2, "in the order X Y"),
         (Format::Map, "1 0 0 1 1\n1\0 \x000\0", 2, "UTF-16 with no byte-order mark"),
@@ -106,6 +113,39 @@ fn what_is_clear_from_its_neighbours_is_read() {
     let [one, list] =
         [format!(r#"{{"ball": {ball}}}"#), format!("[{ball}]")].map(|balls| format!(r#"{{"balls": {balls}}}"#));
     assert_eq!(Format::Config.read_text(&one).unwrap().value, Format::Config.read_text(&list).unwrap().value);
+}
+
+#[test]
+fn tabs_that_align_are_read_and_warn_only_where_a_cell_could_be_empty() {
+    for (text, warnings) in [
+        ("0\t\t0\t\t0\t\t9\t\t9\t\t1\n1\t\t1\t\t1\t\t2\t\t2\n", 0),
+        ("0\t0\t\t0\t9\t9\t1\t2\n1\t1.125\t1\t2\t2\n1\t1\t\t1\t2\t2\n", 0),
+        ("0\t0.125\t0\t9\t9\t1\n1\t1\t\t\t1\t2\t2\n", 0),
+        ("0\t0\t\t0\t9\t9.5\t1\n1\t1.125\t1\t2\t2\n", 0),
+        ("0 0 0 9 9 1\n\t1 1 1 2 2\n", 0),
+        ("0\t0\t\t0\t9\t9\t1\n1\t1.125\t1\t2\t2\n", 1),
+        ("0\t0\t0\t9\t9\t1\n\t1\t1\t1\t2\t2\n", 1),
+    ] {
+        let (loaded, spaced) = (Format::Map.read_text(text).unwrap(), Format::Map.read_text(&text.replace('\t', " ")));
+        assert_eq!((loaded.value, loaded.warnings.len()), (spaced.unwrap().value, warnings), "{text:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn no_empty_cell_of_a_sheet_is_passed_over_in_silence(
+        corners in [-12..2, -12..2, 2..40, 2..40],
+        solid in select(&["1 0 0 1 1", "1 0.25 0.25 1.25 1.25"]),
+        empty in 0..5usize,
+        gap in select(&["\t", ",", ";"]),
+    ) {
+        let mut cells = Vec::from_iter([0].iter().chain(&corners).chain(&[50, 51]).map(i32::to_string));
+        cells[empty].clear();
+        let text = format!("{solid}  \n").replace(' ', gap).repeat(52) + &cells.join(gap);
+        prop_assert!(Format::Map.read_text(&text).ok().is_none_or(|loaded| loaded.warnings.len() == 1), "{cells:?}");
+    }
 }
 
 #[test]

@@ -16,11 +16,14 @@ const WRITERS: [(&str, &str); 7] = [
     ("bounce --size 300x300 --seconds 0.2 --out", "old.gif"),
 ];
 
+/// What an old file holds. It is blank, so that any format may replace it.
+const OLD: &str = " \n";
+
 /// A folder with a map, and a file called `old`.
 fn folder_with(old: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("map.txt"), include_str!("../../maps/warehouse.txt")).unwrap();
-    fs::write(folder.path().join(old), "old").unwrap();
+    fs::write(folder.path().join(old), OLD).unwrap();
     folder
 }
 
@@ -44,7 +47,7 @@ fn assert_refused(folder: &TempDir, script: &str, words: &str) {
 
 #[track_caller]
 fn assert_untouched(folder: &TempDir, old: &str) {
-    assert_eq!(fs::read(folder.path().join(old)).unwrap(), b"old");
+    assert_eq!(fs::read_to_string(folder.path().join(old)).unwrap(), OLD);
     assert_eq!(fs::read_dir(folder).unwrap().count(), 2, "writing {old} left a file behind");
 }
 
@@ -57,6 +60,37 @@ fn a_full_disk_or_a_read_only_file_is_an_error_that_leaves_the_old_file() {
         assert_refused(&folder, &fill, &format!("cannot write {old}: File too large"));
         assert_refused(&folder, &format!("chmod a-w {old}; $0 {writer} {old}"), "read-only");
         assert_untouched(&folder, old);
+    }
+}
+
+#[test]
+fn a_write_error_names_the_file_that_failed() {
+    let folder = folder_with("old.txt");
+    for (full, other) in [("--events", "--trace"), ("--trace", "--events")] {
+        assert_refused(&folder, &format!("$0 simulate {full} /dev/full {other} old.txt"), "cannot write /dev/full");
+        assert_untouched(&folder, "old.txt");
+    }
+}
+
+#[test]
+fn a_command_saves_over_its_own_file_but_not_over_what_it_does_not_understand() {
+    let ball = r#""balls": [{"position": {"x": 50, "y": 50}}]"#;
+    for (writer, kept, words) in [
+        ("map build old --out", "1 0 0 1 1 # a crate".to_owned(), "old has comments"),
+        ("map build map.txt --out", "My map\n1 0 0 1 1".to_owned(), "old has a title"),
+        ("map build map.txt --out", "0 0 1 1".to_owned(), "no valid map"),
+        ("bounce --save", format!(r#"{{"author": "me", {ball}}}"#), "keys or pockets"),
+        ("bounce --save", format!("// mine\n{{{ball}}}"), "no valid config"),
+        ("bench scene --workload wide --n 9 --save", r#"{"nodes": [], "notes": 1}"#.to_owned(), "keys or characters"),
+    ] {
+        let folder = folder_with("old");
+        let old = folder.path().join("old");
+        fs::write(&old, &kept).unwrap();
+        assert_refused(&folder, &format!("$0 {writer} old"), words);
+        assert_eq!(fs::read_to_string(&old).unwrap(), kept);
+        let again = format!(": > old && $0 {} old && $0 {writer} old", writer.replace("old", "map.txt"));
+        let output = shell(&folder, &again).output().unwrap();
+        assert!(output.status.success() && fs::metadata(&old).unwrap().len() > 100, "{output:?}");
     }
 }
 

@@ -3,7 +3,8 @@ use crate::bench::scene::{NODES, TREES, Tree, time_updates};
 use crate::bench::{median, timed};
 use crate::canvas::{Camera, Canvas, YAxis};
 use crate::cli::{Failure, Outcome};
-use crate::files::{save, scene::write_scene};
+use crate::files::scene::{would_drop, write_scene};
+use crate::files::{check_replace, save};
 use crate::scene::{MAX_NODES, Picker};
 use crate::views::{SceneView, View, theme};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
@@ -29,6 +30,7 @@ pub fn run(Arguments { workload, n, save: path }: Arguments, report: &mut Report
     let is_wanted = |tree: &&Tree| workload.as_ref().is_none_or(|name| name == tree.name);
     let (mut trees, nodes) = (TREES.iter().filter(is_wanted), n.unwrap_or(NODES));
     if let Some(path) = path {
+        check_replace(&path, would_drop)?;
         let scene = trees.next().expect("it names a tree").scene(nodes).map_err(Failure::because)?;
         return Ok(save(path, |out| write_scene(&scene, out))?);
     }

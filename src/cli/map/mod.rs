@@ -5,8 +5,8 @@ mod menu;
 mod output;
 
 use super::{Failure, Outcome, warn};
-use crate::files::map::{omitted, read_map, read_rect, read_shot, read_shots, write_map};
-use crate::files::{Problem, Source, save};
+use crate::files::map::{read_map, read_rect, read_shot, read_shots, would_drop, write_map};
+use crate::files::{Problem, Source, check_replace, save};
 use crate::map::{MAX_COUNT, Map, Shot};
 use output::Output;
 use std::path::{Path, PathBuf};
@@ -131,18 +131,12 @@ fn answer(out: &mut Output, command: Command) -> Outcome {
 }
 
 fn build(from: &Path, to: &Path) -> Outcome<Map> {
-    let source = Source::read(from)?;
-    let loaded = read_map(&source)?;
-    let in_place = to.canonicalize().is_ok_and(|to| from.canonicalize().is_ok_and(|from| from == to));
-    if in_place && omitted(&source, &loaded.warnings).is_some() {
-        let problem = Problem::new(format!("writing over {} would lose its comments or title", to.display()));
-        return Err(problem.with_help("give --out another name").into());
-    }
-    let map = warn(loaded).rebuilt();
+    let map = load_map(from)?.rebuilt();
     if map.rects().len() > MAX_COUNT {
         let problem = Problem::new("with a hierarchy, the map would pass the limit of 10 million boxes");
         return Err(problem.with_help("split it into maps of at most 8 million solids").into());
     }
+    check_replace(to, would_drop)?;
     save(to, |file| write_map(&map, file))?;
     Ok(map)
 }

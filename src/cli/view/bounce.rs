@@ -2,7 +2,8 @@
 
 use super::Picture;
 use crate::cli::{Failure, Outcome};
-use crate::files::{config::write_config, save};
+use crate::files::config::{would_drop, write_config};
+use crate::files::{check_replace, save};
 use crate::physics::Crowd;
 use crate::views::{BounceView, Show, Views};
 use std::path::PathBuf;
@@ -47,7 +48,10 @@ pub fn run(Arguments { count, radius, width, spread, speed, seed, save: path, pi
     let crowd = Crowd { speed: speed.unwrap_or_else(|| crowd.usual_speed()), ..crowd };
     let bounce = BounceView::new(crowd).map_err(Failure::because)?;
     match path {
-        Some(path) => Ok(save(path, |out| write_config(&bounce.to_config(), out))?),
+        Some(path) => {
+            check_replace(&path, would_drop)?;
+            Ok(save(path, |out| write_config(&bounce.to_config(), out))?)
+        }
         None => picture.show(Views { bounce, ..Views::samples() }, Show::Bounce, None),
     }
 }

@@ -29,6 +29,14 @@ pub fn built_in() -> Source {
     Source::new("the built-in config.json", include_str!("../../../config.json"))
 }
 
+/// What `existing` holds that writing a config over it would lose.
+pub fn would_drop(existing: &Source) -> Option<&'static str> {
+    match read_config(existing) {
+        Ok(loaded) => loaded.warnings.iter().any(Problem::is_omission).then_some("keys or pockets that carom left out"),
+        Err(_) => (!existing.text().trim().is_empty()).then_some("text that is no valid config"),
+    }
+}
+
 /// Reads the config at `path`. With none, it reads `./config.json`, or else the built-in copy.
 pub fn load_config(path: Option<&Path>) -> Result<Loaded<Config>, Problem> {
     let path = path.or_else(|| Some(Path::new(DEFAULT_PATH)).filter(|path| path.exists()));

@@ -10,6 +10,7 @@
 //! # Ok::<(), carom::files::Problem>(())
 //! ```
 
+mod columns;
 mod lines;
 mod read;
 mod record;
@@ -17,5 +18,5 @@ mod split;
 mod write;
 
 pub use lines::{box_lines, holds_shots};
-pub use read::{omitted, read_map, read_rect, read_shot, read_shots};
+pub use read::{read_map, read_rect, read_shot, read_shots, would_drop};
 pub use write::write_map;

@@ -1,3 +1,4 @@
+use super::columns;
 use super::record::{Layout, Record};
 use crate::files::{Loaded, Problem, Source};
 use crate::geom::Rect;
@@ -34,8 +35,9 @@ pub fn read_map(source: &Source) -> Result<Loaded<Map>, Problem> {
         read_children(&record, solid, &mut children)?;
         count = builder.push(rect, children.drain(..)) + 1;
     }
+    let doubt = columns::check::<CHILDREN>(&record)?;
     match builder.build() {
-        Ok(value) => Ok(Loaded { value, warnings: record.finish()? }),
+        Ok(value) => Ok(Loaded { value, warnings: record.finish()?.into_iter().chain(doubt).collect() }),
         Err(error) => Err(locate(source, &error, count)?),
     }
 }
@@ -136,11 +138,11 @@ fn locate(source: &Source, error: &MapError, count: usize) -> Result<Problem, Pr
     })
 }
 
-/// What a map's text holds that the model has no place for, given the warnings that reading it raised.
-pub fn omitted(source: &Source, warnings: &[Problem]) -> Option<&'static str> {
-    if source.text().contains('#') {
-        Some("comments")
-    } else {
-        warnings.iter().any(Problem::is_omission).then_some("a title")
+/// What `existing` holds that writing a map over it would lose.
+pub fn would_drop(existing: &Source) -> Option<&'static str> {
+    match read_map(existing) {
+        Ok(_) if existing.text().contains('#') => Some("comments"),
+        Ok(loaded) => loaded.warnings.iter().any(Problem::is_omission).then_some("a title"),
+        Err(_) => (!existing.text().trim().is_empty()).then_some("text that is no valid map"),
     }
 }

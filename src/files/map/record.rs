@@ -19,16 +19,29 @@ pub(super) struct Layout {
 pub(super) struct Record<'a> {
     source: &'a Source,
     layout: &'static Layout,
+    /// The text from the start of this line, and from the next.
+    line: &'a str,
     rest: &'a str,
     fields: Vec<Field<'a>>,
     in_data: bool,
+    has_wide_gap: bool,
     /// The first title line, and how many there are.
     titles: Option<(&'a str, usize)>,
 }
 
 impl<'a> Record<'a> {
     pub fn new(source: &'a Source, layout: &'static Layout) -> Self {
-        Self { source, layout, rest: source.text(), fields: Vec::new(), in_data: false, titles: None }
+        let (line, rest) = (source.text(), source.text());
+        Self { source, layout, line, rest, fields: Vec::new(), in_data: false, has_wide_gap: false, titles: None }
+    }
+
+    /// A cursor at the start of the same source.
+    pub fn restarted(&self) -> Self {
+        Self::new(self.source, self.layout)
+    }
+
+    pub fn source(&self) -> &'a Source {
+        self.source
     }
 
     /// The one line of `source`, which has no title.
@@ -43,12 +56,17 @@ impl<'a> Record<'a> {
     /// Moves to the next data line, and says whether there is one. It has as many fields as the layout asks.
     pub fn advance(&mut self) -> Result<bool, Problem> {
         while !self.rest.is_empty() {
+            self.line = self.rest;
             let fault = split::take_line(&mut self.rest, self.layout.names.len(), &mut self.fields);
             if self.fields.is_empty() || (!self.in_data && self.pass_title()?) {
                 continue;
             }
             self.in_data = true;
-            return self.check_shape(fault).map(|()| true);
+            self.check_shape(fault)?;
+            let fixed = &self.fields[..self.layout.names.len()];
+            let before_last: usize = fixed[..fixed.len() - 1].iter().map(|field| field.text.len() + 1).sum();
+            self.has_wide_gap |= offset(self.line, fixed[fixed.len() - 1].text) > before_last;
+            return Ok(true);
         }
         Ok(false)
     }
@@ -120,7 +138,7 @@ impl<'a> Record<'a> {
         if !(has(',') && has('.') && (has(';') || has('\t') || has('"'))) {
             return Ok(());
         }
-        let (mut record, mut first, mut unclear) = (Self::new(self.source, self.layout), [None; 2], [None; 2]);
+        let (mut record, mut first, mut unclear) = (self.restarted(), [None; 2], [None; 2]);
         while record.advance()? {
             for field in record.fields[..self.layout.names.len()].iter().filter(|field| field.number.is_some()) {
                 for (kind, mark) in [',', '.'].into_iter().enumerate().filter(|&(_, mark)| field.text.contains(mark)) {
@@ -138,6 +156,17 @@ impl<'a> Record<'a> {
     /// The fields of this line.
     pub fn fields(&self) -> &[Field<'a>] {
         &self.fields
+    }
+
+    /// What lies between the field at `place` and the one before it, or the start of the line.
+    pub fn gap(&self, place: usize) -> &'a str {
+        let before = self.fields[..place].last().map_or(0, |field| offset(self.line, field.text) + field.text.len());
+        &self.line[before..offset(self.line, self.fields[place].text)]
+    }
+
+    /// Whether a line so far had more than single separators up to its last fixed field.
+    pub fn has_wide_gap(&self) -> bool {
+        self.has_wide_gap
     }
 
     /// The field at `place` as a finite number.
@@ -181,11 +210,16 @@ impl<'a> Record<'a> {
     }
 
     fn span(&self, places: impl Places<'a>) -> &'a str {
-        let (text, fields) = (self.source.text(), &self.fields[..][places]);
-        let offset = |field: &str| field.as_ptr().addr() - text.as_ptr().addr();
+        let fields = &self.fields[..][places];
         let last = fields[fields.len() - 1].text;
-        &text[offset(fields[0].text)..offset(last) + last.len()]
+        &self.line[offset(self.line, fields[0].text)..offset(self.line, last) + last.len()]
     }
+}
+
+/// Where in `text` its slice `part` starts.
+#[inline]
+fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// A range of fields that is not empty.

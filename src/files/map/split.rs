@@ -49,8 +49,9 @@ pub(super) fn take_line<'a>(text: &mut &'a str, fixed: usize, fields: &mut Vec<F
     let line;
     (line, *text) = text.split_at(text.bytes().position(|byte| b"\n\r".contains(&byte)).unwrap_or(text.len()));
     let comment = line.match_indices('#').find(|&(at, _)| !CELL_ERRORS.iter().any(|it| line[at..].starts_with(it)));
-    let line = comment.map_or(line, |(at, _)| &line[..at]).trim_matches(|c| is_space(c) || c == ',' || c == ';');
-    split(line, fixed, fields).or_else(|| unclear_space(line, fixed))
+    let row = comment.map_or(line, |(at, _)| &line[..at]);
+    let line = row.trim_matches(|c| is_space(c) || c == ',' || c == ';');
+    split(line, fixed, keeps_commas(row, line, fixed), fields).or_else(|| unclear_space(line, fixed))
 }
 
 /// Nearly every line is plain numbers with one kind of separator, and one pass over its bytes is enough.
@@ -77,11 +78,17 @@ fn take_numbers<'a>(text: &'a str, fields: &mut Vec<Field<'a>>) -> Option<&'a st
     }
 }
 
-fn split<'a>(line: &'a str, fixed: usize, fields: &mut Vec<Field<'a>>) -> Option<Fault<'a>> {
-    let mut fault = None;
-    // Between quotes, and in a line that is whole without them, commas are not separators.
+/// Whether the commas in the fixed fields are decimal marks, since the line is whole without them as separators.
+/// Its `row` still has the empty cells at its ends. They count, or a split number would stand in for a missing one.
+fn keeps_commas(row: &str, line: &str, fixed: usize) -> bool {
     let words = line.split(|c| is_space(c) || c == ';').filter(|word| !word.is_empty()).take(fixed);
-    let commas_stay = words.filter(|word| !word.contains(',') || has_decimal_comma(word)).count() == fixed;
+    words.clone().all(|word| !word.contains(',') || has_decimal_comma(word))
+        && (words.count() == fixed || row.split(['\t', ';']).nth(fixed - 1).is_some())
+}
+
+/// Between quotes, and if `commas_stay`, the commas in the fixed fields are not separators.
+fn split<'a>(line: &'a str, fixed: usize, commas_stay: bool, fields: &mut Vec<Field<'a>>) -> Option<Fault<'a>> {
+    let mut fault = None;
     let (mut start, mut quoted, mut last_delimiter) = (0, false, None);
     for (at, c) in line.char_indices().chain([(line.len(), ' ')]) {
         let is_fixed = fields.len() < fixed;

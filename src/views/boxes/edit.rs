@@ -1,10 +1,9 @@
 //! Changing the map, taking changes back, and the map as a file.
 
-use super::pointer::round_to;
 use super::{BoxesView, Item};
-use crate::files::map::{box_lines, holds_shots, omitted, read_map, read_shots, write_map};
+use crate::files::map::{box_lines, holds_shots, read_map, read_shots, write_map};
 use crate::files::{Problem, Source};
-use crate::geom::Rect;
+use crate::geom::{Rect, round::round_to};
 use crate::map::{MAX_COUNT, Map};
 use crate::views::{Document, Edits, History};
 use glam::DVec2;
@@ -45,8 +44,8 @@ enum Step {
 /// `rect` moved by `offset`. Short decimals stay short: 4.3 + 0.1 is 4.4, and not the 4.3999999999999995 of f64.
 pub(super) fn shifted(rect: Rect, offset: DVec2) -> Rect {
     let add = |a: f64, b: f64| {
-        let places = 13.0 - a.abs().max(b.abs()).log10().floor();
-        let is_short = (0.0..=22.0).contains(&places) && round_to(a, places) == a && round_to(b, places) == b;
+        let places = (13.0 - a.abs().max(b.abs()).log10().floor()) as i32;
+        let is_short = (0..=22).contains(&places) && round_to(a, places) == a && round_to(b, places) == b;
         if is_short { round_to(a + b, places) } else { a + b }
     };
     let [min, max] = [rect.min(), rect.max()].map(|it| DVec2::new(add(it.x, offset.x), add(it.y, offset.y)));
@@ -195,10 +194,7 @@ impl Document for BoxesView {
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
-        match read_map(existing) {
-            Ok(loaded) => omitted(existing, &loaded.warnings),
-            Err(_) => (!existing.text().trim().is_empty()).then_some("text that is no valid map"),
-        }
+        crate::files::map::would_drop(existing)
     }
 
     fn edits(&self) -> Edits {

@@ -1,10 +1,9 @@
 //! The heat map's layer.
 
 use super::layers::Legends;
-use super::pointer::round_to;
 use super::{BoxesView, Layer, scale_colour};
 use crate::canvas::Canvas;
-use crate::geom::Rect;
+use crate::geom::{Rect, round::round_to};
 use crate::map::Heat;
 use crate::views::aside::Aside;
 use glam::dvec2;
@@ -77,7 +76,7 @@ impl BoxesView {
         };
         let owner = self.survey.hierarchy(self.follows_built()).owner();
         let shares = (0..if least < most { NAMED } else { 1 }).map(|stop| f64::from(stop) / f64::from(NAMED - 1));
-        let places = if most - least < 10.0 { 1.0 } else { 0.0 };
+        let places = i32::from(most - least < 10.0);
         let entries = shares.map(|share| (scale_colour(share), round_to(least + share * (most - least), places)));
         legends.add(canvas, format_args!("Box tests for a ray from here, in {owner} hierarchy"), entries);
     }

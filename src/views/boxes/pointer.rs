@@ -2,6 +2,7 @@
 
 use super::{BoxesView, Item, Layer, Refusal};
 use crate::canvas::{Camera, Canvas, Stroke};
+use crate::geom::round::round_to;
 use crate::geom::{Colour, Ray, Rect};
 use crate::map::Probe;
 use crate::views::{Pointer, theme};
@@ -55,16 +56,9 @@ enum Outcome {
     Nothing,
 }
 
-/// `value` with so many decimal places, or as it is if f64 has no such number.
-pub(super) fn round_to(value: f64, places: f64) -> f64 {
-    let unit = 10f64.powi(places.abs() as i32);
-    let rounded = if places < 0.0 { (value / unit).round() * unit } else { (value * unit).round() / unit };
-    if rounded.is_finite() { rounded + 0.0 } else { value }
-}
-
 /// Rounds to the last decimal place that the mouse can choose, so that edits write short numbers.
 fn snap(point: DVec2, camera: &Camera) -> DVec2 {
-    point.map(|value| round_to(value, (camera.scale() / 3.0).log10().ceil()))
+    point.map(|value| round_to(value, (camera.scale() / 3.0).log10().ceil() as i32))
 }
 
 fn handle_at(rect: Rect, handle: DVec2) -> DVec2 {

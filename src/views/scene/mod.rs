@@ -194,10 +194,7 @@ impl Document for SceneView {
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
-        match read_scene(existing) {
-            Ok(loaded) => (!loaded.warnings.is_empty()).then_some("keys or characters that carom could not read"),
-            Err(_) => (!existing.text().trim().is_empty()).then_some("text that does not read as a scene"),
-        }
+        crate::files::scene::would_drop(existing)
     }
 
     fn edits(&self) -> Edits {

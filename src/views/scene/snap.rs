@@ -1,5 +1,6 @@
 //! Rounds what the mouse gives: coarsely when snapping, and else only past what it can tell apart.
 
+use crate::geom::round::round_to_multiple;
 use glam::{DAffine2, DVec2};
 
 /// The fewest points on the screen between two places to snap to.
@@ -21,31 +22,21 @@ impl Aim {
             let least = if self.snap { SPACING * point } else { point / 100.0 };
             let power = least.log10().floor() as i32;
             let times = [1.0, 2.5, 5.0].into_iter().find(|times| self.snap && times * 10f64.powi(power) >= least);
-            round_to(value, times.unwrap_or(10.0), power)
+            round_to_multiple(value, times.unwrap_or(10.0), power)
         };
         DVec2::new(round(position.x, frame.x_axis), round(position.y, frame.y_axis))
     }
 
     pub fn degrees(self, degrees: f64) -> f64 {
-        if self.snap { round_to(degrees, 15.0, 0) } else { round_to(degrees, 1.0, -2) }
+        if self.snap { round_to_multiple(degrees, 15.0, 0) } else { round_to_multiple(degrees, 1.0, -2) }
     }
 
     pub fn factor(self, factor: f64) -> f64 {
-        if self.snap { round_to(factor, 2.5, -1) } else { tidy(factor) }
+        if self.snap { round_to_multiple(factor, 2.5, -1) } else { tidy(factor) }
     }
 }
 
 /// Keeps four digits.
 pub(super) fn tidy(value: f64) -> f64 {
-    round_to(value, 1.0, (value.abs().log10().floor() as i32).saturating_sub(3))
-}
-
-/// The nearest multiple of `times` x 10^`power`. Dividing by a whole power of ten gives 0.3, not 0.30000000000000004.
-fn round_to(value: f64, times: f64, power: i32) -> f64 {
-    let ten = 10f64.powi(power.saturating_abs());
-    let rounded = match power {
-        ..0 => (value * ten / times).round() * times / ten,
-        _ => (value / ten / times).round() * times * ten,
-    };
-    if rounded.is_finite() { rounded + 0.0 } else { value }
+    round_to_multiple(value, 1.0, (value.abs().log10().floor() as i32).saturating_sub(3))
 }

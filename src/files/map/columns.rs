@@ -1,0 +1,85 @@
+//! Whether a run of tabs aligns a map's columns, or is a spreadsheet's empty cell.
+//!
+//! A box with an empty cell may still have fields enough, as its first child moves up to be YMAX. One line cannot show
+//! that, but a spreadsheet keeps each field in one column throughout the file.
+
+use super::record::Record;
+use crate::files::Problem;
+
+/// The widths that editors give a tab.
+const TAB_WIDTHS: [usize; 3] = [2, 4, 8];
+
+/// Where the `N` fixed fields of a line stand.
+struct Row<'a, const N: usize> {
+    /// What lies before each field, and the field.
+    parts: [(&'a str, &'a str); N],
+    /// The cell of each, if no separator is taken for alignment.
+    cells: [usize; N],
+    is_solid: bool,
+    /// Whether the last could be a child.
+    ends_whole: bool,
+}
+
+impl<'a, const N: usize> Row<'a, N> {
+    /// The line that `record` is at, if all its fields are in cells of their own.
+    fn new(record: &Record<'a>) -> Option<Self> {
+        let (parts, mut cell) = (std::array::from_fn(|place| (record.gap(place), record.fields()[place].text)), 0);
+        let cells: [usize; N] = parts.map(|(gap, _)| {
+            cell += gap.matches('\t').count().max(gap.matches([',', ';']).count());
+            cell
+        });
+        let (is_solid, ends_whole) = (record.whole(0) == Some(1), record.whole(N - 1).is_some());
+        cells.is_sorted_by(|a, b| a < b).then_some(Self { parts, cells, is_solid, ends_whole })
+    }
+
+    /// Whether it could be a container with an empty cell, in a sheet whose columns are `usual`.
+    fn may_have_shifted(&self, usual: &[usize; N]) -> bool {
+        let in_columns = self.cells.iter().all(|cell| usual.contains(cell) || *cell > usual[N - 1]);
+        in_columns && self.ends_whole && !(self.is_solid && self.cells[0] == usual[0])
+    }
+
+    /// Where each field starts on the screen, counted from the first.
+    fn starts(&self, tab: usize) -> [usize; N] {
+        let pass = |at: usize, c: char| if c == '\t' { (at / tab + 1) * tab } else { at + 1 };
+        let mut end = 0;
+        let starts = self.parts.map(|(gap, field)| {
+            let start = gap.chars().fold(end, pass);
+            end = field.chars().fold(start, pass);
+            start
+        });
+        starts.map(|start| start - starts[0])
+    }
+}
+
+/// Refuses a line that has an empty cell by all appearances. If it might as well be aligned, it gets a warning.
+pub(super) fn check<const N: usize>(read: &Record) -> Result<Option<Problem>, Problem> {
+    if !read.has_wide_gap() {
+        return Ok(None);
+    }
+    let rows = || {
+        let mut record = read.restarted();
+        std::iter::from_fn(move || record.advance().ok()?.then(|| Row::<N>::new(&record))).flatten()
+    };
+    let Some(usual) = rows().min_by_key(|row| row.cells[N - 1]) else { return Ok(None) };
+    let mut warning = None;
+    let mut error = None;
+    for row in rows().filter(|row| row.cells != usual.cells) {
+        if !row.may_have_shifted(&usual.cells) {
+            // No spreadsheet wrote this file.
+            return Ok(None);
+        }
+        let place = (0..N).position(|place| row.cells[place] != usual.cells[place]).expect("they differ");
+        let gap = row.parts[place].0;
+        let is_aligned = |tab| row.starts(tab) == usual.starts(tab);
+        let is_by_hand = gap.contains('\t') && (place == 0 || TAB_WIDTHS.into_iter().any(is_aligned));
+        if is_by_hand { &mut warning } else { &mut error }.get_or_insert(gap);
+    }
+    let help = "fill the cell if it is empty, or else align the columns with spaces";
+    let at = |gap, message| read.source().error(gap, message).with_help(help);
+    match error {
+        Some(gap) => Err(at(gap, "a cell is empty, going by the columns of the other lines")),
+        None => {
+            Ok(warning.map(|gap| at(gap, "these tabs are taken for alignment, not for an empty cell").into_warning()))
+        }
+    }
+}

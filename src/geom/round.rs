@@ -1,0 +1,15 @@
+/// The nearest multiple of `times` x 10^`power`, or `value` if f64 has no such number. Dividing by a whole power of
+/// ten gives 0.3, not 0.30000000000000004.
+pub(crate) fn round_to_multiple(value: f64, times: f64, power: i32) -> f64 {
+    let ten = 10f64.powi(power.saturating_abs());
+    let rounded = match power {
+        ..0 => (value * ten / times).round() * times / ten,
+        _ => (value / ten / times).round() * times * ten,
+    };
+    if rounded.is_finite() { rounded + 0.0 } else { value }
+}
+
+/// `value` with so many decimal places.
+pub(crate) fn round_to(value: f64, places: i32) -> f64 {
+    round_to_multiple(value, 1.0, places.saturating_neg())
+}
