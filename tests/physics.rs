@@ -237,3 +237,16 @@ fn overlapping_balls_are_refused_or_moved_as_little_as_needed() {
         assert!(matches!(table().balls(heap(count, 0.0)).build_apart(), Err(Invalid::NoRoom { .. })));
     }
 }
+
+#[test]
+fn a_heap_in_a_row_is_parted_near_where_it_lay_and_spares_the_rest() {
+    let heaped =
+        |k: u32| Ball { radius: 1.0 + f64::from(k % 3) * 0.6, ..Ball::at(dvec2(100.0 + 0.005 * f64::from(k), 300.0)) };
+    let apart =
+        [(0.2, dvec2(900.0, 50.0)), (40.0, dvec2(150.0, 400.0))].map(|(radius, at)| Ball { radius, ..Ball::at(at) });
+    let builder = WorldBuilder::new(dvec2(1000.0, 1000.0));
+    let (world, moved) = builder.clone().balls((0..20_000).map(heaped)).balls(apart).build_apart().unwrap();
+    assert!(moved.len() > 19_000 && world.balls().skip(20_000).eq(apart));
+    assert!(world.balls().take(20_000).all(|ball| ball.position.distance(dvec2(150.0, 300.0)) < 600.0));
+    builder.balls(world.balls()).build().unwrap();
+}

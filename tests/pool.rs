@@ -1,8 +1,8 @@
 //! The games' rules, on event logs and on real shots, and the solver.
 
 use carom::geom::Colour;
-use carom::glam::{DVec2, dvec2};
-use carom::physics::{Ball, Event, EventKind, Pocket, Pockets, WorldBuilder};
+use carom::glam::{DVec2, DVec3, dvec2};
+use carom::physics::{Ball, Cloth, Event, EventKind, Impact, Impacts, Pocket, Pockets, WorldBuilder};
 use carom::pool::{Config, End, Foul, Game, Match, Obstacle, Paint, Shot, Tally, Unsolved, Verdict, advise, solve};
 use std::sync::atomic::AtomicBool;
 
@@ -100,6 +100,24 @@ fn the_solver_does_not_wait_for_ever_for_the_opening_to_end() {
     let bouncing = Ball { velocity: dvec2(100.0, 0.0), ..Ball::at(dvec2(300.0, 150.0)) };
     let endless = table(dvec2(600.0, 300.0), Pockets::Standard, 1e-30, &[bouncing, Ball::at(dvec2(300.0, 50.0))]);
     assert!(matches!(solve(endless, 1, |_, _| ()), Err(Unsolved::Restless { .. })));
+}
+
+#[test]
+fn the_solver_ends_on_a_cloth_that_all_but_never_stops_a_ball() {
+    let rough = Impact { restitution: 0.9, friction: 0.2 };
+    let usual = Cloth { gravity: 2000.0, ..Cloth::default() };
+    let solve_on = |cloth: Cloth, spin: f64| {
+        let cue = Ball { spin: DVec3::Z * spin, ..Ball::at(dvec2(100.0, 150.0)) };
+        let builder = WorldBuilder::new(dvec2(600.0, 300.0)).cloth(cloth, Cloth::ROLLING).pockets(Pockets::Standard);
+        let builder = builder.impacts(Impacts { ball: rough, cushion: rough });
+        let world = builder.balls([cue, Ball::at(dvec2(400.0, 100.0))]).build().unwrap();
+        solve(Match::new(Config::new(world, Colour::BLACK, []), Game::Classic), 1, |_, _| ())
+    };
+    let spinning = Cloth { spin_decay: 1e-30, ..usual };
+    assert_eq!(solve_on(spinning, 50.0), Err(Unsolved::Restless { impacts: 0 }));
+    for cloth in [spinning, Cloth { sliding: 1e-30, ..usual }] {
+        assert!(matches!(solve_on(cloth, 0.0), Ok(()) | Err(Unsolved::NoShot | Unsolved::OutOfShots { .. })));
+    }
 }
 
 #[test]

@@ -125,6 +125,21 @@ fn what_cannot_be_done_is_refused_and_harms_no_file() {
 }
 
 #[test]
+fn a_rest_that_is_out_of_reach_is_an_error_and_one_in_a_pocket_is_not() {
+    let ball = |motion: &str, value: Value| json!([{"position": {"x": 100, "y": 100}, motion: value}]);
+    for (table, balls) in [
+        (json!({"friction": 1e-30}), ball("velocity", json!({"x": 50}))),
+        (json!({}), ball("velocity", json!({"x": 1e30}))),
+        (json!({"cloth": {"spin_decay": 1e-30}}), ball("spin", json!({"z": 50}))),
+    ] {
+        Folder::with_config(&json!({"table": table, "balls": balls})).fails("simulate", 1, "--seconds");
+    }
+    Folder::with_config(&one_ball(1e-30)).fails("simulate --trace t.csv", 1, "--seconds");
+    let potted = json!({"table": {"friction": 1e-30}, "balls": ball("velocity", json!({"x": -50, "y": -50}))});
+    assert_eq!(Folder::with_config(&potted).json("simulate")["balls"][0]["pocketed"], true);
+}
+
+#[test]
 fn the_benchmark_prints_the_keys_that_scripts_read() {
     let folder = Folder::with_config(&one_ball(0.0));
     for (arguments, balls) in [("config.json", 1), ("--workload 10k-0.3", 10_000)] {

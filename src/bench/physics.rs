@@ -105,7 +105,7 @@ pub fn time_breaks(seconds: f64) -> Breaks {
     while times.is_empty() || start.elapsed().as_secs_f64() < seconds {
         let (ms, counts) = timed(&mut play);
         times.push(ms);
-        collisions += counts.balls + counts.cushions;
+        collisions += counts.total();
     }
     Breaks { collisions_per_shot: collisions as f64 / times.len() as f64, ms: Times::of(times) }
 }

@@ -3,7 +3,7 @@
 use super::{Failure, Outcome, table::Table};
 use crate::files::config::{Xy, Xyz};
 use crate::files::{Problem, save};
-use crate::physics::{Ball, Event, EventKind, World};
+use crate::physics::{Ball, Event, EventKind, Patience, World};
 use crate::pool::{Config, Shot};
 use glam::DVec2;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -84,15 +84,34 @@ fn check_outputs(arguments: &Arguments) -> Outcome {
 fn writing(path: Option<&Path>, work: impl FnOnce(Option<&mut dyn Write>) -> Outcome) -> Outcome {
     let Some(path) = path else { return work(None) };
     let mut stopped = None;
-    let saved = save(path, |out| match work(Some(out)) {
-        Ok(()) => Ok(()),
-        Err(Failure::Output(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
-        Err(failure) => {
-            stopped = Some(failure);
-            Err(io::ErrorKind::Interrupted.into())
+    let saved = save(path, |out| {
+        let mut file = Watched { out, has_failed: false };
+        match work(Some(&mut file)) {
+            Ok(()) => Ok(()),
+            Err(Failure::Output(error)) if file.has_failed && error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+            Err(failure) => {
+                stopped = Some(failure);
+                Err(io::ErrorKind::Interrupted.into())
+            }
         }
     });
     stopped.map_or_else(|| Ok(saved?), Err)
+}
+
+/// A file that knows whether an error is its own, since the same work may write another.
+struct Watched<'a> {
+    out: &'a mut dyn Write,
+    has_failed: bool,
+}
+
+impl Write for Watched<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).inspect_err(|_| self.has_failed = true)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().inspect_err(|_| self.has_failed = true)
+    }
 }
 
 fn progress_bar(seconds: Option<f64>) -> ProgressBar {
@@ -133,13 +152,17 @@ impl Run<'_, '_, '_> {
                 .will_rest()
                 .map_err(|never| Problem::new(never.to_string()).with_help("give --seconds, or raise it"))?;
         }
-        let mut done = false;
+        let (mut done, mut patience) = (false, end.is_infinite().then(|| Patience::new(world)));
         loop {
             if let Some(out) = &mut self.events {
                 world.drain_events().try_for_each(|event| write_event(&event, out))?;
             }
             if done || until_rest && world.at_rest() {
                 return Ok(());
+            }
+            if let Some(patience) = &mut patience {
+                let help = "give --seconds, or raise \"friction\"";
+                patience.check(world).map_err(|restless| Problem::new(restless.to_string()).with_help(help))?;
             }
             let target = self.trace.as_ref().map_or(end, |trace| trace.next_time().min(end));
             if world.step_towards(target) {

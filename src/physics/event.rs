@@ -55,3 +55,10 @@ pub struct Collisions {
     /// Between a ball and a cushion.
     pub cushions: u64,
 }
+
+impl Collisions {
+    /// Of both kinds.
+    pub fn total(self) -> u64 {
+        self.balls + self.cushions
+    }
+}

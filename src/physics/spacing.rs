@@ -1,5 +1,6 @@
 //! Whether balls are clear of each other and of the cushions, and how to make them so.
 
+use super::scatter::scatter;
 use super::table::Fixture;
 use super::{Ball, Invalid, Table};
 use crate::bvh::Bvh;
@@ -14,12 +15,12 @@ const GOLDEN_ANGLE: f64 = 2.399963229728653;
 const TOUCHING: f64 = 4.0;
 
 /// How far two balls overlap; negative if they are apart.
-fn overlap(a: &Ball, b: &Ball) -> f64 {
+pub fn overlap(a: &Ball, b: &Ball) -> f64 {
     a.radius + b.radius - a.position.distance(b.position)
 }
 
 /// The least move that clears `ball` of the cushion that it crosses most, if it crosses one.
-fn cushion_escape(table: &Table, ball: &Ball) -> Option<DVec2> {
+pub fn cushion_escape(table: &Table, ball: &Ball) -> Option<DVec2> {
     let mut worst = (TOUCHING * table.slack(), None);
     table.fixtures_near(&ball.bounds(), |_, fixture| {
         if let Fixture::Face(face, _) = fixture {
@@ -35,7 +36,7 @@ fn cushion_escape(table: &Table, ball: &Ball) -> Option<DVec2> {
 }
 
 /// The tree over all `balls`, each grown by `margin` radii.
-fn tree(balls: &[Ball], margin: f64) -> Bvh {
+pub fn tree(balls: &[Ball], margin: f64) -> Bvh {
     Bvh::new(&balls.iter().map(|ball| ball.bounds().grown(margin * ball.radius)).collect::<Vec<_>>())
 }
 
@@ -127,11 +128,7 @@ pub fn nearest_free_spot(
 }
 
 /// Moves balls that overlap each other or a cushion apart, and returns which it moved.
-///
-/// Each overlap is undone along its own normal, round after round. The first rounds aim for bare contact, which is
-/// the least move. Later ones aim for a growing gap, which makes a crowd end in a finite number.
 pub fn separate(table: &Table, balls: &mut [Ball]) -> Result<Vec<usize>, Invalid> {
-    const SWEEPS: usize = 32;
     let Some(Invalid::Overlap { ball, .. } | Invalid::OnCushion { ball }) = first_overlap(table, balls) else {
         return Ok(Vec::new());
     };
@@ -142,8 +139,22 @@ pub fn separate(table: &Table, balls: &mut [Ball]) -> Result<Vec<usize>, Invalid
     }
     let before: Vec<DVec2> = balls.iter().map(|ball| ball.position).collect();
     spread_shared_centres(table, balls, in_play.clone());
+    if !push_apart(table, balls, in_play.clone()) {
+        balls.iter_mut().zip(&before).for_each(|(ball, &position)| ball.position = position);
+        if scatter(table, balls, in_play).is_none() {
+            return no_room;
+        }
+    }
+    Ok((0..balls.len()).filter(|&index| balls[index].position != before[index]).collect())
+}
+
+/// Undoes each overlap along its own normal, round after round, and returns whether that ended them all in time.
+///
+/// The first rounds aim for bare contact, which is the least move. Later ones aim for a growing gap, which makes a
+/// crowd end in a finite number.
+fn push_apart(table: &Table, balls: &mut [Ball], mut restless: Vec<usize>) -> bool {
+    const SWEEPS: usize = 32;
     let mut work_left = 200_000_000 + 2000 * balls.len();
-    let mut restless = in_play;
     for round in 0..2000 {
         let gap = (1e-12 * 4f64.powi(round)).min(2e-3);
         let Some(pairs) = near_pairs(balls, &restless, (work_left / SWEEPS).min(4_000_000 + 16 * balls.len())) else {
@@ -168,10 +179,10 @@ pub fn separate(table: &Table, balls: &mut [Ball]) -> Result<Vec<usize>, Invalid
         }
         restless = (0..balls.len()).filter(|&index| moved[index]).collect();
         if restless.is_empty() {
-            return Ok((0..balls.len()).filter(|&index| balls[index].position != before[index]).collect());
+            return true;
         }
     }
-    no_room
+    false
 }
 
 /// Half the move that puts `gap` radii between balls `a` and `b`, as `b` is to make it, if they overlap.

@@ -1,5 +1,5 @@
 use super::{Config, End, Game, Shot, ShotError, Tally, Verdict, regulation};
-use crate::physics::{Event, Invalid, NeverRests, World};
+use crate::physics::{Event, Invalid, NeverRests, Patience, World};
 use glam::DVec2;
 
 /// Why a table can never be cleared.
@@ -165,14 +165,19 @@ impl Match {
         arrived || self.verdict.is_some()
     }
 
-    /// Runs the shot to rest, unless it takes more than `most_impacts`. Returns whether it got there.
+    /// Runs the shot to rest, unless that takes more than `most_impacts`, or as many steps, or more than [`Patience`]
+    /// allows. Returns whether it got there.
     pub fn settle(&mut self, most_impacts: u64) -> bool {
-        let impacts = |world: &World| world.collisions().balls + world.collisions().cushions;
-        let limit = impacts(self.world()).saturating_add(most_impacts);
-        while self.world().will_rest().is_ok()
-            && impacts(self.world()) <= limit
-            && !self.step_towards(f64::INFINITY, |_| ())
-        {}
+        let limit = self.world().collisions().total().saturating_add(most_impacts);
+        let mut patience = Patience::new(self.world());
+        // A ball that spins on the spot takes step after step, and has no impact.
+        for _ in 0..=most_impacts {
+            let world = self.world();
+            let is_hopeful = world.will_rest().is_ok() && world.collisions().total() <= limit;
+            if !is_hopeful || patience.check(world).is_err() || self.step_towards(f64::INFINITY, |_| ()) {
+                break;
+            }
+        }
         self.verdict.is_some()
     }
 

@@ -7,6 +7,7 @@
 mod lines;
 
 use super::{End, Match, Obstacle, Shot};
+use crate::geom::round::round_to;
 use crate::physics::Ball;
 use glam::{DVec2, dvec2};
 use lines::Line;
@@ -21,6 +22,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const BATCH: usize = 3000;
 const MOST_BATCHES: usize = 3;
 const USUAL_BALLS: usize = 16;
+
+/// The shots that are played first. If most are given up, each at great cost, the search makes do with the others.
+const SCOUTS: usize = 32;
 
 /// One in this many of a batch is replayed mis-hit, and as many variations of the best of those.
 const SHORTLIST_SHARE: usize = 30;
@@ -65,7 +69,12 @@ pub fn advise(game: &Match, seed: u64, stop: &AtomicBool) -> Option<Advice> {
     let mut tried: Vec<Trial> = Vec::new();
     for _ in 0..MOST_BATCHES {
         let shots: Vec<Shot> = (0..batch).filter_map(|_| search.propose(&lines, &targets)).collect();
-        tried.par_extend(shots.into_par_iter().filter_map(|shot| search.play(shot)));
+        let (scouts, rest) = shots.split_at(SCOUTS.min(shots.len()));
+        tried.par_extend(scouts.par_iter().filter_map(|&shot| search.play(shot)));
+        if 4 * tried.len() < scouts.len() {
+            break;
+        }
+        tried.par_extend(rest.par_iter().filter_map(|&shot| search.play(shot)));
         if tried.iter().any(|trial| trial.pots) {
             break;
         }
@@ -106,7 +115,7 @@ pub fn solve(mut game: Match, seed: u64, mut played: impl FnMut(Shot, &Match)) -
     let shots = SHOTS_PER_BALL * game.left().len();
     let impacts = OPENING_IMPACTS * (game.left().len() as u64 + 100);
     if !game.settle(impacts) && game.obstacle().is_none() {
-        return Err(Unsolved::Restless { impacts });
+        return Err(Unsolved::Restless { impacts: game.world().collisions().total() });
     }
     loop {
         match (game.end(), game.obstacle()) {
@@ -182,13 +191,13 @@ impl Search<'_> {
 
     /// The shot in numbers short enough to read and type.
     fn tidy(&self, angle: f64, speed: f64, tip: DVec2) -> Option<Shot> {
-        let round = |value: f64, places: i32| match 10f64.powi(places.abs()) {
-            unit if places >= 0 => (value * unit).round() / unit + 0.0,
-            unit => (value / unit).round() * unit,
-        };
         let tip = if self.game.world().laws().cloth.is_some() { tip.clamp_length_max(0.48) } else { DVec2::ZERO };
-        Shot::new(round(angle, 3), round(speed, 3 - speed.log10().floor() as i32), tip.map(|offset| round(offset, 2)))
-            .ok()
+        Shot::new(
+            round_to(angle, 3),
+            round_to(speed, (3.0 - speed.log10().floor()) as i32),
+            tip.map(|offset| round_to(offset, 2)),
+        )
+        .ok()
     }
 
     /// The game after `shot`.
