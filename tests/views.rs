@@ -5,11 +5,12 @@
 mod allocations;
 
 use carom::canvas::Canvas;
+use carom::files::{Source, config::read_config};
 use carom::geom::{Colour, Rect};
 use carom::glam::{UVec2, dvec2};
 use carom::map::{MapBuilder, Shot};
 use carom::physics::Crowd;
-use carom::views::{BounceView, BoxesView, Deadline, Pointer, Show, Stage, View, Views};
+use carom::views::{BounceView, BoxesView, Deadline, Document, Pointer, PoolView, Show, Stage, View, Views};
 use std::time::Instant;
 
 fn paint(stage: &mut Stage) -> Canvas {
@@ -151,4 +152,36 @@ fn a_map_of_any_size_opens_with_its_boxes_in_view() {
             "{reach:e}"
         );
     }
+}
+
+/// A table in set-up mode, and a way to use the mouse on it.
+fn setting_up(config: &str) -> (PoolView, impl Fn(&mut PoolView, &[Pointer])) {
+    let mut view = PoolView::new(read_config(&Source::new("config.json", config)).unwrap().value);
+    view.set_setting_up(true);
+    let camera = Stage::new(Views::samples(), Show::Pool).shown_camera();
+    (view, move |view: &mut PoolView, moves: &[Pointer]| moves.iter().for_each(|&it| view.point(it, &camera)))
+}
+
+const ONE_IN_A_POCKET: &str = r#"{"table": {"pockets": [{"position": {"x": 300, "y": 150}, "radius": 40}]},
+    "balls": [{"position": {"x": 50, "y": 50}}, {"colour": "red", "position": {"x": 300, "y": 150}}]}"#;
+
+#[test]
+fn a_ball_in_a_pocket_is_never_the_selected_one() {
+    let (mut view, point) = setting_up(ONE_IN_A_POCKET);
+    point(&mut view, &[Pointer::Press(dvec2(100.0, 200.0)), Pointer::Release(dvec2(100.0, 200.0))]);
+    view.undo();
+    view.remove_selected();
+    point(&mut view, &[Pointer::Press(dvec2(300.0, 150.0)), Pointer::Drag(dvec2(310.0, 150.0))]);
+    assert_eq!(view.selected(), None);
+}
+
+#[test]
+fn an_undo_during_a_drag_of_a_ball_loses_no_step() {
+    let (mut view, point) = setting_up(ONE_IN_A_POCKET);
+    let at = |x: f64| dvec2(x, 50.0);
+    point(&mut view, &[Pointer::Press(at(50.0)), Pointer::Drag(at(80.0)), Pointer::Release(at(80.0))]);
+    point(&mut view, &[Pointer::Press(at(80.0)), Pointer::Drag(at(120.0))]);
+    view.undo();
+    point(&mut view, &[Pointer::Drag(at(130.0)), Pointer::Cancel]);
+    assert_eq!(view.game().world().ball(0).position, at(80.0));
 }

@@ -1,33 +1,28 @@
 //! A shot search on another thread.
 
 use crate::pool::{Advice, Match, advise};
+use crate::views::aside::Aside;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::task::Poll;
+use std::time::Duration;
 
 /// A search in progress. Dropping it calls the search off.
 #[derive(Debug)]
 pub struct Advisor {
-    answer: Receiver<Option<Advice>>,
+    search: Option<Aside<Option<Advice>>>,
     stop: Arc<AtomicBool>,
 }
 
 impl Advisor {
     pub fn start(game: &Match, seed: u64) -> Self {
-        let ((sender, answer), stop) = (channel(), Arc::new(AtomicBool::new(false)));
+        let stop = Arc::new(AtomicBool::new(false));
         let (game, flag) = (game.clone(), stop.clone());
-        // Nobody listens once the search is called off.
-        std::thread::spawn(move || sender.send(advise(&game, seed, &flag)).ok());
-        Self { answer, stop }
+        Self { search: Some(Aside::start(move || advise(&game, seed, &flag))), stop }
     }
 
-    /// The answer, if it is in or the caller will `wait` for it.
-    pub fn answer(&self, wait: bool) -> Poll<Option<Advice>> {
-        match if wait { Ok(self.answer.recv().ok().flatten()) } else { self.answer.try_recv() } {
-            Err(TryRecvError::Empty) => Poll::Pending,
-            answer => Poll::Ready(answer.ok().flatten()),
-        }
+    /// Takes the answer, if it is in or the caller will `wait` for it.
+    pub fn answer(&mut self, wait: bool) -> Option<Option<Advice>> {
+        Aside::finish(&mut self.search, if wait { Duration::MAX } else { Duration::ZERO })
     }
 }
 

@@ -34,12 +34,7 @@ impl Document for PoolView {
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
-        match read_config(existing) {
-            Ok(loaded) => {
-                loaded.warnings.iter().any(Problem::is_omission).then_some("keys or pockets that carom left out")
-            }
-            Err(_) => (!existing.text().trim().is_empty()).then_some("text that is no valid config"),
-        }
+        crate::files::config::would_drop(existing)
     }
 
     /// Shots can be undone, but only a changed layout is work to save.
@@ -58,6 +53,7 @@ impl Document for PoolView {
         let shot = self.state.last_shot.as_ref().and_then(|start| start.game.last_shot());
         let shots = self.game().shots();
         self.autoplay = None;
+        self.let_go();
         self.history.undo(|earlier| replace(&mut self.state, earlier));
         self.take_stock();
         // The cue goes back to the shot that was played, ready to try it a little differently.
@@ -69,6 +65,7 @@ impl Document for PoolView {
 
     fn redo(&mut self) {
         self.autoplay = None;
+        self.let_go();
         self.history.redo(|later| replace(&mut self.state, later));
         self.take_stock();
     }

@@ -124,7 +124,7 @@ impl PoolView {
 
     /// Lines the cue up on the search's answer, once that is in. Returns whether it is still to come.
     pub(super) fn hear_advice(&mut self, wait: bool) -> bool {
-        if let Some(Poll::Ready(advice)) = self.advisor.as_ref().map(|advisor| advisor.answer(wait)) {
+        if let Some(advice) = self.advisor.as_mut().and_then(|advisor| advisor.answer(wait)) {
             self.line_up(advice.as_ref().map(|advice| advice.shot));
             self.holds_aim = true;
             (self.advisor, self.advice) = (None, Some(advice));

@@ -160,7 +160,7 @@ impl PoolView {
         self.pace.restart(Speed::Normal, self.state.table.clock());
         self.autoplay.iter_mut().for_each(|autoplay| autoplay.begin_turn(self.pace.now()));
         if let Mode::SetUp(selection) = &mut self.mode {
-            return selection.keep_within(self.state.table.game.world().balls().len());
+            return selection.keep_within(self.state.table.game.world());
         }
         let in_hand = self.game().has_ball_in_hand() && self.state.table.is_still() && self.autoplay.is_none();
         self.mode = self.cue_ball().filter(|_| in_hand).map_or(Mode::Play, |ball| Mode::Place { at: ball.position });

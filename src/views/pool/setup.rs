@@ -3,7 +3,7 @@
 use super::aim::paint_ring;
 use super::{Activity, Mode, PoolView, State};
 use crate::canvas::Canvas;
-use crate::physics::Ball;
+use crate::physics::{Ball, World};
 use crate::pool::{Config, Game, Paint};
 use crate::views::{Pointer, theme};
 use glam::DVec2;
@@ -20,8 +20,9 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn keep_within(&mut self, balls: usize) {
-        self.ball.take_if(|&mut ball| ball >= balls);
+    /// Drops a ball that is not on the table of `world`.
+    pub fn keep_within(&mut self, world: &World) {
+        self.ball.take_if(|&mut ball| ball >= world.balls().len() || world.ball(ball).pocketed);
     }
 }
 
@@ -55,6 +56,13 @@ impl PoolView {
     pub fn end_gesture(&mut self) {
         if let Mode::SetUp(selection) = &mut self.mode {
             selection.has_step = false;
+        }
+    }
+
+    /// Ends a drag where it is.
+    pub(super) fn let_go(&mut self) {
+        if let Mode::SetUp(selection) = &mut self.mode {
+            *selection = Selection { ball: selection.ball, ..Selection::default() };
         }
     }
 
@@ -98,7 +106,7 @@ impl PoolView {
                 if pointer == Pointer::Cancel && selection.has_step {
                     self.history.undo(|earlier| std::mem::replace(&mut self.state, earlier));
                 }
-                self.mode = Mode::SetUp(Selection { ball: selection.ball, ..Selection::default() });
+                self.let_go();
                 self.take_stock();
             }
             _ => {}
