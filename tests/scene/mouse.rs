@@ -2,7 +2,7 @@
 
 use crate::with_nodes;
 use carom::canvas::{Camera, Viewport, YAxis};
-use carom::files::samples;
+use carom::files::{Source, samples, scene::read_scene};
 use carom::geom::Rect;
 use carom::glam::{DVec2, dvec2, uvec2};
 use carom::scene::Transform;
@@ -128,4 +128,16 @@ fn the_pen_leaves_the_built_in_square_to_its_other_users() {
     view.toggle_pen();
     drag(&mut view, &[dvec2(0.5, 0.5), dvec2(1.5, 0.5)]);
     assert_eq!([0, 1].map(|node| view.scene().shape_of(node).unwrap().polygon().unwrap().area()), [1.0, 1.5]);
+}
+
+#[test]
+fn a_save_keeps_the_outline_that_the_pen_has_begun() {
+    let (mut view, mut text) = (SceneView::new(with_nodes("")), Vec::new());
+    view.toggle_pen();
+    click_each(&mut view, [(0.0, 0.0), (4.0, 0.0), (0.0, 3.0)]);
+    view.write(&mut text).unwrap();
+    view.mark_saved();
+    let saved = read_scene(&Source::new("saved.json", String::from_utf8(text).unwrap())).unwrap().value;
+    assert_eq!(Vec::from_iter(saved.drawn().map(|(_, bounds)| bounds.size())), [dvec2(4.0, 3.0)]);
+    assert!(saved == *view.scene() && !view.edits().unsaved);
 }

@@ -189,8 +189,14 @@ impl Document for SceneView {
         Ok(loaded.warnings)
     }
 
+    /// A save closes the pen's outline, or saving in order to quit would lose it.
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_scene(self.scene(), out)
+        let Some(mut pen) = self.pen.clone().filter(|_| self.is_drafting()) else {
+            return write_scene(self.scene(), out);
+        };
+        let mut closed = self.editor.clone();
+        pen.close(&mut closed);
+        write_scene(closed.scene(), out)
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
@@ -205,6 +211,7 @@ impl Document for SceneView {
     fn mark_saved(&mut self) {
         // What a drag has done so far is in the file, so it must not be taken back.
         self.drag = None;
+        self.close_outline();
         self.editor.mark_saved();
     }
 
