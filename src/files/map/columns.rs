@@ -53,7 +53,8 @@ impl<'a, const N: usize> Row<'a, N> {
 
 /// Refuses a line that has an empty cell by all appearances. If it might as well be aligned, it gets a warning.
 pub(super) fn check<const N: usize>(read: &Record) -> Result<Option<Problem>, Problem> {
-    if !read.has_wide_gap() {
+    // This takes two more readings, which few files need.
+    if !(read.has_wide_gap() && ['\t', ',', ';'].into_iter().any(|mark| read.source().text().contains(mark))) {
         return Ok(None);
     }
     let rows = || {
