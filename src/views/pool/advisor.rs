@@ -31,3 +31,17 @@ impl Drop for Advisor {
         self.stop.store(true, Ordering::Relaxed);
     }
 }
+
+#[test]
+fn a_search_leaves_the_frames_threads_alone() {
+    let game = crate::pool::Game::NineBall;
+    let game = Match::new(game.config(), game);
+    // Every thread that a frame would use is held until the answer is in, or plainly never will be.
+    let gate = Arc::new(std::sync::RwLock::new(()));
+    let (shut, (sender, answer), held) = (gate.write().unwrap(), std::sync::mpsc::channel(), gate.clone());
+    rayon::spawn_broadcast(move |_| drop(held.read()));
+    std::thread::spawn(move || sender.send(Advisor::start(&game, 1).answer(true)));
+    let answer = answer.recv_timeout(Duration::from_secs(60));
+    drop(shut);
+    assert!(matches!(answer, Ok(Some(Some(_)))));
+}
