@@ -117,6 +117,7 @@ fn bash_completes_commands_flags_and_values() {
 #[test]
 fn a_saved_bounce_is_a_frictionless_config_with_no_pockets() {
     let folder = TempDir::new().unwrap();
+    assert_eq!(run(&folder, "bounce -n 0 --save box.json", &[]).status.code(), Some(1));
     assert!(run(&folder, "bounce -n 7 -r 11 -w 300 --seed 4 --save box.json", &[]).status.success());
     let config: Value = serde_json::from_slice(&std::fs::read(folder.path().join("box.json")).unwrap()).unwrap();
     let (table, balls) = (&config["table"], config["balls"].as_array().unwrap());

@@ -48,6 +48,7 @@ pub fn run(Arguments { count, radius, width, spread, speed, seed, save: path, pi
     let crowd = Crowd { speed: speed.unwrap_or_else(|| crowd.usual_speed()), ..crowd };
     let bounce = BounceView::new(crowd).map_err(Failure::because)?;
     match path {
+        Some(_) if count == 0 => Err(Failure::because("a config needs a ball: give -n 1 or more")),
         Some(path) => {
             check_replace(&path, would_drop)?;
             Ok(save(path, |out| write_config(&bounce.to_config(), out))?)
