@@ -49,6 +49,7 @@ enum Command {
     /// Print the script that makes a shell complete carom's commands and flags
     Completions {
         /// The shell that will read it
+        #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
 }

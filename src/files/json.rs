@@ -3,7 +3,7 @@
 //! serde_json does the parsing. Each value stays a slice of the source until it is asked for, so
 //! that any complaint about it, however late, can mark its place.
 
-use super::{Problem, Source};
+use super::{Problem, Source, problem::is_typo};
 use crate::geom::Colour;
 use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{de::StrRead, value::RawValue};
@@ -74,6 +74,8 @@ impl<'a> Document<'a> {
             _ if cause.starts_with("trailing") => {
                 "a file holds one object: remove what follows it, or match the brackets"
             }
+            _ if ["True", "False", "None"].iter().any(|word| rest.starts_with(word)) => "write true, false or null",
+            Some(',') => "remove this comma, or put a value before it",
             _ => "put keys and text in double quotes, and write numbers like -0.5",
         })
     }
@@ -90,6 +92,21 @@ impl<'a> Value<'a> {
         let problem = self.error(format!("{} must be {what}", self.subject()));
         let is_cut_off = ["\"@{", "\"System."].iter().any(|start| self.text.starts_with(start));
         if is_cut_off { problem.with_help("PowerShell cut it off: give ConvertTo-Json -Depth 10") } else { problem }
+    }
+
+    /// Whether it is an object with the key `name`.
+    pub fn has_key(&self, name: &str) -> bool {
+        self.entries().is_ok_and(|mut entries| entries.any(|(_, value)| value.key.eq_ignore_ascii_case(name)))
+    }
+
+    /// The error for an object that lacks the key `name`. It marks a key that looks like a typo of it, if there is one.
+    pub fn lacks(&self, name: &str, message: &str, help: &str) -> Problem {
+        let mut keys = self.entries().into_iter().flatten();
+        let typo = keys.find(|(_, value)| !value.key.eq_ignore_ascii_case(name) && is_typo(value.key, name));
+        match typo {
+            Some((key, _)) => key.error(message).with_help(format!("did you mean {name:?}?")),
+            None => self.error(message).with_help(help),
+        }
     }
 
     fn subject(&self) -> String {
@@ -174,6 +191,7 @@ impl<'a> Value<'a> {
             return;
         }
         let warning = self.error(format!("unknown key \"{name}\" is ignored")).into_omission();
+        let warning = warning.with_help(format!("the keys here are {}", known.join(", ")));
         self.document.warnings.borrow_mut().push(warning.with_suggestion(name, known.iter().copied()));
     }
 

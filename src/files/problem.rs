@@ -58,11 +58,8 @@ impl Problem {
 
     /// Suggests the nearest of `known` words, if `word` looks like a typo for it.
     pub fn with_suggestion<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let edits = |known: &str| strsim::damerau_levenshtein(&known.to_lowercase(), &word.to_lowercase());
-        let is_near =
-            |known: &&str| word.len() <= MAX_TYPO && known.len().abs_diff(word.len()) <= known.len().div_ceil(4);
-        let typos = known.into_iter().filter(is_near).map(|known| (edits(known), known));
-        match typos.filter(|(edits, known)| *edits <= known.len().div_ceil(4)).min() {
+        let typos = known.into_iter().filter(|known| is_typo(word, known));
+        match typos.map(|known| (edits(word, known), known)).min() {
             Some((_, nearest)) => self.with_help(format!("did you mean {nearest:?}?")),
             None => self,
         }
@@ -108,3 +105,13 @@ impl fmt::Display for Problem {
 }
 
 impl std::error::Error for Problem {}
+
+/// Whether `word` is near enough to `known` to be a slip for it.
+pub(super) fn is_typo(word: &str, known: &str) -> bool {
+    let most = known.len().div_ceil(4);
+    word.len() <= MAX_TYPO && known.len().abs_diff(word.len()) <= most && edits(word, known) <= most
+}
+
+fn edits(word: &str, known: &str) -> usize {
+    strsim::damerau_levenshtein(&known.to_lowercase(), &word.to_lowercase())
+}

@@ -3,6 +3,7 @@
 use super::Error;
 use super::console::Console;
 use super::desk::Desk;
+use super::interrupt::Interrupt;
 use super::keys::Action;
 use super::screen::Screen;
 use super::setbacks::Setbacks;
@@ -35,6 +36,7 @@ pub struct App {
     path: DrawPath,
     open: Option<Open>,
     setbacks: Setbacks,
+    interrupt: Interrupt,
     outcome: Result<(), Error>,
     /// What became of the edits that were unsaved when the window had to close.
     rescued: Option<String>,
@@ -73,6 +75,7 @@ impl App {
         stage: Stage,
         files: impl IntoIterator<Item = PathBuf>,
         path: DrawPath,
+        interrupt: Interrupt,
         proxy: EventLoopProxy<()>,
     ) -> Self {
         let (context, main_thread) = (egui::Context::default(), thread::current().id());
@@ -95,6 +98,7 @@ impl App {
             path,
             open: None,
             setbacks: Setbacks::default(),
+            interrupt,
             outcome: Ok(()),
             rescued: None,
         }
@@ -229,7 +233,10 @@ impl ApplicationHandler for App {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        if self.interrupt.has_come() {
+            self.fail(event_loop, Error::window("it was interrupted"));
+        }
         self.redraw();
     }
 

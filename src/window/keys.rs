@@ -47,7 +47,7 @@ const KEYS: &[(Modifiers, Key, Action, &str, &str)] = &[
     (PLAIN, Key::Questionmark, Action::ToggleHelp, "?", "This help"),
     (CTRL_SHIFT, Key::Z, Action::Redo, "Ctrl+Shift+Z", "Redo"),
     (CTRL, Key::Z, Action::Undo, "Ctrl+Z", "Undo"),
-    (CTRL, Key::N, Action::New, "Ctrl+N", "Start a new scene"),
+    (CTRL, Key::N, Action::New, "Ctrl+N", "In the scene view, start a new one"),
     (CTRL, Key::O, Action::Open, "Ctrl+O", "Open a file, as does dropping one"),
     (CTRL_SHIFT, Key::S, Action::SaveAs, "Ctrl+Shift+S", "Save under another name"),
     (CTRL, Key::S, Action::Save, "Ctrl+S", "Save"),

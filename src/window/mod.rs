@@ -18,6 +18,7 @@ mod clock;
 mod console;
 mod desk;
 mod frame_plot;
+mod interrupt;
 mod keys;
 mod mouse;
 mod notices;
@@ -70,7 +71,8 @@ pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPat
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(|error| no_display(error.to_string()))?;
-    let mut app = app::App::new(stage, files, path, event_loop.create_proxy());
+    let interrupt = interrupt::Interrupt::listen(event_loop.create_proxy());
+    let mut app = app::App::new(stage, files, path, interrupt.clone(), event_loop.create_proxy());
     // winit panics if another program destroys the window in mid-frame. No panic should cost the user their edits.
     let ended = match panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut app))) {
         Ok(Err(EventLoopError::ExitFailure(_))) => Err(Error::window("the connection to the display was lost")),
@@ -80,5 +82,9 @@ pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPat
             Err(Error::window("it stopped on a panic"))
         }
     };
-    app.outcome(ended)
+    let outcome = app.outcome(ended);
+    if !matches!(outcome, Err(Error::Unsaved(..))) {
+        interrupt.obey();
+    }
+    outcome
 }

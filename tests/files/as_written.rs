@@ -179,3 +179,21 @@ fn huge_names_and_deep_brackets_get_a_short_error() {
         assert!(problem.line() == Some(1) && problem.to_string().len() < 2000);
     }
 }
+
+#[test]
+fn a_slip_or_a_file_of_another_kind_is_named() {
+    use carom::files::{Source, config::read_config, map::read_shots, scene::read_scene};
+    let source = |text: &str| Source::new("file", text);
+    for (said, wanted) in [
+        (read_config(&source(r#"{"balls": [{"postion": {}}]}"#)).err(), "did you mean \"position\"?"),
+        (read_config(&source(r#"{"balls": [{"striped": True}]}"#)).err(), "write true"),
+        (read_config(&source(r#"{"nodes": []}"#)).err(), "looks like a scene"),
+        (read_scene(&source(r#"{"balls": []}"#)).err(), "looks like a config"),
+        (read_scene(&source(r#"{"nodes": [{"name": "a", "shape": "box"}]}"#)).err(), "use \"square\""),
+        (read_scene(&source(r#"{"nodes": [{"name": "a", "children": []}]}"#)).unwrap().warnings.pop(), "parent"),
+        (read_shots(&source("0 0 O.5 1")).unwrap().warnings.pop(), "so this shot is vertical"),
+    ] {
+        assert!(said.as_ref().is_some_and(|said| said.to_string().contains(wanted)), "{wanted}: {said:?}");
+    }
+    assert!(read_shots(&source("0 0 Squirrel 1\n0 0 #DIV/0! 1")).unwrap().warnings.is_empty());
+}

@@ -184,6 +184,12 @@ impl Desktop {
         self.send(&format!("windowclose {}", self.window));
     }
 
+    /// Sends carom a signal, by its name.
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.carom.as_ref().unwrap().0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     pub fn title(&self) -> String {
         self.xdotool(&format!("getwindowname {}", self.window))
     }

@@ -117,6 +117,20 @@ fn when_another_program_destroys_the_window_the_edits_are_written_too() {
 }
 
 #[test]
+fn an_interrupt_writes_the_edits_too_and_with_none_ends_it_as_usual() {
+    use std::os::unix::process::ExitStatusExt;
+    let mut desktop = Desktop::new();
+    open_with_an_edit(&mut desktop);
+    desktop.signal("INT");
+    assert_eq!(desktop.exit_status().code(), Some(1), "{}", desktop.errors());
+    assert!(has_the_edit(&desktop, "carom-unsaved-scene-1.json"));
+    let mut desktop = Desktop::new();
+    desktop.open("bounce");
+    desktop.signal("TERM");
+    assert_eq!(desktop.exit_status().signal(), Some(15));
+}
+
+#[test]
 fn a_picture_too_large_for_the_device_leaves_the_panel_working() {
     let mut desktop = flaky(&["small-memory"]);
     desktop.open("bounce -n 100000 --speed 0 --size 500x300 --background #00ff00 --draw-path instanced");

@@ -26,6 +26,9 @@ pub fn read_config(source: &Source) -> Result<Loaded<Config>, Problem> {
     let mut warnings = document.take_warnings();
     if balls.is_empty() {
         let problem = root.error("the config has no balls");
+        if root.has_key("nodes") {
+            return Err(problem.with_help("it looks like a scene: open it with `carom scene`, or in the scene view"));
+        }
         let typo = warnings.first().map(|warning| format!(" ({})", warning.message())).unwrap_or_default();
         return Err(problem.with_help(format!(r#"add "balls": [{{"position": {{"x": 50, "y": 50}}}}]{typo}"#)));
     }
@@ -66,8 +69,9 @@ fn point(value: Value) -> Result<DVec2, Problem> {
 }
 
 fn position(owner: Value, position: Option<Value>, what: &str) -> Result<DVec2, Problem> {
-    let missing =
-        || owner.error(format!("this {what} has no \"position\"")).with_help(r#"add "position": {"x": 50, "y": 50}"#);
+    let missing = || {
+        owner.lacks("position", &format!("this {what} has no \"position\""), r#"add "position": {"x": 50, "y": 50}"#)
+    };
     point(position.ok_or_else(missing)?)
 }
 

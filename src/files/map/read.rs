@@ -38,6 +38,9 @@ pub fn read_map(source: &Source) -> Result<Loaded<Map>, Problem> {
     let doubt = columns::check::<CHILDREN>(&record)?;
     match builder.build() {
         Ok(value) => Ok(Loaded { value, warnings: record.finish()?.into_iter().chain(doubt).collect() }),
+        Err(error) if count == 0 && source.text().trim_start().starts_with('{') => {
+            Err(locate(source, &error, count)?.with_help("it looks like JSON: a scene or a config, and not a map"))
+        }
         Err(error) => Err(locate(source, &error, count)?),
     }
 }
@@ -45,12 +48,14 @@ pub fn read_map(source: &Source) -> Result<Loaded<Map>, Problem> {
 /// Reads shots: `X Y SLOPE FORWARDS` on each line.
 pub fn read_shots(source: &Source) -> Result<Loaded<Vec<Shot>>, Problem> {
     let mut record = Record::new(source, &SHOT);
-    let mut value = Vec::new();
+    let (mut value, mut doubt) = (Vec::new(), None);
     while record.advance()? {
         within_limit(&record, value.len(), "shots")?;
         value.push(shot(&record)?);
+        doubt = doubt.or_else(|| unlikely_vertical(&record));
     }
     let mut warnings = record.finish()?;
+    warnings.extend(doubt);
     if value.is_empty() {
         warnings.push(Problem::new(format!("{} has no shot", source.name())).with_help(SHOT.help).into_warning());
     }
@@ -105,6 +110,16 @@ fn read_children(record: &Record, solid: bool, children: &mut Vec<usize>) -> Res
             .with_help("list their numbers after YMAX, or start the line with 1")),
         _ => Ok(()),
     }
+}
+
+/// A warning for a slope that is a word, and so vertical, but that can hardly have been meant so: `O.5`, say.
+fn unlikely_vertical(record: &Record) -> Option<Problem> {
+    let field = record.fields()[2];
+    let is_level = || ["horizontal", "flat", "level"].iter().any(|word| field.text.eq_ignore_ascii_case(word));
+    let is_odd =
+        field.number.is_none() && !field.text.starts_with('#') && (field.text.contains(char::is_numeric) || is_level());
+    let problem = || record.error(2..3, format!("`{}` is no number, so this shot is vertical", field.text));
+    is_odd.then(|| problem().with_help("write a number such as 0 or -0.5, or `Vertical`").into_warning())
 }
 
 fn shot(record: &Record) -> Result<Shot, Problem> {

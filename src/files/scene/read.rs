@@ -22,7 +22,13 @@ pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
     }
     let duration = duration.map(seconds).transpose()?;
     let (shapes, shape_indices) = read_shapes(shapes)?;
-    let list = nodes.ok_or_else(|| root.error("a scene needs a list of \"nodes\""))?;
+    let list = nodes.ok_or_else(|| {
+        let help = match root.has_key("balls") {
+            true => "it looks like a config: open it with `carom pool`, or in the pool view",
+            false => r#"add "nodes": [{"name": "box", "shape": "square"}]"#,
+        };
+        root.lacks("nodes", "a scene needs a list of \"nodes\"", help)
+    })?;
     let values = list.list_up_to(MAX_NODES)?;
     let nodes = read_nodes(&values, &shape_indices)?;
     let scene = Scene::new(nodes, shapes, duration).map_err(|error| values[error.index].error(error.to_string()))?;
@@ -119,7 +125,11 @@ fn look_up(value: Value<'_>, what: &str, node: &str, indices: &Indices<'_>) -> R
     let name = value.string()?;
     indices.get(&name).copied().ok_or_else(|| {
         let problem = value.error(format!("node \"{node}\" has the {what} \"{name}\", which does not exist"));
-        problem.with_suggestion(&name, indices.keys().map(AsRef::as_ref))
+        let help = match what {
+            "shape" => "use \"square\", \"circle\" or a name from \"shapes\"",
+            _ => "give another node's name, or leave it out for a root",
+        };
+        problem.with_help(help).with_suggestion(&name, indices.keys().map(AsRef::as_ref))
     })
 }
 

@@ -74,6 +74,8 @@ impl Desk {
         }
         let picked = self.browser.ui(ui);
         let typed = Path::new(self.typed.trim().trim_matches('"'));
+        let in_home = typed.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        let typed = in_home.as_deref().unwrap_or(typed);
         match choose(ui, &[verb, "Browse…"]).or(entered.then_some(0)) {
             Some(0) => Some(typed.to_owned()).filter(|path| !path.as_os_str().is_empty()),
             Some(_) if !matches!(self.browser, Browser::Open(_)) && picked.is_none() => {

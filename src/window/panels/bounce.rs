@@ -105,7 +105,7 @@ fn speeds(ui: &mut Ui, gauges: &Gauges) {
     });
     fact(
         ui,
-        "Speeds from 0 to",
+        "Speed at the right edge",
         egui::emath::format_with_decimals_in_range(Gauges::BINS as f64 * gauges.bin_width(), 0..=1),
     );
 }

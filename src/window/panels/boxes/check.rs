@@ -61,12 +61,16 @@ fn verdict(ui: &mut Ui, view: &BoxesView) {
         }
     }
     if file.levels() > 0 && file.roots().len() > 1 {
-        say(ui, true, &format!("{} boxes have no parent.", count(file.roots().len())));
+        ui.label(format!("{} boxes have no parent, so every query tests them.", count(file.roots().len())));
     }
     match view.survey().stats().map(|stats| stats.map(|it| it.ray_cost)) {
         Some([theirs, ours]) => {
             let [a, b] = [theirs, ours].map(|cost| count(cost.round() as usize));
-            say(ui, theirs > SLOW * ours, &format!("A ray across the map costs {a} box tests, and {b} if rebuilt."));
+            say(
+                ui,
+                theirs > SLOW * ours,
+                &format!("A ray across the map costs {a} box tests, and {b} if rebuilt to test 16 at once."),
+            );
         }
         None => _ = ui.weak("Measuring what a ray costs…"),
     }
