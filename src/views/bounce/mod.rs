@@ -16,6 +16,9 @@ use rand_pcg::Pcg64Mcg;
 use runner::Runner;
 
 const COLOURS: [u32; 7] = [0xf2b84b, 0x6cc4f0, 0xf58f76, 0x62d6a8, 0xc9a2f2, 0xf0e07a, 0xf29ac2];
+
+/// The most balls that take those by turns.
+const MOST_MIXED: usize = 2000;
 const INK: Colour = Colour::hex(0x161a21);
 
 /// The least radius in pixels at which balls are lit, and the least height at which digits can be read.
@@ -69,6 +72,7 @@ impl BounceView {
 
     /// The box as it is now, as a config.
     pub fn to_config(&self) -> Config {
+        let colour = colours(self.world.balls().len());
         let paint = |index: usize| Paint { number: Some(index as u32 + 1), ..Paint::plain(colour(index)) };
         Config::new(self.world.clone(), theme::SURFACE, (0..self.world.balls().len()).map(paint))
     }
@@ -105,8 +109,11 @@ impl BounceView {
     }
 }
 
-fn colour(index: usize) -> Colour {
-    Colour::hex(COLOURS[index % COLOURS.len()])
+/// Each ball's colour, by its index among `count`. They start row by row, so a large crowd gets stripes, which then
+/// diffuse. Taken by turns, its colours would blur to grey.
+fn colours(count: usize) -> impl Fn(usize) -> Colour {
+    let stripes_per_ball = if count > MOST_MIXED { COLOURS.len() as f64 / count as f64 } else { 1.0 };
+    move |index| Colour::hex(COLOURS[(index as f64 * stripes_per_ball) as usize % COLOURS.len()])
 }
 
 impl View for BounceView {
@@ -164,7 +171,7 @@ impl View for BounceView {
             self.home().grown(canvas.pixel_ratio() / canvas.camera().scale()),
             Stroke::new(2.0, ink.with_alpha(110)),
         );
-        let radius = self.radius * canvas.camera().scale();
+        let (radius, colour) = (self.radius * canvas.camera().scale(), colours(self.world.balls().len()));
         for (index, Ball { position, radius: own, .. }) in self.world.balls().enumerate() {
             if radius < LIT_RADIUS {
                 canvas.disc(position, own, colour(index));

@@ -67,14 +67,13 @@ impl Hits {
     }
 }
 
-/// The parts of `child` that lie outside `parent`. They may overlap.
+/// The parts of `child` that lie outside `parent`: at its sides, and then below and above it.
 fn protrusions(parent: Rect, child: Rect) -> impl Iterator<Item = Rect> {
-    (0..2).flat_map(move |axis| {
-        let (mut low, mut high) = (child.max(), child.min());
-        (low[axis], high[axis]) = (low[axis].min(parent.min()[axis]), high[axis].max(parent.max()[axis]));
-        let below = (child.min()[axis] < parent.min()[axis]).then(|| Rect::spanning(child.min(), low));
-        below.into_iter().chain((child.max()[axis] > parent.max()[axis]).then(|| Rect::spanning(high, child.max())))
-    })
+    let (min, max) = (child.min(), child.max());
+    let [low, high] = [parent.min(), parent.max()].map(|corner| corner.clamp(min, max));
+    let sides = [(min, low.with_y(max.y)), (high.with_y(min.y), max)];
+    let ends = [(low.with_y(min.y), high.with_y(low.y)), (low.with_y(high.y), high.with_y(max.y))];
+    sides.into_iter().chain(ends).filter(|(min, max)| min.cmplt(*max).all()).map(|(min, max)| Rect::spanning(min, max))
 }
 
 impl BoxesView {
@@ -171,5 +170,15 @@ impl BoxesView {
             let kinds = [(theme::ACCENT, "hits"), (theme::MUTED, "misses")];
             legends.add(canvas, format_args!("One shot in {}", self.shot_stride()), kinds.into_iter());
         }
+    }
+}
+
+#[test]
+fn what_sticks_out_is_covered_once() {
+    let (child, area) = (Rect::around(DVec2::ZERO, DVec2::splat(2.0)), |rect: Rect| rect.size().element_product());
+    for (x, y, reach) in [(0.0, 0.0, 1.0), (2.0, 2.0, 2.0), (9.0, 0.0, 1.0), (0.0, -9.0, 1.0), (0.0, 0.0, 3.0)] {
+        let parent = Rect::around(dvec2(x, y), DVec2::splat(reach));
+        let outside = area(child) - child.intersection(&parent).map_or(0.0, area);
+        assert_eq!(protrusions(parent, child).map(area).sum::<f64>(), outside);
     }
 }
