@@ -182,7 +182,8 @@ fn an_srgb_surface_and_old_opengl_show_the_same_colours() {
     opengl.set("WGPU_BACKEND", "gl").set("MESA_GL_VERSION_OVERRIDE", "3.3").set("MESA_GLES_VERSION_OVERRIDE", "3.0");
     opengl.set("MESA_EXTENSION_OVERRIDE", "-GL_ARB_compute_shader -GL_ARB_shader_storage_buffer_object");
     shows_the_export(&mut opengl, &exported, "--draw-path tiled");
-    assert_eq!(srgb.panel().differences(&opengl.panel()), 0);
+    // The view may match before the panel shows the pause.
+    opengl.until("the panels match", || srgb.panel().differences(&opengl.panel()) == 0);
 }
 
 /// As NVIDIA's does, when wgpu asks it for version 3.3.
