@@ -73,6 +73,11 @@ impl Span {
         (self.start <= time) & (time < self.end)
     }
 
+    /// Whether the value stays the same throughout.
+    pub fn is_constant(&self) -> bool {
+        self.change == DVec2::ZERO
+    }
+
     #[inline]
     pub fn value(&self, ease: Ease, time: f64) -> DVec2 {
         self.from + self.change * ease.apply((time - self.start) / (self.end - self.start))

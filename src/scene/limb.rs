@@ -40,18 +40,11 @@ impl Limb {
     /// The limb that carries `point`, a world position on `node`: the rotate nodes from there up
     /// to the body, which is where another limb branches off. `None` if there are none.
     pub fn holding(scene: &Scene, node: usize, point: DVec2) -> Option<Self> {
-        let is_joint = |node: usize| matches!(scene.nodes()[node].transform, Transform::Rotate(_));
-        let forks = |node| scene.children(Some(node)).filter(|&child| scene.subtree(child).any(is_joint)).nth(1);
         let mut tip = inverse(scene.world(node))?.transform_point2(point);
         let mut joints: Vec<Joint> = Vec::new();
-        for link in scene.lineage(node).take(MAX_LINKS) {
-            // A palm forks too, into fingers. Unlike the body, it hangs from a joint.
-            let is_palm = || joints.is_empty() && scene.lineage(link).skip(1).take(MAX_LINKS).any(is_joint);
-            if forks(link).is_some() && !is_palm() {
-                break;
-            }
+        for link in links(scene, node) {
             match joints.last_mut() {
-                _ if is_joint(link) => {
+                _ if is_joint(scene, link) => {
                     let degrees = scene.transform(link).value().x;
                     joints.push(Joint { node: link, mount: DAffine2::IDENTITY, degrees });
                 }
@@ -131,4 +124,26 @@ impl Limb {
     fn length(&self) -> f64 {
         self.swings().into_iter().map(DVec2::length).fold(0.0, f64::max)
     }
+}
+
+/// The joint nearest to the body, of the limb that `node` is on.
+pub(super) fn shoulder(scene: &Scene, node: usize) -> Option<usize> {
+    links(scene, node).filter(|&link| is_joint(scene, link)).last()
+}
+
+/// `node` and its ancestors up to the body, which is where another limb branches off.
+fn links(scene: &Scene, node: usize) -> impl Iterator<Item = usize> {
+    let is_joint = |node: usize| is_joint(scene, node);
+    let mut has_joint = false;
+    scene.lineage(node).take(MAX_LINKS).take_while(move |&link| {
+        let forks = scene.children(Some(link)).filter(|&child| scene.subtree(child).any(is_joint)).nth(1).is_some();
+        // A palm forks too, into fingers. Unlike the body, it hangs from a joint.
+        let is_palm = !has_joint && scene.lineage(link).skip(1).take(MAX_LINKS).any(is_joint);
+        has_joint |= is_joint(link);
+        !forks || is_palm
+    })
+}
+
+fn is_joint(scene: &Scene, node: usize) -> bool {
+    matches!(scene.nodes()[node].transform, Transform::Rotate(_))
 }

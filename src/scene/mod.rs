@@ -22,6 +22,7 @@
 mod check;
 mod edit;
 mod key;
+mod keying;
 mod limb;
 mod names;
 mod node;
@@ -46,6 +47,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The most nodes in a scene.
 pub const MAX_NODES: usize = 1_000_000;
+
+/// The relative error that a time may have from being summed, scaled and wrapped.
+const TIME_TOLERANCE: f64 = 1e-12;
 
 /// A valid tree of nodes, posed at one time. Methods that take a node's index panic if there is no such node.
 #[derive(Clone, Debug)]
@@ -139,7 +143,12 @@ impl Scene {
 
     /// Poses it at `time`. Only what lies at or below a node with keys is worked out again.
     pub fn set_time(&mut self, time: f64) {
-        self.seek(self.duration.map_or(time, |duration| time.rem_euclid(duration)));
+        // In f64, 0.5 % 0.4 is just under 0.1. A jump that rounding has left barely ahead must count as reached.
+        let tolerance = TIME_TOLERANCE * time.abs();
+        let wrap =
+            |duration: f64| Some(time.rem_euclid(duration)).filter(|it| duration - it > tolerance).unwrap_or(0.0);
+        let playhead = self.duration.map_or(time, wrap);
+        self.seek(self.pose.jump_within(playhead, tolerance).unwrap_or(playhead));
         self.time = time;
     }
 

@@ -122,6 +122,12 @@ impl Node {
         }
     }
 
+    /// The times at which its value changes all at once.
+    pub(super) fn jumps(&self) -> impl Iterator<Item = f64> {
+        let pairs = self.keys.array_windows();
+        pairs.filter(|[from, to]| from.ease == Ease::Step || from.time == to.time).map(|[_, to]| to.time)
+    }
+
     pub(super) fn span_at(&self, time: f64) -> (Span, Ease) {
         Span::around(&self.keys, self.transform.value(), time)
     }

@@ -41,6 +41,8 @@ pub(super) struct Pose {
     tracks: [Vec<Track>; 3],
     /// The nodes that have keys, or lie below one that has.
     moving: Vec<Run>,
+    /// The times at which some value jumps, in order.
+    jumps: Vec<f64>,
     block: Box<Block>,
 }
 
@@ -66,10 +68,16 @@ impl Pose {
         (0..self.moving.len()).for_each(|run| self.update(nodes, self.moving[run].clone(), time));
     }
 
+    /// The latest time at which a value jumps, from `time` to `tolerance` after it.
+    pub fn jump_within(&self, time: f64, tolerance: f64) -> Option<f64> {
+        let reached = &self.jumps[..self.jumps.partition_point(|&jump| jump <= time + tolerance)];
+        reached.last().copied().filter(|&jump| jump >= time)
+    }
+
     /// Takes in that `old` has given way to the node at `index`, in the same place.
     pub fn replaced(&mut self, nodes: &[Node], index: usize, old: &Node, time: f64) {
         let role = |node: &Node| (kind_of(node), node.keys.last().map(|key| key.time));
-        if role(old) != role(&nodes[index]) {
+        if role(old) != role(&nodes[index]) || old.jumps().ne(nodes[index].jumps()) {
             self.survey(nodes);
         }
         let (run, kind) = (self.run(index..self.ends[index] as usize), kind_of(&nodes[index]));
@@ -107,6 +115,7 @@ impl Pose {
         self.tracks.iter_mut().for_each(Vec::clear);
         self.moving.clear();
         self.last_key = 0.0;
+        self.jumps.clear();
         for (index, node) in nodes.iter().enumerate() {
             if let Some(last) = node.keys.last() {
                 let end = self.ends[index] as usize;
@@ -115,9 +124,11 @@ impl Pose {
                     _ => self.moving.push(Run { nodes: index..end, tracks: self.tracks.each_ref().map(Vec::len) }),
                 }
                 self.last_key = self.last_key.max(last.time);
+                self.jumps.extend(node.jumps());
             }
             self.tracks[kind_of(node)].push(Track { node: index as u32, ..Track::default() });
         }
+        self.jumps.sort_unstable_by(f64::total_cmp);
     }
 
     /// Works out the world matrices of a run. Parents come first, so one pass does it.

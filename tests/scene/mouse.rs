@@ -6,7 +6,7 @@ use carom::files::{Source, samples, scene::read_scene};
 use carom::geom::Rect;
 use carom::glam::{DVec2, dvec2, uvec2};
 use carom::scene::Transform;
-use carom::views::{Document, Pointer, SceneView, View};
+use carom::views::{Document, Editor, Pointer, SceneView, View};
 
 /// The world length of a pixel.
 const PIXEL: f64 = 0.01;
@@ -140,4 +140,58 @@ fn a_save_keeps_the_outline_that_the_pen_has_begun() {
     let saved = read_scene(&Source::new("saved.json", String::from_utf8(text).unwrap())).unwrap().value;
     assert_eq!(Vec::from_iter(saved.drawn().map(|(_, bounds)| bounds.size())), [dvec2(4.0, 3.0)]);
     assert!(saved == *view.scene() && !view.edits().unsaved);
+}
+
+/// An arm of two joints with its hand, node 4, at 2, 2.
+fn arm(shoulder: &str) -> SceneView {
+    let mut view = SceneView::new(with_nodes(&format!(
+        r#"{{"name": "shoulder", "rotate": 0 {shoulder}}}, {{"name": "upper", "parent": "shoulder", "translate": [2, 0]}},
+        {{"name": "elbow", "parent": "upper", "rotate": 90}}, {{"name": "lower", "parent": "elbow", "translate": [2, 0]}},
+        {{"name": "hand", "parent": "lower", "shape": "circle"}}"#
+    )));
+    view.editor.select(Some(4));
+    view
+}
+
+#[track_caller]
+fn assert_hand(view: &mut SceneView, places: &[(f64, DVec2)]) {
+    for &(time, place) in places {
+        view.editor.seek(time);
+        assert!(view.scene().world(4).translation.distance(place) < PIXEL / 10.0, "at {time}");
+    }
+}
+
+#[test]
+fn keying_a_hand_then_dragging_it_later_records_the_motion() {
+    let (mut view, from, to) = (arm(""), dvec2(2.0, 2.0), dvec2(-1.0, 3.0));
+    view.editor.step(Editor::set_key);
+    view.editor.seek(1.0);
+    drag(&mut view, &[from, to]);
+    view.editor.step(Editor::set_key);
+    assert_hand(&mut view, &[(0.0, from), (1.0, to)]);
+    view.editor.seek(0.5);
+    let middle = view.scene().world(4).translation;
+    assert!(middle.distance(from) > 1.0 && middle.distance(to) > 1.0);
+}
+
+#[test]
+fn a_joint_without_keys_holds_the_poses_that_the_rest_of_its_limb_has_keyed() {
+    let mut view = arm(r#", "keys": [{"time": 0, "value": 0}, {"time": 1, "value": 90}, {"time": 2, "value": 180}]"#);
+    view.editor.seek(1.0);
+    drag(&mut view, &[dvec2(-2.0, 2.0), dvec2(0.0, 3.5)]);
+    assert_hand(&mut view, &[(0.0, dvec2(2.0, 2.0)), (1.0, dvec2(0.0, 3.5)), (2.0, dvec2(-2.0, -2.0))]);
+}
+
+#[test]
+fn a_node_just_added_changes_for_all_time_and_so_does_any_on_request() {
+    let mut view = arm(r#", "keys": [{"time": 0, "value": 0}, {"time": 1, "value": 90}]"#);
+    view.editor.seek(0.5);
+    view.editor.step(|editor| editor.add("ring", Transform::Translate(DVec2::ZERO)));
+    view.editor.step(|editor| editor.set_value(5, DVec2::X));
+    view.editor.keeps_poses = false;
+    view.editor.step(|editor| editor.set_value(3, dvec2(3.0, 0.0)));
+    assert!(view.scene().nodes()[1..].iter().all(|node| node.keys.is_empty()));
+    assert_hand(&mut view, &[(0.0, dvec2(2.0, 3.0))]);
+    view.editor.keeps_poses = true;
+    assert!(view.editor.sets_key(5));
 }

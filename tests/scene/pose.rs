@@ -2,7 +2,7 @@
 
 use crate::{assert_posed, random_point, random_scene, read, with_nodes};
 use carom::glam::{DMat3, DVec2, dvec2};
-use carom::scene::{Ease, Form, Limb, Node, Picker, Scene, Transform};
+use carom::scene::{Ease, Form, Key, Limb, Node, Picker, Scene, Transform};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -127,4 +127,42 @@ fn the_puppets_limbs_end_at_its_body() {
     assert_eq!(joints("left ankle"), ["left hip", "left knee", "left ankle"]);
     assert_eq!(joints("nose"), ["head"]);
     assert!(joints("coat").is_empty());
+}
+
+#[test]
+fn step_keys_fall_on_their_own_frames_in_every_lap() {
+    for (fps, count) in [(10.0, 4), (30.0, 7), (24.0, 5), (25.0, 3)] {
+        let key = |k: u32| Key { time: f64::from(k) / fps, value: DVec2::X * f64::from(k), ease: Ease::Step };
+        let (transform, keys) = (Transform::Translate(DVec2::ZERO), (0..count).map(key).collect());
+        let nodes = vec![Node { transform, keys, ..Node::new("a") }];
+        let mut scene = Scene::new(nodes, Vec::new(), Some(f64::from(count) / fps)).unwrap();
+        let mut summed = 0.0;
+        for frame in 0..2000 {
+            for time in [f64::from(frame) / fps, summed] {
+                scene.set_time(time);
+                assert_eq!(scene.world(0).translation.x, f64::from(frame % count), "frame {frame} at {fps} a second");
+            }
+            scene.set_time(f64::from(frame + 1) / fps - 1e-6);
+            assert_eq!(scene.world(0).translation.x, f64::from(frame % count));
+            summed += 1.0 / fps;
+        }
+    }
+}
+
+#[test]
+fn a_new_pose_leaves_every_keyed_node_where_its_keys_put_it() {
+    let random = &mut Pcg64::seed_from_u64(11);
+    for _ in 0..60 {
+        let (mut scene, node) = (random_scene(random, 25), random.random_range(0..25));
+        let (mut before, value) = (scene.clone(), random_point(random, 2.0));
+        scene.seek(random.random_range(0.0..2.5));
+        scene.set_pose(node, value).unwrap();
+        assert_eq!(scene.transform(node), scene.transform(node).with_value(value));
+        for below in scene.subtree(node) {
+            for Key { time, .. } in before.nodes()[below].keys.clone() {
+                [&mut scene, &mut before].into_iter().for_each(|scene| scene.seek(time));
+                assert_eq!(scene.world(below), before.world(below));
+            }
+        }
+    }
 }

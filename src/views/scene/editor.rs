@@ -5,6 +5,7 @@
 use crate::scene::{Ease, Form, Node, Place, Scene, Transform, Undo};
 use crate::views::{Edits, History};
 use glam::DVec2;
+use std::collections::HashSet;
 use std::fmt::Display;
 
 /// What takes back one step, and what was selected before it.
@@ -17,6 +18,11 @@ struct Step {
 /// A scene being edited. Its edits act on the selected node, and do nothing if there is none.
 #[derive(Clone, Debug)]
 pub struct Editor {
+    /// Whether a change to a transform leaves the keyed poses as they are. If not, a node without keys changes for all
+    /// time, which is how an animated figure's proportions are altered.
+    pub keeps_poses: bool,
+    /// The names of the nodes added since the playhead last moved. No keyed pose has included them yet.
+    added: HashSet<String>,
     scene: Scene,
     selected: Option<usize>,
     open: Option<Step>,
@@ -27,7 +33,8 @@ pub struct Editor {
 impl Editor {
     /// Starts on `scene`, with nothing selected and nothing to undo.
     pub fn new(scene: Scene) -> Self {
-        Self { scene, selected: None, open: None, history: History::default(), refusal: None }
+        let (keeps_poses, added, history) = (true, HashSet::new(), History::default());
+        Self { keeps_poses, added, scene, selected: None, open: None, history, refusal: None }
     }
 
     /// The scene, as it is posed now.
@@ -68,12 +75,12 @@ impl Editor {
 
     /// As [`Scene::set_time`].
     pub fn set_time(&mut self, time: f64) {
-        self.scene.set_time(time);
+        self.move_playhead(|scene| scene.set_time(time));
     }
 
     /// As [`Scene::seek`].
     pub fn seek(&mut self, playhead: f64) {
-        self.scene.seek(playhead);
+        self.move_playhead(|scene| scene.seek(playhead));
     }
 
     /// Ends the open step.
@@ -131,25 +138,39 @@ impl Editor {
     pub fn rename(&mut self, old: &str, new: &str) {
         if let Some(node) = self.scene.find(old) {
             self.record(|scene| scene.change(node, |node| node.name = new.into()));
+            if self.added.contains(old) {
+                self.added.insert(self.scene.nodes()[node].name.clone());
+            }
         }
     }
 
-    /// Gives any node's transform a value at the playhead: by a key, if it has keys.
+    /// Gives any node's transform a value at the playhead: by a key if [`Self::sets_key`], and else for all time.
     pub fn set_value(&mut self, node: usize, value: DVec2) {
         let time = self.scene.playhead();
-        self.record(|scene| scene.change(node, |node| node.set_value(time, value)));
+        if self.keeps_poses_of(node) {
+            self.record(|scene| scene.set_pose(node, value));
+        } else {
+            self.record(|scene| scene.change(node, |node| node.set_value(time, value)));
+        }
+    }
+
+    /// Whether a change to the transform of `node` sets a key.
+    pub fn sets_key(&self, node: usize) -> bool {
+        if self.keeps_poses_of(node) { self.scene.is_keyed(node) } else { !self.scene.nodes()[node].keys.is_empty() }
     }
 
     /// Adds a last child, or a root if nothing is selected, and selects it.
     pub fn add(&mut self, name: &str, transform: Transform) {
         let place = Place::Inside(self.selected);
         self.record_and_select(|scene| scene.add(place, Node { transform, ..Node::new(name) }));
+        self.note_added();
     }
 
     /// Copies the selected subtree, and selects the copy.
     pub fn duplicate(&mut self) {
         if let Some(node) = self.selected {
             self.record_and_select(|scene| scene.duplicate(node));
+            self.note_added();
         }
     }
 
@@ -191,10 +212,17 @@ impl Editor {
         self.node()?.key_at(self.scene.playhead())
     }
 
+    /// The node that [`Self::set_key`] acts on: the selected one or, if that has no transform, the nearest above it.
+    pub fn node_to_key(&self) -> Option<usize> {
+        self.scene.lineage(self.selected?).find(|&node| self.scene.nodes()[node].transform != Transform::None)
+    }
+
     /// Sets a key at the playhead, with the value that the node has there.
     pub fn set_key(&mut self) {
         let time = self.scene.playhead();
-        self.change(|node| node.set_key(time, node.transform_at(time).value()));
+        if let Some(node) = self.node_to_key().or(self.selected) {
+            self.record(|scene| scene.change(node, |node| node.set_key(time, node.transform_at(time).value())));
+        }
     }
 
     /// Sets how the key at the playhead goes on to the next.
@@ -229,6 +257,25 @@ impl Editor {
     /// Says why something cannot be done.
     pub(super) fn refuse(&mut self, why: impl Display) {
         self.refusal = Some(why.to_string());
+    }
+
+    fn keeps_poses_of(&self, node: usize) -> bool {
+        self.keeps_poses && !self.added.contains(&self.scene.nodes()[node].name)
+    }
+
+    /// Notes that the selected subtree is new, unless adding it was refused.
+    fn note_added(&mut self) {
+        if let Some(node) = self.selected.filter(|_| self.refusal.is_none()) {
+            self.added.extend(self.scene.nodes()[self.scene.subtree(node)].iter().map(|node| node.name.clone()));
+        }
+    }
+
+    fn move_playhead(&mut self, seek: impl FnOnce(&mut Scene)) {
+        let before = self.scene.playhead();
+        seek(&mut self.scene);
+        if self.scene.playhead() != before {
+            self.added.clear();
+        }
     }
 
     fn on_selected<E: Display>(&mut self, edit: impl FnOnce(&mut Scene, usize) -> Result<Undo, E>) {

@@ -18,6 +18,8 @@ pub fn ui(ui: &mut Ui, view: &mut SceneView, snap: &mut bool) {
         section(ui, "Transform");
         transform(ui, &mut view.editor);
         ui.checkbox(snap, "Snap while dragging");
+        ui.checkbox(&mut view.editor.keeps_poses, "Keep keyed poses")
+            .on_hover_text("Turn this off to change a node without keys for all time, such as the length of an arm");
         section(ui, "Shape");
         shape_buttons(ui, view);
         ui.add_enabled_ui(view.editor.selected().is_some(), |ui| shape(ui, &mut view.editor));

@@ -149,7 +149,9 @@ impl Panel for ScenePanel {
             }
             _ if view.has_pen() => "Click to begin an outline.",
             _ if view.scene().nodes().is_empty() => "Add a node and give it a shape, or draw one with the pen.",
-            Some(node) if !node.keys.is_empty() => "This node has keys, so changing it sets a key at the playhead.",
+            Some(_) if view.editor.selected().is_some_and(|node| view.editor.sets_key(node)) => {
+                "This node is animated, so changing it sets a key at the playhead."
+            }
             Some(_) => "Arrows move, the ring turns and squares scale. Hold Ctrl to snap.",
             None => "Click a shape to select it. Drag a hand or a foot, and its limb follows.",
         };
