@@ -17,6 +17,7 @@ mod app;
 mod clock;
 mod console;
 mod desk;
+mod drags;
 mod frame_plot;
 mod interrupt;
 mod keys;

@@ -3,7 +3,7 @@
 use crate::geom::Colour;
 use crate::pool::{Paint, Shot};
 use crate::views::theme;
-use crate::window::style::colour;
+use crate::window::{drags::drags, style::colour};
 use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, Ui, vec2};
 use glam::{DVec2, dvec2};
 
@@ -65,7 +65,7 @@ pub fn tip(ui: &mut Ui, tip: DVec2) -> Option<DVec2> {
     }
     painter.circle_filled(centre + vec2(tip.x as f32, -tip.y as f32) * radius, 6.0, colour(Colour::hex(0x3f76b8)));
     let response = response.on_hover_text("Where the tip strikes: high for follow, low for draw, and aside for side");
-    let offset = (response.interact_pointer_pos()? - centre) / radius;
+    let offset = (drags(&response).last()?.to - centre) / radius;
     // The very centre is what is wanted most, and is hard to hit.
     Some(if offset.length() < 0.08 { DVec2::ZERO } else { dvec2(offset.x.into(), (-offset.y).into()) })
 }

@@ -4,7 +4,7 @@
 use super::CONTROL_HEIGHT;
 use crate::files::parse_colour;
 use crate::geom::Colour;
-use crate::window::style::colour;
+use crate::window::{drags::drags, style::colour};
 use egui::ecolor::{Hsva, HsvaGamma};
 use egui::{Color32, Mesh, Popup, PopupCloseBehavior, Role, Sense, TextEdit, Ui, Vec2, vec2};
 
@@ -68,5 +68,5 @@ fn pad(ui: &mut Ui, name: &str, height: f32, mark: Vec2, colour_at: impl Fn(Vec2
     ui.painter().circle_stroke(rect.lerp_inside(mark), 5.5, (1.0, Color32::BLACK));
     ui.painter().circle_stroke(rect.lerp_inside(mark), 4.0, (1.5, Color32::WHITE));
     ui.add_space(2.0);
-    response.interact_pointer_pos().map(|at| (rect.clamp(at) - rect.min) / rect.size())
+    drags(&response).last().map(|drag| (rect.clamp(drag.to) - rect.min) / rect.size())
 }

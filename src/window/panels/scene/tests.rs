@@ -239,3 +239,26 @@ fn a_deep_node_is_brought_into_sight_and_only_the_rows_there_are_laid_out() {
     assert!((0.0..900.0).contains(&row(&harness, "15000", 0.5).y));
     assert!(harness.get_all_by_role(Role::TreeItem).count() < 50);
 }
+
+#[test]
+fn a_click_or_a_drag_within_one_frame_counts_on_the_timeline() {
+    let mut harness = open(FAMILY);
+    select(&mut harness, "b");
+    let lane = harness.get_by_label("Timeline").rect().shrink(10.0);
+    let at = |time: f32| pos2(lane.left() + lane.width() * time / 2.0, lane.bottom());
+    let flick = |harness: &mut Harness, from: f32, to: f32| {
+        let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+        for (pos, pressed) in [(at(from), true), (at(to), false)] {
+            let events = [Event::PointerMoved(pos), Event::PointerButton { pos, button, pressed, modifiers }];
+            harness.input_mut().events.extend(events);
+        }
+        harness.step();
+    };
+    for tenths in 1..=16 {
+        flick(&mut harness, tenths as f32 / 10.0, tenths as f32 / 10.0);
+        assert_eq!(editor(&harness).scene().playhead(), f64::from(tenths) / 10.0);
+    }
+    press(&mut harness, Modifiers::NONE, Key::K);
+    flick(&mut harness, 1.6, 0.5);
+    assert_eq!(Vec::from_iter(editor(&harness).node().unwrap().keys.iter().map(|key| key.time)), [0.5]);
+}

@@ -3,6 +3,7 @@
 use super::{CONTROL_HEIGHT, short, spin};
 use crate::scene::{Ease, Node, Scene};
 use crate::views::{Editor, Stage, theme};
+use crate::window::drags::{Drag, drags};
 use crate::window::style::colour;
 use egui::{Align2, Button, ComboBox, FontId, Painter, Rect, Role, Sense, Shape, Stroke, Ui, pos2, vec2};
 
@@ -43,26 +44,35 @@ impl Timeline {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(Role::Slider, true, "Timeline"));
         let fresh = Ruler { rect: rect.shrink2(vec2(10.0, 0.0)), length: length(editor.scene()) };
-        let ruler = self.drag.map_or(fresh, |(ruler, _)| ruler);
-        if let Some(at) = response.interact_pointer_pos() {
-            let origin = ui.input(|input| input.pointer.press_origin()).unwrap_or(at);
-            let pressed_key = || ruler.key_near(editor.node(), origin.x).filter(|_| origin.y > rect.top() + RULER);
-            match self.drag.get_or_insert_with(|| (ruler, pressed_key())).1 {
-                Some(key) => {
-                    editor.rewind();
-                    editor.seek(key);
-                    if (at.x - ruler.x(key)).abs() > GRASP {
-                        editor.move_key(ruler.time(at.x));
-                    }
-                }
-                None => editor.seek(ruler.key_near(editor.node(), at.x).unwrap_or(ruler.time(at.x))),
-            }
+        let drags = drags(&response);
+        for &drag in &drags {
+            self.follow(drag, fresh, editor);
             stage.paused = true;
         }
-        self.drag.take_if(|_| !response.dragged());
+        self.drag.take_if(|_| drags.is_empty());
+        let ruler = self.drag.map_or(fresh, |(ruler, _)| ruler);
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect.with_min_y(rect.top() + RULER), 4, colour(theme::BACKGROUND));
         ruler.paint(&painter, editor);
+    }
+
+    /// Moves the key that `drag` began on, or else the playhead.
+    fn follow(&mut self, Drag { from, to, is_released }: Drag, ruler: Ruler, editor: &mut Editor) {
+        let (ruler, key) = *self.drag.get_or_insert_with(|| {
+            editor.commit();
+            (ruler, ruler.key_near(editor.node(), from.x).filter(|_| from.y > ruler.rect.top() + RULER))
+        });
+        match key {
+            Some(key) => {
+                editor.rewind();
+                editor.seek(key);
+                if (to.x - ruler.x(key)).abs() > GRASP {
+                    editor.move_key(ruler.time(to.x));
+                }
+            }
+            None => editor.seek(ruler.key_near(editor.node(), to.x).unwrap_or(ruler.time(to.x))),
+        }
+        self.drag.take_if(|_| is_released);
     }
 }
 
@@ -106,7 +116,7 @@ fn transport(ui: &mut Ui, stage: &mut Stage) {
 fn key_controls(ui: &mut Ui, stage: &mut Stage) {
     let editor = &mut stage.views.scene.editor;
     let ease = editor.node().zip(editor.key()).map(|(node, key)| node.keys[key].ease);
-    let can_key = ease.is_none() && editor.node().is_some_and(|node| node.transform.kind().is_some());
+    let can_key = ease.is_none() && editor.node_to_key().is_some();
     if ui.add_enabled(can_key, Button::new("Set key")).on_hover_text("At the playhead (K)").clicked() {
         editor.step(Editor::set_key);
         stage.paused = true;
