@@ -202,6 +202,9 @@ fn the_command_loops_a_scene_and_keeps_a_fast_gif_to_time() {
     assert!(frames.len() == 10 && frames[5].pixels == still[0].pixels && frames[4].pixels != still[0].pixels);
 
     assert!(carom(&folder, "scene a.json --size 90x90 --seconds 0.2 --fps 60 --out a.gif").contains("gets 50"));
+    assert!(carom(&folder, "scene a.json --size 90x90 --seconds 0.2 --fps 120 --out b.apng").contains("gets 90"));
+    let (_, frames) = pictures::read_png(&folder.path().join("b.apng"));
+    assert!(frames.len() == 18 && frames.iter().all(|frame| frame.seconds >= 0.011));
     let delays = read_gif(&folder.path().join("a.gif")).1.into_iter().map(|frame| frame.seconds);
     assert_eq!(Vec::from_iter(delays), [0.02; 10]);
 }

@@ -83,7 +83,7 @@ fn what_cannot_be_done_says_what_to_do() {
         ("scene --matrices --fps 10", &[], 2, "cannot be used with"),
         ("demo --out a.gif --seconds 0", &[], 2, "above 0"),
         ("demo --out a.gif --seconds 1e9", &[], 2, "1 million frames"),
-        ("demo --out a.apng --fps 5000", &[], 2, "1000"),
+        ("demo --out a.apng --fps 0.001", &[], 2, "0.01 to 90"),
         ("bounce --size 8x8 --out missing/a.gif", &[], 1, "cannot write missing/a.gif"),
         ("demo --size 20000x10", &[], 2, "16384"),
         ("demo --view 1,0,0,1", &[], 2, "minimum"),

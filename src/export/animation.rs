@@ -18,9 +18,10 @@ pub enum Format {
 }
 
 impl Format {
-    /// The frames a second that it can hold. Browsers slow a GIF's frame of under 0.02 s down to 0.1 s.
+    /// The frames a second that it can be played at. Browsers show a frame of under 11 ms for 100 ms, and a GIF's
+    /// delays are whole hundredths of a second.
     pub fn rates(self) -> RangeInclusive<f64> {
-        0.01..=if self == Self::Gif { 50.0 } else { 1000.0 }
+        0.01..=if self == Self::Gif { 50.0 } else { 90.0 }
     }
 }
 

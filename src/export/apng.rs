@@ -51,7 +51,7 @@ fn delay(fps: f64) -> (u16, u16) {
 mod tests {
     #[test]
     fn a_delay_is_exact_for_any_usual_rate() {
-        let delays = [25.0, 29.97, 0.01, 12.5, 1000.0].map(super::delay);
-        assert_eq!(delays, [(1, 25), (100, 2997), (100, 1), (2, 25), (1, 1000)]);
+        let delays = [25.0, 29.97, 0.01, 12.5, 90.0].map(super::delay);
+        assert_eq!(delays, [(1, 25), (100, 2997), (100, 1), (2, 25), (1, 90)]);
     }
 }

@@ -22,7 +22,7 @@ pub struct Out {
     #[arg(long, value_name = "S", value_parser = parse_positive, allow_negative_numbers = true)]
     seconds: Option<f64>,
 
-    /// Its frames a second, up to 50 in a GIF [default: 25]
+    /// Its frames a second, up to 50 in a GIF and 90 in an APNG [default: 25]
     #[arg(long, value_name = "N", value_parser = parse_positive, allow_negative_numbers = true)]
     fps: Option<f64>,
 }
@@ -44,9 +44,9 @@ impl Out {
             return Ok(self.out.map(|(path, _)| Job::Still { path, at }));
         };
         let (mut fps, most) = (self.fps.unwrap_or(USUAL_FPS), *format.rates().end());
-        if format == Format::Gif && fps > most {
-            let problem = Problem::new(format!("browsers play a GIF at no more than {most} frames a second"));
-            note(problem.with_help(format!("this one gets {most}; an .apng can have more")).into_warning());
+        if fps > most {
+            let problem = Problem::new(format!("browsers play this format at no more than {most} frames a second"));
+            note(problem.with_help(format!("this animation gets {most}")).into_warning());
             fps = most;
         }
         if !stage.is_moving() {
