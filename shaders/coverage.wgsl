@@ -40,7 +40,7 @@ fn disc_coverage(pixel: vec4f, radius: f32, inverse: f32) -> f32 {
     // Near the edge, (r^2 - d^2) / 2r is r - d. Being linear in area, it also keeps the disc's own.
     let squares = middle(pixel) * middle(pixel) * (0.5 * inverse);
     let gentle = (0.5 * radius + 0.5 - squares.y) - squares.x;
-    return select(exact, saturate(gentle), LARGE_DISCS & (radius >= GENTLE_RADIUS));
+    return select(exact, saturate(gentle), select(false, radius >= GENTLE_RADIUS, LARGE_DISCS));
 }
 
 // How far a point lies inside the edge of a box about the origin whose corners are rounded.

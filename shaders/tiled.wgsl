@@ -61,7 +61,8 @@ fn run_at(index: u32) -> Run {
     let corner = vec2(words.x & 0xffff, words.x >> 16) * vec2(8u, 4u);
     // The clip is a bit for each column, and then one for each row, which is spread to a byte.
     let clip = ((words.z >> 16) & 0xff) * ((((words.z >> 24) & 0xf) * 0x204081) & 0x1010101);
-    return Run(corner, !PLAIN & ((words.z >> 31) != 0), words.w, words.y, words.z & 0xffff, select(clip, 0xffffffffu, PLAIN));
+    let continues = select((words.z >> 31) != 0, false, PLAIN);
+    return Run(corner, continues, words.w, words.y, words.z & 0xffff, select(clip, 0xffffffffu, PLAIN));
 }
 
 // The sides of a tile's nth pixel. Neighbours get the side that they share from the same sum.

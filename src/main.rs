@@ -7,5 +7,15 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread has started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
+    // wgpu and egui panic on a failed device, which is then reported as an ordinary error.
+    #[cfg(feature = "gpu")]
+    {
+        let print = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !carom::gpu::is_guarding_failed_device() {
+                print(panic);
+            }
+        }));
+    }
     carom::cli::main()
 }

@@ -1,7 +1,7 @@
 //! Which way to draw a canvas.
 //!
-//! A GPU's rasteriser outruns the CPU's binning, so only a software adapter is ever given tiles unasked. There the
-//! choice comes from a model of both ways, fitted on Mesa's. It looks at the canvas alone and never at a clock, so
+//! A GPU's rasteriser outruns the CPU's binning, so only Mesa's software adapter is ever given tiles unasked. There the
+//! choice comes from a model of both ways. It looks at the canvas alone and never at a clock, so
 //! the same canvas always gives the same bytes.
 
 use super::shapes::Shape;

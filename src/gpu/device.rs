@@ -57,12 +57,28 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<(), Error> {
-        self.guard(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?.map(drop).map_err(Error::device)
+        self.poll(wgpu::PollType::wait_indefinitely())
+    }
+
+    /// Returns the device's failure if it has had one, without waiting. wgpu reports a loss only when it is polled.
+    pub fn check(&self) -> Result<(), Error> {
+        self.poll(wgpu::PollType::Poll)
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<(), Error> {
+        self.guard(|| self.device.poll(how))?.map(drop).map_err(Error::device)
     }
 
     /// Runs `work`, which uses the device. If the device has failed by the end, that is the error, even if it made
-    /// `work` panic, as some calls of wgpu and egui do.
+    /// `work` panic, as some calls of wgpu and egui do. Your panic hook still sees such a panic, and can tell it by
+    /// [`is_guarding_failed_device`](super::is_guarding_failed_device).
     pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
         self.faults.guard(work)
     }
+}
+
+/// Whether this is Mesa's software adapter, which the tile shaders are tuned to. Other software adapters, such as
+/// Windows' WARP, can take many seconds to compile them.
+pub(super) fn is_llvmpipe(adapter: &wgpu::AdapterInfo) -> bool {
+    adapter.name.starts_with("llvmpipe")
 }

@@ -3,11 +3,17 @@
 use super::Error;
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 thread_local! {
     /// The device whose work this thread is guarding.
     static GUARDED: RefCell<Option<Faults>> = const { RefCell::new(None) };
+}
+
+/// Whether this thread is inside [`Gpu::guard`](super::Gpu::guard) for a device that has failed. A panic there becomes
+/// an [`Error`], so a panic hook need not print it.
+pub fn is_guarding_failed_device() -> bool {
+    GUARDED.try_with(|faults| faults.borrow().iter().any(|faults| faults.check().is_err())) == Ok(true)
 }
 
 /// What went wrong, from the least telling to the most: each brings those before it in its wake.
@@ -57,18 +63,8 @@ impl Faults {
     }
 
     /// Runs `work`, and returns the device's failure if it has had one. A panic on a failed device is only a
-    /// symptom, so it is not printed and goes no further. Any other does.
+    /// symptom, so it goes no further. Any other does.
     pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
-        static HOOK: Once = Once::new();
-        HOOK.call_once(|| {
-            let usual = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                let has_failed = |faults: &RefCell<Option<Self>>| faults.borrow().iter().any(|it| it.check().is_err());
-                if GUARDED.try_with(has_failed) != Ok(true) {
-                    usual(info);
-                }
-            }));
-        });
         let outer = GUARDED.replace(Some(self.clone()));
         let outcome = panic::catch_unwind(AssertUnwindSafe(work));
         GUARDED.set(outer);

@@ -19,6 +19,8 @@ mod image;
 mod instanced;
 mod make;
 mod offscreen;
+#[cfg(test)]
+mod portability;
 mod renderer;
 mod shapes;
 mod stopwatch;
@@ -26,6 +28,7 @@ mod tiled;
 
 pub use choice::DrawPath;
 pub use device::Gpu;
+pub use fault::is_guarding_failed_device;
 pub use image::Image;
 pub use offscreen::Offscreen;
 pub use renderer::{Renderer, Stats};

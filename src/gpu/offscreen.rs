@@ -29,11 +29,11 @@ impl Offscreen {
         self
     }
 
-    /// Starts drawing `canvas`. [`Gpu::wait`] waits for the end.
+    /// Starts drawing `canvas`, unless the device has failed. [`Gpu::wait`] waits for the end.
     pub fn draw(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
         let (commands, stats) = self.encode(canvas)?;
-        self.gpu.queue.submit([commands]);
-        Ok(stats)
+        self.gpu.guard(|| self.gpu.queue.submit([commands]))?;
+        self.gpu.check().map(|()| stats)
     }
 
     /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
@@ -51,10 +51,12 @@ impl Offscreen {
         if size.min_element() == 0 || size.max_element() > limit {
             return Err(Error::Size { width: size.x, height: size.y, limit });
         }
-        if size != uvec2(self.texture().width(), self.texture().height()) {
-            self.target = target(&self.gpu, size);
-        }
-        self.renderer.encode_one_of(frames, canvas, &self.target)
+        self.gpu.guard(|| {
+            if size != uvec2(self.target.texture().width(), self.target.texture().height()) {
+                self.target = target(&self.gpu, size);
+            }
+            self.renderer.encode_one_of(frames, canvas, &self.target)
+        })?
     }
 
     /// The texture that holds the last picture.

@@ -1,3 +1,4 @@
+use super::device::is_llvmpipe;
 use super::instanced::Instanced;
 use super::tiled::Tiled;
 use super::{DrawPath, Error, choice};
@@ -21,14 +22,14 @@ pub struct Stats {
 /// Give it a format that is not sRGB, and colours blend as bytes, as they do in browsers. With an
 /// sRGB one, opaque colours come out the same but edges blend in linear light.
 ///
-/// It holds one canvas at a time: submit the commands for one before preparing the next.
+/// Any number of canvases can be encoded, or prepared and recorded, before their commands are submitted.
 #[derive(Debug)]
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
     format: wgpu::TextureFormat,
     path: DrawPath,
-    is_software: bool,
+    is_llvmpipe: bool,
     warm_up: WarmUp,
     instanced: Instanced,
     /// Made when tiles are first wanted. It then holds `None` if the device or the format does not allow them.
@@ -57,9 +58,9 @@ impl Renderer {
     /// A renderer for single-sampled targets of `format`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
         let (instanced, tiled) = (Instanced::new(device, format), None);
-        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let is_llvmpipe = is_llvmpipe(&device.adapter_info());
         let (path, warm_up) = (DrawPath::Auto, WarmUp::AtOnce);
-        Self { device: device.clone(), queue: queue.clone(), format, path, is_software, warm_up, instanced, tiled }
+        Self { device: device.clone(), queue: queue.clone(), format, path, is_llvmpipe, warm_up, instanced, tiled }
     }
 
     /// Sets how [`Self::draw`] and [`Self::encode`] draw from now on.
@@ -128,7 +129,7 @@ impl Renderer {
         }
         let saving = match self.path {
             DrawPath::Tiled => f32::INFINITY,
-            DrawPath::Auto if self.is_software => choice::saving(canvas, frames),
+            DrawPath::Auto if self.is_llvmpipe => choice::saving(canvas, frames),
             DrawPath::Auto | DrawPath::Instanced => return None,
         };
         let tiled = (saving > 0.0)
@@ -150,7 +151,7 @@ impl Renderer {
         Ok(Stats { instances: canvas.list().instances(), draw_calls, tiled: false })
     }
 
-    /// Draws the prepared canvas, by instancing and without its background, into a pass of your own.
+    /// Draws the canvas that was prepared last, by instancing and without its background, into a pass of your own.
     /// The pass has one colour target of the canvas's size, and no depth buffer.
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.instanced.record(pass);

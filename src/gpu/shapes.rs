@@ -40,15 +40,6 @@ impl Shape {
     }
 }
 
-/// Checks that `source` is WGSL that needs no optional capability.
-#[cfg(test)]
-pub fn assert_valid(source: &str) {
-    use wgpu::naga::{front::wgsl, valid};
-    let module = wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let mut validator = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
-    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -19,7 +19,7 @@ impl Overlay {
 
     /// Draws each tree through its camera, over what `pass` has drawn so far to its target of `size` pixels.
     ///
-    /// It sets the pass's pipeline, bind group 0, vertex buffer 0 and scissor. Submit the pass before calling it again.
+    /// It sets the pass's pipeline, bind group 0, vertex buffer 0 and scissor.
     pub fn draw(
         &mut self,
         pass: &mut wgpu::RenderPass<'_>,

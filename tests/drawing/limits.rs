@@ -95,6 +95,16 @@ fn a_destroyed_device_is_an_error_and_so_is_a_call_that_wgpu_refuses() {
 }
 
 #[test]
+fn the_first_draw_on_a_destroyed_device_is_an_error() {
+    for path in [DrawPath::Instanced, DrawPath::Tiled] {
+        let (gpu, canvas) = (Gpu::headless().unwrap(), Canvas::new(uvec2(8, 8), WHITE));
+        let mut offscreen = Offscreen::new(&gpu).with_path(path);
+        gpu.device.destroy();
+        assert!(matches!(offscreen.draw(&canvas), Err(Error::Lost)));
+    }
+}
+
+#[test]
 #[should_panic = "a fault of our own"]
 fn a_panic_on_a_sound_device_is_not_hidden() {
     GPU.guard(|| panic!("a fault of our own")).ok();

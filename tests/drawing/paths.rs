@@ -185,3 +185,29 @@ fn every_view_comes_out_alike() {
         both_ways(&canvas);
     }
 }
+
+#[test]
+fn canvases_that_are_encoded_before_one_submit_each_keep_their_own_picture() {
+    let (format, mut random) = (wgpu::TextureFormat::Bgra8Unorm, seeded());
+    let canvases = [40, 64, 24].map(|side| {
+        let mut canvas = Canvas::new(UVec2::splat(side), Colour::hex(random.random()));
+        canvas.disc(random_point(&mut random, 5.0, 20.0), 6.0, WHITE);
+        let matrix = DMat3::from_scale_angle_translation(dvec2(9.0, 9.0), 0.0, random_point(&mut random, 5.0, 20.0));
+        canvas.polygon(&star(&mut random, side), matrix, Colour::hex(random.random()));
+        canvas
+    });
+    for (way, path) in [DrawPath::Instanced, DrawPath::Tiled].into_iter().enumerate() {
+        let mut renderer = Renderer::new(&GPU.device, &GPU.queue, format);
+        renderer.set_path(path);
+        // The second round reuses the first one's buffers.
+        for _ in 0..2 {
+            let targets = canvases.each_ref().map(|canvas| target(canvas.size(), format, Renderer::TARGET_USAGES));
+            let pairs = || canvases.iter().zip(&targets);
+            GPU.queue
+                .submit(Vec::from_iter(pairs().map(|(canvas, target)| renderer.encode(canvas, target).unwrap().0)));
+            for (canvas, target) in pairs() {
+                assert!(Image::read(&GPU, target.texture()).unwrap() == both_ways(canvas)[way], "{path:?}");
+            }
+        }
+    }
+}

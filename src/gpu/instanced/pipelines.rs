@@ -1,8 +1,8 @@
 //! A render pipeline for each kind of instance.
 
 use crate::canvas::list::Kind;
-use crate::gpu::make;
 use crate::gpu::shapes::{PRELUDE, Shape, shader};
+use crate::gpu::{device::is_llvmpipe, make};
 use wgpu::VertexFormat;
 
 /// What draws one kind.
@@ -45,8 +45,7 @@ impl Pipeline {
         let module = device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source) });
         let layout = make::pipeline_layout(device, bindings);
-        let mut constants = vec![("SRGB_TARGET", format.is_srgb().into())];
-        constants.extend((kind == Kind::Polygon).then_some(("LONG_CHAINS", 0.0)));
+        let constants = constants(kind, format);
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let instances = wgpu::VertexBufferLayout {
             array_stride: kind.stride() as u64,
@@ -83,6 +82,12 @@ impl Pipeline {
     }
 }
 
+/// The values of the shader's overrides.
+fn constants(kind: Kind, format: wgpu::TextureFormat) -> Vec<(&'static str, f64)> {
+    let long_chains = (kind == Kind::Polygon).then_some(("LONG_CHAINS", 0.0));
+    long_chains.into_iter().chain([("SRGB_TARGET", format.is_srgb().into())]).collect()
+}
+
 fn source(kind: Kind) -> String {
     [PRELUDE, Shape::of(kind).text, shader!("instanced")].concat()
 }
@@ -90,7 +95,7 @@ fn source(kind: Kind) -> String {
 /// Mesa's software adapter fills an upright rectangle much faster than two triangles, but only if
 /// no input is flat (and the target is BGRA). It interpolates equal values exactly, so nothing else changes.
 fn for_adapter(source: String, adapter: &wgpu::AdapterInfo) -> String {
-    if adapter.backend == wgpu::Backend::Vulkan && adapter.name.starts_with("llvmpipe") {
+    if adapter.backend == wgpu::Backend::Vulkan && is_llvmpipe(adapter) {
         source.replace("@interpolate(flat, either)", "@interpolate(linear)")
     } else {
         source
@@ -108,6 +113,9 @@ fn attributes(fields: &[VertexFormat]) -> Vec<wgpu::VertexAttribute> {
 }
 
 #[test]
-fn every_shader_is_valid() {
-    Kind::ALL.into_iter().for_each(|kind| crate::gpu::shapes::assert_valid(&source(kind)));
+fn every_shader_translates_for_every_backend() {
+    for kind in Kind::ALL {
+        let constants = constants(kind, wgpu::TextureFormat::Bgra8UnormSrgb);
+        crate::gpu::portability::assert_portable(&source(kind), &["vertex", "fragment"], &constants);
+    }
 }

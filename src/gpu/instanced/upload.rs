@@ -1,8 +1,10 @@
 //! The GPU's copy of a draw list. It grows to the largest frame so far, and is then reused.
 
+use crate::canvas::Canvas;
 use crate::canvas::list::{Batch, DrawList};
 use crate::gpu::{Error, make};
-use std::ops::Range;
+use glam::UVec2;
+use std::{ops::Range, sync::Arc};
 
 /// The largest instance buffer, even where the adapter allows more. Drivers find room for several
 /// of these more easily than for one vast buffer.
@@ -10,6 +12,71 @@ const MAX_BUFFER_BYTES: u64 = 1 << 28;
 
 /// The points in a row of their texture, as `instanced.wgsl` reads it. Every adapter allows this width.
 const ROW: usize = 2048;
+
+/// All that the GPU holds of one canvas.
+#[derive(Debug)]
+pub struct Upload {
+    pub size: UVec2,
+    pub instances: Instances,
+    picture: wgpu::Buffer,
+    points: Points,
+    bindings: wgpu::BindGroup,
+    /// Each pass that reads the buffers holds a clone, until it has run or is dropped.
+    readers: Arc<()>,
+}
+
+impl Upload {
+    pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> Self {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let (picture, points) = (make::buffer(device, size_of::<[f32; 4]>() as u64, usage), Points::new(device, 0));
+        let bindings = bind_group(device, layout, &picture, &points);
+        Self { size: UVec2::ZERO, instances: Instances::default(), picture, points, bindings, readers: Arc::default() }
+    }
+
+    /// Replaces what it holds with `canvas`.
+    pub fn write(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        layout: &wgpu::BindGroupLayout,
+        canvas: &Canvas,
+    ) -> Result<(), Error> {
+        let list = canvas.list();
+        self.instances.draws.clear();
+        if list.points().len() > self.points.capacity() {
+            self.points = Points::new(device, list.points().len());
+            self.bindings = bind_group(device, layout, &self.picture, &self.points);
+        }
+        self.points.upload(queue, list.points())?;
+        if self.size != canvas.size() {
+            self.size = canvas.size();
+            queue.write_buffer(&self.picture, 0, bytemuck::bytes_of(&self.size.as_vec2().to_array()));
+        }
+        self.instances.upload(device, queue, list);
+        Ok(())
+    }
+
+    /// Sets its bind group on `pass`, and counts as in use until that has run.
+    pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_bind_group(0, &self.bindings, &[]);
+        let reader = self.readers.clone();
+        pass.on_submitted_work_done(move || drop(reader));
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        Arc::strong_count(&self.readers) > 1
+    }
+}
+
+fn bind_group(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    picture: &wgpu::Buffer,
+    points: &Points,
+) -> wgpu::BindGroup {
+    let points = points.texture.create_view(&Default::default());
+    make::bind_group(device, layout, [picture.as_entire_binding(), wgpu::BindingResource::TextureView(&points)])
+}
 
 /// One draw call: a batch, or the part of it that lies in one buffer. Its `bytes` count from that buffer's start.
 #[derive(Debug)]
@@ -26,9 +93,8 @@ pub struct Instances {
 }
 
 impl Instances {
-    pub fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, list: &DrawList) {
+    fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, list: &DrawList) {
         let capacity = device.limits().max_buffer_size.min(MAX_BUFFER_BYTES) as usize;
-        self.draws.clear();
         // The buffer being filled, and the part of the list that it holds.
         let (mut buffer, mut held): (usize, Range<usize>) = (0, 0..0);
         for batch in list.batches() {
@@ -58,8 +124,8 @@ impl Instances {
 
 /// The polygons' points, in a texture.
 #[derive(Debug)]
-pub struct Points {
-    pub texture: wgpu::Texture,
+struct Points {
+    texture: wgpu::Texture,
 }
 
 impl Points {

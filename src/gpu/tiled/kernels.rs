@@ -117,6 +117,15 @@ impl Kernel {
         names.iter().fold(self.draw(), |text, name| text.replace(name, &format!("{name}{self:?}")))
     }
 
+    fn entry_point(self) -> &'static str {
+        if self == Self::Fill { "fill_runs" } else { "draw_runs" }
+    }
+
+    /// The values of the shader's overrides.
+    fn constants(self, is_bgra: bool, is_plain: bool) -> Vec<(&'static str, f64)> {
+        self.recipe().1.into_iter().chain([("BGRA", is_bgra.into()), ("PLAIN", is_plain.into())]).collect()
+    }
+
     pub fn compile(
         self,
         device: &wgpu::Device,
@@ -125,13 +134,12 @@ impl Kernel {
         is_plain: bool,
     ) -> wgpu::ComputePipeline {
         let (label, source) = (Some("carom tiles"), wgpu::ShaderSource::Wgsl(self.source().into()));
-        let constants =
-            Vec::from_iter(self.recipe().1.into_iter().chain([("BGRA", is_bgra.into()), ("PLAIN", is_plain.into())]));
+        let constants = self.constants(is_bgra, is_plain);
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&make::pipeline_layout(device, bindings)),
             module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-            entry_point: Some(if self == Self::Fill { "fill_runs" } else { "draw_runs" }),
+            entry_point: Some(self.entry_point()),
             compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
             cache: None,
         })
@@ -169,9 +177,12 @@ fn instance_at(fields: &[VertexFormat]) -> String {
 }
 
 #[test]
-fn every_shader_is_valid() {
+fn every_shader_translates_for_every_backend() {
     for (index, kernel) in Kernel::ALL.into_iter().enumerate() {
         assert_eq!(kernel as usize, index);
-        crate::gpu::shapes::assert_valid(&kernel.source());
+        for is_plain in [false, true] {
+            let constants = kernel.constants(true, is_plain);
+            crate::gpu::portability::assert_portable(&kernel.source(), &[kernel.entry_point()], &constants);
+        }
     }
 }

@@ -50,7 +50,6 @@ pub struct Tiled {
     bins: Bins,
     belt: wgpu::util::StagingBelt,
     uniforms: Vec<Uniform>,
-    uniform_buffer: wgpu::Buffer,
     records: Sheet,
     entries: Sheet,
     sketch: Sketch,
@@ -66,19 +65,18 @@ impl Tiled {
             && limits.max_storage_buffers_per_shader_stage >= 1
             && limits.max_buffer_size >= LEAST_BUFFER
             && limits.max_texture_dimension_2d >= ROW;
-        (is_able && matches!(format, Bgra8Unorm | Rgba8Unorm) && compiles_kernels(device)).then(|| Self {
+        let (is_bgra, layout) = (is_able && matches!(format, Bgra8Unorm | Rgba8Unorm))
+            .then(|| (format == Bgra8Unorm, bind_group_layout(device)))?;
+        // OpenGL 3.3 with extensions has the limits for compute shaders, but not the language.
+        let fill = unless_refused(device, || Kernel::Fill.compile(device, &layout, is_bgra, true))?;
+        Some(Self {
             device: device.clone(),
-            is_bgra: format == Bgra8Unorm,
-            layout: bind_group_layout(device),
-            pipelines: Default::default(),
+            is_bgra,
+            layout,
+            pipelines: HashMap::from([((Kernel::Fill, true), fill)]),
             bins: Bins::default(),
             belt: wgpu::util::StagingBelt::new(device.clone(), 0),
             uniforms: Vec::new(),
-            uniform_buffer: make::buffer(
-                device,
-                size_of::<Uniform>() as u64,
-                wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            ),
             records: Sheet::new(device, ROW, 1, Rgba32Uint),
             entries: Sheet::new(device, ROW, 1, R32Uint),
             sketch: Sketch::new(device),
@@ -140,11 +138,12 @@ impl Tiled {
             uniform
         }));
         let bytes: &[u8] = bytemuck::cast_slice(&self.uniforms);
-        make::room(&self.device, &mut self.uniform_buffer, bytes.len().next_power_of_two() as u64);
-        queue.write_buffer(&self.uniform_buffer, 0, bytes);
+        // A new buffer, because commands that were encoded earlier and not yet submitted still read the last one.
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let buffer = &make::buffer(&self.device, bytes.len().max(size_of::<Uniform>()) as u64, usage);
+        queue.write_buffer(buffer, 0, bytes);
 
-        let uniform =
-            Buffer(wgpu::BufferBinding { buffer: &self.uniform_buffer, offset: 0, size: wgpu::BufferSize::new(16) });
+        let uniform = Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(16) });
         let [records, entries, below] =
             [&self.records, &self.entries, &self.sketch.below].map(|sheet| TextureView(&sheet.view));
         let resources = [uniform, records, entries, below, self.sketch.drawn.as_entire_binding()];
@@ -164,11 +163,11 @@ impl Tiled {
     }
 }
 
-/// OpenGL 3.3 with extensions has the limits for compute shaders, but not the language.
-fn compiles_kernels(device: &wgpu::Device) -> bool {
+/// What `create` makes, or `None` if wgpu reports an error on the way.
+fn unless_refused<T>(device: &wgpu::Device, create: impl FnOnce() -> T) -> Option<T> {
     let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|it| device.push_error_scope(it));
-    Kernel::Fill.compile(device, &bind_group_layout(device), false, false);
-    scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count() == 0
+    let created = create();
+    (scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count() == 0).then_some(created)
 }
 
 fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {

@@ -49,6 +49,8 @@ impl Sketch {
         self.size = size;
         make::room(device, &mut self.drawn, Self::bytes(size));
         if std::mem::replace(&mut self.background, background) != background {
+            // Commands that were encoded earlier and not yet submitted still read the old one.
+            self.swatch = make::buffer(device, self.swatch.size(), self.swatch.usage());
             queue.write_buffer(&self.swatch, 0, bytemuck::cast_slice(&vec![background; SWATCH]));
         }
         for start in (0..Self::bytes(size)).step_by(4 * SWATCH) {
