@@ -2,6 +2,8 @@
 
 #[path = "common/allocations.rs"]
 mod allocations;
+#[path = "physics_stress/jams.rs"]
+mod jams;
 
 use carom::glam::{DVec2, DVec3, dvec2};
 use carom::physics::{Ball, Cloth, Crowd, EventKind, Impact, Impacts, Laws, Pockets, World, WorldBuilder};
@@ -121,16 +123,6 @@ fn an_inelastic_crowd_does_not_collapse() {
         let builder = WorldBuilder::new(crowd.table().size()).impacts(Impacts { ball: impact, cushion: impact });
         let world = watch(builder.balls(crowd.balls()).build().unwrap(), 0.5, 60, 3_000_000);
         assert!(world.time() == 30.0 && world.energy() < 0.01 * crowd.energy());
-    }
-}
-
-#[test]
-fn balls_wedged_from_wall_to_wall_move_only_as_they_can() {
-    for count in [1, 4] {
-        let balls = (0..count).map(|place| Ball::at(dvec2(10.0 + 20.0 * f64::from(place), 100.0)));
-        let mut world = WorldBuilder::new(dvec2(20.0 * f64::from(count), 600.0)).balls(balls).build().unwrap();
-        world.set_velocity(0, dvec2(30.0, 4.0)).unwrap();
-        assert!(watch(world, 1.0, 5, 1_000_000).ball(0).position.y > 119.9);
     }
 }
 

@@ -140,6 +140,32 @@ fn a_rest_that_is_out_of_reach_is_an_error_and_one_in_a_pocket_is_not() {
 }
 
 #[test]
+fn balls_that_jam_in_a_channel_come_to_rest_apart() {
+    let folder = Folder::with_config(&serde_json::from_str(include_str!("cases/pool/jam.json")).unwrap());
+    for (arguments, at_rest) in [("simulate --seconds 0.003", false), ("simulate", true)] {
+        let end = folder.json(arguments);
+        let impacts = ["balls", "cushions"].map(|kind| end["collisions"][kind].as_u64().unwrap());
+        assert!(end["at_rest"] == at_rest && impacts[0] + impacts[1] < 100_000, "{end}");
+        let centre = |ball: &Value| ["x", "y"].map(|axis| ball["position"][axis].as_f64().unwrap() / 0.028575);
+        let centres: Vec<_> = end["balls"].as_array().unwrap().iter().map(centre).collect();
+        for (index, [x, y]) in centres.iter().enumerate() {
+            assert!((x - 4.0).abs() < 3.0 + 1e-11 && (y - 2.0).abs() < 1.0 + 1e-11, "{end}");
+            assert!(centres[..index].iter().all(|other| (other[0] - x).hypot(other[1] - y) > 2.0 - 1e-11), "{end}");
+        }
+    }
+}
+
+#[test]
+fn a_light_ball_by_a_cushion_turns_a_heavy_one_back_in_pi_million_impacts() {
+    let light = json!({"position": {"x": 10.01, "y": 150}, "mass": 1, "radius": 10});
+    let heavy = json!({"position": {"x": 100, "y": 150}, "velocity": {"x": -1}, "mass": 1e12, "radius": 10});
+    let table = json!({"size": {"x": 600, "y": 300}, "friction": 0, "pockets": []});
+    let end = Folder::with_config(&json!({"table": table, "balls": [light, heavy]})).json("simulate --seconds 200");
+    assert_eq!(end["collisions"], json!({"balls": 1_570_796, "cushions": 1_570_796}));
+    assert!((end["balls"][1]["velocity"]["x"].as_f64().unwrap() - 1.0).abs() < 1e-9);
+}
+
+#[test]
 fn the_benchmark_prints_the_keys_that_scripts_read() {
     let folder = Folder::with_config(&one_ball(0.0));
     for (arguments, balls) in [("config.json", 1), ("--workload 10k-0.3", 10_000)] {

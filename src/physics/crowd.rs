@@ -8,7 +8,7 @@ use std::f64::consts::{PI, TAU};
 /// The radius of balls that have room for it, unless another is asked for.
 const USUAL_RADIUS: f64 = 30.0;
 
-/// Each ball gets this share of its radius to move in, since a row that touches from wall to wall is wedged.
+/// Each ball gets this share of its radius to move in, since a row that touches from wall to wall is jammed.
 const PLAY: f64 = 1e-3;
 
 /// A square box of frictionless, elastic balls at random places and speeds.

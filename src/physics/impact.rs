@@ -8,19 +8,16 @@ const NOSE_HEIGHT: f64 = 0.27;
 
 /// How an impact is to end.
 #[derive(Clone, Copy)]
-pub enum Rebound {
-    /// With these losses, and parting no slower than the speed given, which the balls' own energy pays for.
-    Part(Impact, f64),
-    /// With no motion left along the normal, and no spin: the balls are wedged, and could only rattle for ever.
-    Wedge,
+pub struct Rebound {
+    pub impact: Impact,
+    /// The balls part no slower than this, and their own energy pays for it.
+    pub least_speed: f64,
 }
 
 /// Resolves an impact of two balls. `normal` points from `a` to `b`, and has length 1 but for rounding.
 #[inline(always)]
 pub fn between_balls(a: &mut Ball, b: &mut Ball, normal: DVec2, rebound: Rebound) {
-    let Rebound::Part(impact, least_speed) = rebound else {
-        return [a, b].into_iter().for_each(|ball| wedge(ball, normal));
-    };
+    let Rebound { impact, least_speed } = rebound;
     let before = [*a, *b];
     // Dividing by the length keeps an elastic impact's energy free of any bias in it.
     let approach = (a.velocity - b.velocity).dot(normal) / normal.length_squared();
@@ -46,7 +43,7 @@ pub fn between_balls(a: &mut Ball, b: &mut Ball, normal: DVec2, rebound: Rebound
 /// This follows Han (2005): one impulse at the nose, above the ball's centre, whose friction either stops the slip
 /// there or slides throughout. Here the slate holds the ball down, so restitution is that of the horizontal speed.
 pub fn with_cushion(ball: &mut Ball, normal: DVec2, rebound: Rebound) {
-    let Rebound::Part(impact, least_speed) = rebound else { return wedge(ball, normal) };
+    let Rebound { impact, least_speed } = rebound;
     let before = *ball;
     let approach = ball.velocity.dot(normal) / normal.length_squared();
     let parting = (impact.restitution * approach).max(least_speed).max(-approach);
@@ -94,9 +91,4 @@ fn repay<const N: usize>(energy: f64, balls: [&mut Ball; N]) {
             ball.spin *= share;
         }
     }
-}
-
-fn wedge(ball: &mut Ball, normal: DVec2) {
-    ball.velocity = ball.velocity.reject_from(normal);
-    ball.spin = DVec3::ZERO;
 }

@@ -1,42 +1,77 @@
 use super::World;
 
-/// The work between two looks at the energy, in impacts: this much, and some more for each ball.
-const STRETCH: u64 = 1_000_000;
-const STRETCH_PER_BALL: u64 = 10;
+/// The work between two samples of the balls, in impacts: this much, and some more for each ball.
+const SAMPLE_WORK: u64 = 500_000;
+const SAMPLE_WORK_PER_BALL: u64 = 5;
 
 /// What a step counts for. Steps with no impact can go on without end too, as while a ball spins on the spot.
 const STEP: u64 = 16;
 
-/// The share of the energy that a stretch must take. At that rate, halving it takes 700 million impacts.
-const LEAST_LOSS: f64 = 1e-3;
+/// A trial lasts until the first sample at which the balls have travelled this many mean spacings. A burst of impacts
+/// takes next to no time, in which friction takes next to no energy, so it says nothing of when they will rest.
+const TRIAL_TRAVEL: f64 = 4.0;
+
+/// The share of the energy that a trial must take. At that rate, halving it takes 700 million impacts or more.
+const LEAST_LOSS: f64 = 5e-4;
+
+/// How many trials in a row must fail. The work of one alone may be a burst that never comes again.
+const FAILURES: u32 = 2;
 
 /// The balls lose their energy so slowly that waiting for their rest is hopeless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the balls slow down so little that they would take billions of impacts or steps to come to rest")]
 pub struct Restless;
 
-/// Watches a run to rest, and tells when to give it up. It counts work and not time, so any machine does the same.
+/// Watches a run to rest, and tells when to give it up: when the balls keep crossing the table and lose almost no
+/// energy. It counts work and not time, so any machine does the same.
 #[derive(Clone, Debug)]
 pub struct Patience {
     steps: u64,
-    /// The work and the energy at the last look.
-    looked: (u64, f64),
+    last: Sample,
+    /// The energy when this trial began, and how far the balls have travelled since.
+    trial_energy: f64,
+    travel: f64,
+    failures: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Sample {
+    work: u64,
+    time: f64,
+    energy: f64,
+    /// The balls' mean speed, spin included, weighted by their energy.
+    speed: f64,
+}
+
+impl Sample {
+    fn of(world: &World, work: u64) -> Self {
+        let energy = world.energy();
+        let weighted: f64 = world.balls().map(|ball| ball.energy() * (2.0 * ball.energy() / ball.mass).sqrt()).sum();
+        Self { work, time: world.time(), energy, speed: if energy > 0.0 { weighted / energy } else { 0.0 } }
+    }
 }
 
 impl Patience {
     /// Starts to watch `world`.
     pub fn new(world: &World) -> Self {
-        Self { steps: 0, looked: (world.collisions().total(), world.energy()) }
+        let last = Sample::of(world, world.collisions().total());
+        Self { steps: 0, last, trial_energy: last.energy, travel: 0.0, failures: 0 }
     }
 
     /// Takes in one [`World::step_towards`].
     pub fn check(&mut self, world: &World) -> Result<(), Restless> {
         self.steps += 1;
-        let work = world.collisions().total() + STEP * self.steps;
-        if work - self.looked.0 < STRETCH + STRETCH_PER_BALL * world.balls().len() as u64 {
+        let (work, count) = (world.collisions().total() + STEP * self.steps, world.balls().len());
+        if work - self.last.work < SAMPLE_WORK + SAMPLE_WORK_PER_BALL * count as u64 {
             return Ok(());
         }
-        let (_, before) = std::mem::replace(&mut self.looked, (work, world.energy()));
-        if self.looked.1 < (1.0 - LEAST_LOSS) * before { Ok(()) } else { Err(Restless) }
+        let before = std::mem::replace(&mut self.last, Sample::of(world, work));
+        self.travel += before.speed.min(self.last.speed) * (self.last.time - before.time);
+        if self.travel >= TRIAL_TRAVEL * (world.table().size().element_product() / count as f64).sqrt() {
+            let has_failed = self.last.energy >= (1.0 - LEAST_LOSS) * self.trial_energy;
+            self.failures = if has_failed { self.failures + 1 } else { 0 };
+            (self.trial_energy, self.travel) = (self.last.energy, 0.0);
+        }
+        if self.failures < FAILURES { Ok(()) } else { Err(Restless) }
     }
 }

@@ -74,6 +74,11 @@ impl Face {
         -self.normal.perp()
     }
 
+    /// Whether `point` is abreast of it, and not past an end.
+    pub fn spans(&self, point: DVec2) -> bool {
+        (0.0..=self.length).contains(&self.along().dot(point - self.start))
+    }
+
     /// Where it ends.
     pub fn end(&self) -> DVec2 {
         self.start + self.along() * self.length

@@ -4,9 +4,11 @@
 //! index. The rest of this module only finds those events fast. Time is cut into windows ([`plan`]), in each of which
 //! a [`grid`] and a [`sieve`] propose the pairs that may touch, and a [`queue`] orders their events. A large table is
 //! also cut into [`band`]s that run on their own threads, and are checked against each other at each [`seam`].
+//! The one event that involves more than two balls is a [`jam`].
 
 mod band;
 mod grid;
+mod jam;
 mod plan;
 mod queue;
 mod rules;
@@ -15,10 +17,11 @@ mod sieve;
 #[cfg(test)]
 mod tests;
 
-use super::model::{Body, Model, State};
+use super::model::{Body, Burst, Model, State};
 use super::{Ball, Collisions, Event, EventKind, Impacts, Table};
 use band::{Band, Halt};
 use glam::DVec2;
+use jam::JamResolver;
 use plan::{Planner, Window};
 use rayon::prelude::*;
 use rules::Rules;
@@ -58,15 +61,16 @@ pub struct Engine<M: Model> {
     /// The window that the bands are working on, if there is one.
     window: Option<Window>,
     bands: Vec<Band<M>>,
+    jams: JamResolver,
 }
 
 impl<M: Model> Engine<M> {
     pub fn new(model: M, table: Arc<Table>, impacts: Impacts, balls: &[Ball]) -> Self {
         let bodies: Vec<_> = balls.iter().map(|ball| Body::new(&model, ball)).collect();
-        let rules = Rules { model, slack: table.slack(), table, impacts, restart: 0.0 };
+        let rules = Rules::new(model, table, impacts, balls.len());
         let (progress, planner) = (Progress::default(), Planner::new(&rules, &bodies));
-        let mut engine =
-            Self { progress, rules, bodies, started: 0.0, now: 0.0, planner, window: None, bands: Vec::new() };
+        let (bands, jams) = (Vec::new(), JamResolver::default());
+        let mut engine = Self { progress, rules, bodies, started: 0.0, now: 0.0, planner, window: None, bands, jams };
         engine.take_stock();
         engine
     }
@@ -76,7 +80,8 @@ impl<M: Model> Engine<M> {
         let mut bodies = std::mem::take(&mut self.bodies);
         bodies.clone_from(&other.bodies);
         let (progress, rules, planner) = (other.progress.clone(), other.rules.clone(), other.planner.clone());
-        *self = Self { progress, rules, bodies, planner, window: None, bands: Vec::new(), ..*other };
+        let (bands, jams) = (Vec::new(), JamResolver::default());
+        *self = Self { progress, rules, bodies, planner, window: None, bands, jams, ..*other };
     }
 
     pub fn len(&self) -> usize {
@@ -114,7 +119,7 @@ impl<M: Model> Engine<M> {
         };
         self.now = match halt {
             Halt::Reached => goal.min(end),
-            Halt::Paused(time) | Halt::Calm(time) => time,
+            Halt::Paused(time) | Halt::Calm(time) | Halt::Burst(time, _) => time,
         };
         let arrived = halt == Halt::Reached && goal < end;
         let second = self.started + model.seconds(self.now);
@@ -123,13 +128,31 @@ impl<M: Model> Engine<M> {
         if expired && bands > 1 {
             self.planner.note_agreement();
         }
-        if matches!(halt, Halt::Calm(_)) || expired && end == self.rules.restart {
+        if let Halt::Burst(_, ball) = halt {
+            self.resolve_burst(ball, second);
+        } else if matches!(halt, Halt::Calm(_)) || expired && end == self.rules.restart {
             self.restart_clock(second);
             self.take_stock();
         } else if expired || self.bands[0].is_full() {
             self.window = None;
         }
         arrived
+    }
+
+    /// Resolves the cluster of `ball` if it is jammed at the present moment, which is `second`. If not, no motion changes.
+    fn resolve_burst(&mut self, ball: usize, second: f64) {
+        // Every count starts again, or a crowd of rattling balls would each ask for the same test.
+        self.bodies.iter_mut().for_each(|body| body.burst = Burst::after_jams(body.burst.jams()));
+        self.window = None;
+        if self.jams.detect(&self.rules, &self.bodies, ball, self.now) {
+            self.restart_clock(second);
+            self.jams.resolve(&self.rules.model, &mut self.bodies, |ball, &Ball { position, .. }| {
+                if let Some(log) = &mut self.progress.log {
+                    log.push(Event { time: second, ball, position, kind: EventKind::Stop });
+                }
+            });
+            self.take_stock();
+        }
     }
 
     /// The window that is open, or a new one.

@@ -3,7 +3,7 @@
 use crate::geom::Rect;
 use crate::physics::contact::Path;
 use crate::physics::impact::{self, Rebound};
-use crate::physics::model::{Body, Model};
+use crate::physics::model::{Body, Burst, Model};
 use crate::physics::table::Fixture;
 use crate::physics::{EventKind, Impact, Impacts, Table};
 use std::sync::Arc;
@@ -15,7 +15,10 @@ const RATTLE_GAP: f64 = 1e-3;
 const RATTLE_LIMIT: u8 = 32;
 
 /// A ball has no room at all if the gaps that it closes are under this many radii.
-const WEDGE_GAP: f64 = 1e-9;
+pub const JAM_GAP: f64 = 1e-9;
+
+/// A burst is tested for a jam after this many impacts, and one more for each ball, since a test visits them all.
+const BURST_LIMIT: usize = 1000;
 
 /// All that decides a body's events.
 #[derive(Clone, Debug)]
@@ -27,9 +30,22 @@ pub struct Rules<M> {
     pub slack: f64,
     /// When the clock starts again. Nothing is predicted beyond.
     pub restart: f64,
+    /// An impact extends a burst if the gap that it closed was under this many radii.
+    pub burst_gap: f64,
+    /// The impacts of one ball after which a burst is tested for a jam.
+    pub burst_limit: usize,
 }
 
 impl<M: Model> Rules<M> {
+    /// The rules for a world of `count` balls.
+    pub fn new(model: M, table: Arc<Table>, impacts: Impacts, count: usize) -> Self {
+        // A rattle is kept elastic, so in a confined space it would outlast the losses that should have ended it.
+        let is_lossy = M::CURVES || impacts.ball.restitution < 1.0 || impacts.cushion.restitution < 1.0;
+        let burst_gap = if is_lossy { RATTLE_GAP } else { JAM_GAP };
+        let burst_limit = (BURST_LIMIT + count).min(Burst::MOST_IMPACTS - BURST_LIMIT);
+        Self { model, slack: table.slack(), table, impacts, restart: 0.0, burst_gap, burst_limit }
+    }
+
     /// When `a` and `b` collide, if that is by `horizon`. The horizon only saves work, and never alters the time.
     #[inline(always)]
     pub fn collision_time(&self, a: &Body<M>, b: &Body<M>, horizon: f64) -> Option<f64> {
@@ -124,21 +140,19 @@ impl<M: Model> Rules<M> {
     #[inline]
     fn rebound<const N: usize>(&self, impact: Impact, speed: f64, time: f64, bodies: [&mut Body<M>; N]) -> Rebound {
         // Touching with no closing speed, a ball can only be pressed there by its spin.
-        let (mut rattling, mut wedged, mut radius) = (speed <= 0.0, false, f64::INFINITY);
+        let (mut rattling, mut radius) = (speed <= 0.0, f64::INFINITY);
         for body in bodies {
             let gap = speed * (time - body.since);
             body.rattle = if gap < RATTLE_GAP * body.radius { body.rattle.saturating_add(1) } else { body.rattle / 2 };
-            body.wedged = if gap < WEDGE_GAP * body.radius + self.slack { body.wedged.saturating_add(1) } else { 0 };
+            let has_room = gap >= self.burst_gap * body.radius + self.slack;
+            body.burst = if has_room { Burst::default() } else { body.burst.extended() };
             rattling |= body.rattle > RATTLE_LIMIT;
-            wedged |= body.wedged == u16::MAX;
             radius = radius.min(body.radius);
         }
         // Telling the compiler that plain balls have no friction takes that code out of their loop.
         let friction = if M::CURVES { impact.friction } else { 0.0 };
-        match (wedged, rattling) {
-            (true, _) => Rebound::Wedge,
-            (_, true) => Rebound::Part(Impact { restitution: 1.0, friction }, self.model.least_parting_speed(radius)),
-            _ => Rebound::Part(Impact { friction, ..impact }, 0.0),
-        }
+        let (restitution, least_speed) =
+            if rattling { (1.0, self.model.least_parting_speed(radius)) } else { (impact.restitution, 0.0) };
+        Rebound { impact: Impact { restitution, friction }, least_speed }
     }
 }

@@ -76,6 +76,37 @@ pub enum State {
     Pocketed,
 }
 
+/// What a ball has been through since it last had room to move: its impacts, and above those bits, its resolved jams.
+/// They share 16 bits so that a body still fits a cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Burst(u16);
+
+impl Burst {
+    const IMPACT_BITS: u32 = 14;
+    pub const MOST_IMPACTS: usize = (1 << Self::IMPACT_BITS) - 1;
+    pub const MOST_JAMS: usize = u16::MAX as usize >> Self::IMPACT_BITS;
+
+    /// A burst with no impacts yet. The count of `jams` saturates.
+    pub fn after_jams(jams: usize) -> Self {
+        Self((jams.min(Self::MOST_JAMS) as u16) << Self::IMPACT_BITS)
+    }
+
+    /// The burst one impact later. The engine starts the count again before it can overflow.
+    #[inline]
+    pub fn extended(self) -> Self {
+        Self(self.0.wrapping_add(1))
+    }
+
+    #[inline]
+    pub fn impacts(self) -> usize {
+        usize::from(self.0) & Self::MOST_IMPACTS
+    }
+
+    pub fn jams(self) -> usize {
+        usize::from(self.0 >> Self::IMPACT_BITS)
+    }
+}
+
 /// A ball as of its last event. Under the plain model it fills one cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
@@ -87,8 +118,7 @@ pub struct Body<M: Model> {
     pub mass: f64,
     /// Counts its events, so that a prediction made before the last can be told to be stale.
     pub stamp: u32,
-    /// How many impacts in a row it has had with no room to move in.
-    pub wedged: u16,
+    pub burst: Burst,
     /// Rises with each impact that follows hard on the last, and falls with the others.
     pub rattle: u8,
     pub state: State,
@@ -101,7 +131,7 @@ impl<M: Model> Body<M> {
         let Ball { position, velocity, radius, mass, .. } = *ball;
         let (state, extra) = (State::Calm, M::Extra::default());
         let mut body =
-            Self { position, velocity, since: 0.0, radius, mass, stamp: 0, wedged: 0, rattle: 0, state, extra };
+            Self { position, velocity, since: 0.0, radius, mass, stamp: 0, burst: Burst::default(), rattle: 0, state, extra };
         body.set(model, ball, 0.0);
         body
     }

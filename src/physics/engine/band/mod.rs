@@ -30,6 +30,8 @@ pub enum Halt {
     Paused(f64),
     /// None of its balls has been lively since this time.
     Calm(f64),
+    /// At this time, the ball of this index in the world is in a burst long enough to be a jam.
+    Burst(f64, usize),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -173,6 +175,10 @@ impl<M: Model> Band<M> {
             self.predict(simd, rules, slot, meeting.ball(), now);
             if self.lively == 0 {
                 return Halt::Calm(now);
+            }
+            let is_long = |slot: usize| self.bodies[slot].burst.impacts() >= rules.burst_limit;
+            if is_long(slot) || meeting.ball().is_some_and(is_long) {
+                return Halt::Burst(now, self.seats[slot].id as usize);
             }
             if self.is_full() || self.strip.breached {
                 break;
