@@ -105,7 +105,7 @@ fn a_bad_map_is_refused_at_its_line_with_its_cause() {
         ("1 0 0 1", 1, "ends before YMAX"),
         ("0,,0,9,9,1,1\n1 1 1 2 2", 1, "a field is empty"),
         ("0 1,2 3,4 5,6 7,8 1\n1 1 1 2 2", 1, "decimal mark or a separator"),
-        ("1\t0\t0\t1,234\t5", 1, "decimal mark or a separator"),
+        ("1\t0\t0\t1,234\t5", 1, "decimal mark or a thousands mark"),
         ("0 0 0 9 9 -1", 1, "CHILD must be a box's number"),
         ("1 0 0 1 1\n0 0 0 9 9 0 4294967295", 2, "does not exist"),
         ("1 0 0 1 1\n0 0 0 9 9 2\n0 0 0 9 9 3\n0 0 0 9 9 0 2", 3, "box 2 contains itself"),
@@ -232,6 +232,24 @@ fn build_keeps_every_solid_to_the_bit_under_one_correct_tree() {
     // In place, it goes ahead only if no comment would be lost.
     assert_eq!([&to, &from].map(|file| map_command(&format!("build {file} --out {file}")).exit), [0, 1]);
     assert_eq!(std::fs::read_to_string(&from).unwrap(), text);
+}
+
+#[test]
+fn every_command_copes_with_points_and_flat_boxes() {
+    // Each has one pair, and the shot meets box 0 first.
+    for rows in ["3,0,0,0\n3,0,0,0\n", "3,0,2,0\n5,0,0,0\n9,0,1,0\n", "3,-1,0,2\n3,1,0,0\n", "3,0,0,0\n3,0,4,4\n"] {
+        let ((_map, map), (_built, built)) = (file_with(&format!("x,y,w,h\n{rows}")), file_with(""));
+        let (_shots, shots) = file_with("0 0 0 1");
+        // The second time, it saves over its own header.
+        assert_eq!([&map, &built].map(|from| map_command(&format!("build {from} --out {built}")).exit), [0, 0]);
+        for file in [&map, &built] {
+            assert_eq!(json_of(&format!("pairs {file}")), json!({"pairs": [[0, 1]]}));
+            assert_eq!(json_of(&format!("check {file}"))["correct"], true);
+            assert_eq!(json_of(&format!("fire {file} {shots}"))["shots"], json!([{"box": 0, "x": 3.0, "y": 0.0}]));
+            let ours = &json_of(&format!("stats {file}"))["carom"];
+            assert_eq!([&ours["overlap"], &ours["ray_steps"]], [0.0, 1.0], "{rows}");
+        }
+    }
 }
 
 #[test]

@@ -94,11 +94,6 @@ impl<'a> Value<'a> {
         if is_cut_off { problem.with_help("PowerShell cut it off: give ConvertTo-Json -Depth 10") } else { problem }
     }
 
-    /// Whether it is an object with the key `name`.
-    pub fn has_key(&self, name: &str) -> bool {
-        self.entries().is_ok_and(|mut entries| entries.any(|(_, value)| value.key.eq_ignore_ascii_case(name)))
-    }
-
     /// The error for an object that lacks the key `name`. It marks a key that looks like a typo of it, if there is one.
     pub fn lacks(&self, name: &str, message: &str, help: &str) -> Problem {
         let mut keys = self.entries().into_iter().flatten();

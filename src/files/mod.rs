@@ -12,6 +12,7 @@
 
 pub mod config;
 pub mod json;
+mod kind;
 pub mod map;
 mod problem;
 pub mod samples;

@@ -12,6 +12,10 @@ const FIRST_BYTES: u64 = 1 << 16;
 /// How much of a long line a problem keeps on each side of its mark, in bytes.
 const EXCERPT_REACH: usize = 2000;
 
+/// How image files start.
+const IMAGES: [(&[u8], &str); 4] =
+    [(b"\x89PNG", "PNG"), (b"\xff\xd8\xff", "JPEG"), (b"GIF87a", "GIF"), (b"GIF89a", "GIF")];
+
 /// A named text to read a model from.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -29,6 +33,10 @@ impl Source {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Problem> {
         let name = path.as_ref().display().to_string();
         let bytes = read_bytes(path.as_ref()).map_err(|cause| Problem::new(format!("cannot read {name}: {cause}")))?;
+        if let Some((_, kind)) = IMAGES.iter().find(|(start, _)| bytes.starts_with(start)) {
+            let help = "carom writes pictures, and opens none: give it a config, a map, shots or a scene";
+            return Err(Problem::new(format!("{name} is a {kind} image")).with_help(help));
+        }
         let text = match UTF_8.decode(&bytes).0 {
             // Plain UTF-8 keeps its buffer: a copy would double the memory for a large map.
             Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).expect("it decoded unchanged"),

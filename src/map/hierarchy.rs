@@ -31,16 +31,16 @@ impl Map {
     pub fn stats(&self) -> Stats {
         let world = Rect::enclosing(self.solids().map(|number| self.rects[number])).expect("a map has a solid");
         // Only what lies in the world counts. Dividing before subtracting keeps the sizes finite.
-        let unit = world.size().min(DVec2::MAX);
+        let unit = world.size().min(DVec2::MAX).map(|length| if length > 0.0 { length } else { 1.0 });
         let scaled =
             |rect: &Rect| rect.intersection(&world).map(|part| Rect::spanning(part.min() / unit, part.max() / unit));
         let size = |rect: &Rect| scaled(rect).map_or(DVec2::ZERO, |part| part.size());
         let weights = unit / unit.max_element();
-        let (whole_area, whole_girth) = (size(&world).element_product(), size(&world).dot(weights));
+        let whole_girth = size(&world).dot(weights);
 
         let overlap_among = |family: &mut dyn Iterator<Item = usize>| {
             let containers = family.filter(|&number| !self.is_solid(number));
-            shared_area(&Vec::from_iter(containers.filter_map(|number| scaled(&self.rects[number])))) / whole_area
+            shared_area(&Vec::from_iter(containers.filter_map(|number| scaled(&self.rects[number]))))
         };
         let mut roots = self.roots();
         let mut stats = Stats { roots: roots.clone().count(), overlap: overlap_among(&mut roots), ..Stats::default() };
@@ -52,7 +52,10 @@ impl Map {
             stats.max_fan_out = stats.max_fan_out.max(fan_out);
             stats.overlap += overlap_among(&mut self.children(number));
             // A random line crosses a convex shape with a chance in proportion to its perimeter (Crofton).
-            let chance = size(&self.rects[number]).dot(weights) / whole_girth;
+            let chance = match whole_girth {
+                0.0 => f64::from(self.rects[number].intersects(&world)),
+                _ => size(&self.rects[number]).dot(weights) / whole_girth,
+            };
             stats.ray_cost += chance * fan_out as f64;
             stats.ray_steps += chance;
         }

@@ -75,6 +75,11 @@ impl Map {
         Rect::enclosing(self.rects.iter().copied()).expect("a map has a box")
     }
 
+    /// Whether some box is a line or a point. A table may hold such a box, and a plain map file may not.
+    pub fn has_flat_box(&self) -> bool {
+        self.rects.iter().any(|rect| rect.min().cmpeq(rect.max()).any())
+    }
+
     /// Whether box `number` is solid.
     pub fn is_solid(&self, number: usize) -> bool {
         self.children(number).len() == 0

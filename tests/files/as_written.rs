@@ -87,8 +87,10 @@ fn what_could_be_read_two_ways_is_refused_at_its_line() {
         (Format::Map, "1\t1,5\t\t7\t9\n", 1, "ends before"),
         (Format::Shots, "1,5\t\t2\t1\n", 1, "ends before"),
         (Format::Shots, "1,5;2;1;\n", 1, "ends before"),
-        (Format::Map, "Solid,X_min,X_max,Y_min,Y_max\n1,0,2,3,4\n", 1, "in the order SOLID XMIN YMIN XMAX YMAX"),
-        (Format::Shots, "My shots\ny\tx\tslope\tforwards\n1\t2\t3\t1\n", 2, "in the order X Y"),
+        (Format::Map, "1;0,5;0;1;1\n1;0,5;1;2\n", 2, "ends before"),
+        (Format::Shots, "0 0 Squirrel 1\n0 0 #REF! 1\n", 2, "SLOPE is the spreadsheet error `#REF!`"),
+        (Format::Shots, "0,0,#N/A,1", 1, "spreadsheet error"),
+        (Format::Shots, "0,0,Err:502,1", 1, "spreadsheet error"),
         (Format::Map, "1 0 0 1 1\n1\0 \x000\0", 2, "UTF-16 with no byte-order mark"),
         (Format::Scene, "PK\x03\x04\x14\0", 1, "not text"),
         (Format::Config, &ball(r#""position": "@{x=50; y=50}""#), 2, "-Depth 10"),
@@ -106,6 +108,8 @@ fn what_is_clear_from_its_neighbours_is_read() {
         (Format::Shots, "1.200;4;0.5;1 # a, b", "1.2 4 0.5 1\n"),
         (Format::Shots, "0.125\t1234.125\t2,1\t1", "0.125 1234.125 2.1 1\n"),
         (Format::Map, "1; 1 200; 5 300", "1 1 200 5 300\n"),
+        (Format::Map, "1 0 0 1 1\n1\t2,2\t3,3\n1, 4, 4;5 5", "1 0 0 1 1\n1 2 2 3 3\n1 4 4 5 5\n"),
+        (Format::Shots, "1,125\t0\t0,5\t1", "1.125 0 0.5 1\n"),
     ] {
         assert_eq!(format.read_text(text).unwrap().value, clean);
     }
@@ -181,14 +185,12 @@ fn huge_names_and_deep_brackets_get_a_short_error() {
 }
 
 #[test]
-fn a_slip_or_a_file_of_another_kind_is_named() {
+fn a_slip_is_named() {
     use carom::files::{Source, config::read_config, map::read_shots, scene::read_scene};
     let source = |text: &str| Source::new("file", text);
     for (said, wanted) in [
         (read_config(&source(r#"{"balls": [{"postion": {}}]}"#)).err(), "did you mean \"position\"?"),
         (read_config(&source(r#"{"balls": [{"striped": True}]}"#)).err(), "write true"),
-        (read_config(&source(r#"{"nodes": []}"#)).err(), "looks like a scene"),
-        (read_scene(&source(r#"{"balls": []}"#)).err(), "looks like a config"),
         (read_scene(&source(r#"{"nodes": [{"name": "a", "shape": "box"}]}"#)).err(), "use \"square\""),
         (read_scene(&source(r#"{"nodes": [{"name": "a", "children": []}]}"#)).unwrap().warnings.pop(), "parent"),
         (read_shots(&source("0 0 O.5 1")).unwrap().warnings.pop(), "so this shot is vertical"),

@@ -78,6 +78,7 @@ fn a_command_saves_over_its_own_file_but_not_over_what_it_does_not_understand() 
     for (writer, kept, words) in [
         ("map build old --out", "1 0 0 1 1 # a crate".to_owned(), "old has comments"),
         ("map build map.txt --out", "My map\n1 0 0 1 1".to_owned(), "old has a title"),
+        ("map build old --out", "name,x,y,w,h\ndoor,0,0,1,1".to_owned(), "old has a header"),
         ("map build map.txt --out", "0 0 1 1".to_owned(), "no valid map"),
         ("bounce --save", format!(r#"{{"author": "me", {ball}}}"#), "keys or pockets"),
         ("bounce --save", format!("// mine\n{{{ball}}}"), "no valid config"),

@@ -4,7 +4,9 @@
 mod as_written;
 #[cfg(all(target_os = "linux", feature = "cli", feature = "window"))]
 mod commands;
+mod kinds;
 mod mutations;
+mod tables;
 
 use carom::files::config::{read_config, write_config};
 use carom::files::map::{read_map, read_shots, write_map};

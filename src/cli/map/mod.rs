@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(after_help = "A map has a box a line: SOLID XMIN YMIN XMAX YMAX CHILD...\n\
-    A shots file has a ray a line: X Y SLOPE FORWARDS")]
+    A shots file has a ray a line: X Y SLOPE FORWARDS\n\
+    Either may be a table with a header, such as x,y,width,height")]
 pub struct Arguments {
     #[command(subcommand)]
     command: Command,

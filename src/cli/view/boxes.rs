@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A box a line: SOLID XMIN YMIN XMAX YMAX CHILD... [default: a built-in warehouse]
+    /// A box a line: SOLID XMIN YMIN XMAX YMAX CHILD..., or a table with a header [default: a built-in warehouse]
     map: Option<PathBuf>,
 
     /// A ray a line: X Y SLOPE FORWARDS

@@ -1,5 +1,6 @@
 use super::places::{Places, items};
 use crate::files::json::{Document, Value};
+use crate::files::kind::{self, Format};
 use crate::files::{Loaded, Problem, Source};
 use crate::geom::Colour;
 use crate::physics::{Ball, Cloth, Impact, Impacts, Laws, Part, Pocket, Pockets, WorldBuilder};
@@ -16,6 +17,10 @@ const MAX_POCKET_WARNINGS: usize = 20;
 
 /// Reads a config. What is wrong but can be put right, such as balls that overlap, is put right with a warning.
 pub fn read_config(source: &Source) -> Result<Loaded<Config>, Problem> {
+    read(source).map_err(|problem| kind::mismatch(source, Format::Config).unwrap_or(problem))
+}
+
+fn read(source: &Source) -> Result<Loaded<Config>, Problem> {
     let document = Document::new(source);
     let root = document.root()?;
     let [table, balls] = root.fields(["table", "balls"])?;
@@ -26,9 +31,6 @@ pub fn read_config(source: &Source) -> Result<Loaded<Config>, Problem> {
     let mut warnings = document.take_warnings();
     if balls.is_empty() {
         let problem = root.error("the config has no balls");
-        if root.has_key("nodes") {
-            return Err(problem.with_help("it looks like a scene: open it with `carom scene`, or in the scene view"));
-        }
         let typo = warnings.first().map(|warning| format!(" ({})", warning.message())).unwrap_or_default();
         return Err(problem.with_help(format!(r#"add "balls": [{{"position": {{"x": 50, "y": 50}}}}]{typo}"#)));
     }

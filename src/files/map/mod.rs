@@ -1,4 +1,5 @@
-//! Maps and shots: text with a box or a ray on each line.
+//! Maps and shots: text with a box or a ray on each line, in the plain order or under a header that names the
+//! columns. `docs/formats.md` describes both.
 //!
 //! ```
 //! use carom::files::Source;
@@ -10,13 +11,18 @@
 //! # Ok::<(), carom::files::Problem>(())
 //! ```
 
-mod columns;
+mod alignment;
+mod field;
+mod header;
+mod layout;
 mod lines;
+mod names;
+mod plain;
 mod read;
-mod record;
-mod split;
+mod rows;
+mod table;
 mod write;
 
 pub use lines::{box_lines, holds_shots};
-pub use read::{read_map, read_rect, read_shot, read_shots, would_drop};
-pub use write::write_map;
+pub use read::{read_map, read_rect, read_shot, read_shots};
+pub use write::{would_drop, write_map};

@@ -1,163 +1,213 @@
-use super::columns;
-use super::record::{Layout, Record};
+//! Rows to boxes and shots.
+
+use super::alignment;
+use super::layout::{BOX, RECT, SHOT};
+use super::names::Part;
+use super::rows::Rows;
+use crate::files::kind::{self, Format};
 use crate::files::{Loaded, Problem, Source};
-use crate::geom::Rect;
+use crate::geom::{Rect, round::add_decimals};
 use crate::map::{MAX_COUNT, Map, MapBuilder, MapError, Shot};
 use glam::DVec2;
 
-const BOX: Layout = Layout {
-    names: &["SOLID", "XMIN", "YMIN", "XMAX", "YMAX"],
-    open_ended: true,
-    help: "write a box as SOLID XMIN YMIN XMAX YMAX CHILD..., such as `1 0 0 10 2.5`",
-};
-const RECT: Layout = Layout {
-    names: &["XMIN", "YMIN", "XMAX", "YMAX"],
-    open_ended: false,
-    help: "write a rectangle as XMIN YMIN XMAX YMAX, such as `0 0 10 2.5`",
-};
-const SHOT: Layout = Layout {
-    names: &["X", "Y", "SLOPE", "FORWARDS"],
-    open_ended: false,
-    help: "write a shot as X Y SLOPE FORWARDS, such as `0 5 1.1 1`",
-};
-
 /// Where a box's children start among its fields.
-const CHILDREN: usize = BOX.names.len();
+const CHILDREN: usize = BOX.fields.len();
 
-/// Reads a map: `SOLID XMIN YMIN XMAX YMAX CHILD...` on each line.
+/// Reads a map: `SOLID XMIN YMIN XMAX YMAX CHILD...` on each line, or a table of boxes with a header.
 pub fn read_map(source: &Source) -> Result<Loaded<Map>, Problem> {
-    let mut record = Record::new(source, &BOX);
-    let (mut builder, mut children, mut count) = (MapBuilder::default(), Vec::new(), 0);
-    while record.advance()? {
-        within_limit(&record, count, "boxes")?;
-        let solid = record.flag(0, "write 1 for a solid box, or 0 for one that holds others")?;
-        let rect = rect(&record, 1)?;
-        read_children(&record, solid, &mut children)?;
-        count = builder.push(rect, children.drain(..)) + 1;
-    }
-    let doubt = columns::check::<CHILDREN>(&record)?;
-    match builder.build() {
-        Ok(value) => Ok(Loaded { value, warnings: record.finish()?.into_iter().chain(doubt).collect() }),
-        Err(error) if count == 0 && source.text().trim_start().starts_with('{') => {
-            Err(locate(source, &error, count)?.with_help("it looks like JSON: a scene or a config, and not a map"))
-        }
-        Err(error) => Err(locate(source, &error, count)?),
-    }
+    Rows::read(source, &BOX, |rows| boxes(rows, |_| {})).map_err(|problem| {
+        kind::mismatch(source, Format::Map).unwrap_or_else(|| match Rows::read(source, &SHOT, shots) {
+            Ok(shots) if !shots.value.is_empty() => problem.with_help(format!(
+                "it reads as shots, which go after a map: `carom map fire MAP SHOTS`. For a map, {}",
+                BOX.help
+            )),
+            _ => problem,
+        })
+    })
 }
 
-/// Reads shots: `X Y SLOPE FORWARDS` on each line.
+/// Reads shots: `X Y SLOPE FORWARDS` on each line, or a table with those names in its header.
 pub fn read_shots(source: &Source) -> Result<Loaded<Vec<Shot>>, Problem> {
-    let mut record = Record::new(source, &SHOT);
-    let (mut value, mut doubt) = (Vec::new(), None);
-    while record.advance()? {
-        within_limit(&record, value.len(), "shots")?;
-        value.push(shot(&record)?);
-        doubt = doubt.or_else(|| unlikely_vertical(&record));
+    let explain = |problem: Problem| match Rows::read(source, &BOX, |rows| boxes(rows, |_| {})) {
+        Ok(_) => {
+            problem.with_help("it reads as a map, and not as shots: open it with `carom boxes` or `carom map print`")
+        }
+        Err(_) => problem,
+    };
+    match Rows::read(source, &SHOT, shots) {
+        Ok(loaded) if !loaded.value.is_empty() => Ok(loaded),
+        other => kind::mismatch(source, Format::Shots).map_or_else(|| other.map_err(explain), Err),
     }
-    let mut warnings = record.finish()?;
-    warnings.extend(doubt);
-    if value.is_empty() {
-        warnings.push(Problem::new(format!("{} has no shot", source.name())).with_help(SHOT.help).into_warning());
-    }
-    Ok(Loaded { value, warnings })
 }
 
 /// Reads a rectangle from a text of one line: `XMIN YMIN XMAX YMAX`.
 pub fn read_rect(source: &Source) -> Result<Rect, Problem> {
-    rect(&Record::only(source, &RECT)?, 0)
+    plain_rect(&Rows::only(source, &RECT)?, 0)
 }
 
 /// Reads a shot from a text of one line.
 pub fn read_shot(source: &Source) -> Result<Shot, Problem> {
-    shot(&Record::only(source, &SHOT)?)
+    shot(&Rows::only(source, &SHOT)?)
+}
+
+/// The map in `rows`. `seen` gets the text from the start of each.
+pub(super) fn boxes(mut rows: Rows<'_>, mut seen: impl FnMut(&str)) -> Result<Loaded<Map>, Problem> {
+    let (mut builder, mut children, mut count) = (MapBuilder::default(), Vec::new(), 0);
+    while rows.advance()? {
+        within_limit(&rows, count, "boxes")?;
+        seen(rows.text);
+        let solid = match rows.table() {
+            Some((columns, _)) if columns.fields[0].is_none() => rows.fields.len() == CHILDREN,
+            _ => rows.flag(0, "write 1 for a solid box, or 0 for one that holds others")?,
+        };
+        let rect = match rows.table().and_then(|(columns, _)| columns.extents) {
+            Some(extents) => check_id(&rows, count).and_then(|()| table_rect(&rows, extents))?,
+            None => plain_rect(&rows, 1)?,
+        };
+        read_children(&rows, solid, &mut children)?;
+        count = builder.push(rect, children.drain(..)) + 1;
+    }
+    let doubt = alignment::check::<CHILDREN>(&rows)?;
+    match builder.build() {
+        Ok(value) => Ok(Loaded { value, warnings: rows.finish()?.into_iter().chain(doubt).collect() }),
+        Err(error) => Err(locate(rows.restarted(), &error, count)?),
+    }
+}
+
+fn shots(mut rows: Rows<'_>) -> Result<Loaded<Vec<Shot>>, Problem> {
+    let (mut value, mut doubt) = (Vec::new(), None);
+    while rows.advance()? {
+        within_limit(&rows, value.len(), "shots")?;
+        value.push(shot(&rows)?);
+        doubt = doubt.or_else(|| unlikely_vertical(&rows));
+    }
+    let mut warnings = rows.finish()?;
+    warnings.extend(doubt);
+    if value.is_empty() {
+        warnings.push(Problem::new(format!("{} has no shot", rows.source.name())).with_help(SHOT.help).into_warning());
+    }
+    Ok(Loaded { value, warnings })
 }
 
 #[inline]
-fn within_limit(record: &Record, so_far: usize, things: &str) -> Result<(), Problem> {
+fn within_limit(rows: &Rows<'_>, so_far: usize, things: &str) -> Result<(), Problem> {
     if so_far < MAX_COUNT {
         return Ok(());
     }
-    Err(record.error(.., format!("the file has more than the limit of 10 million {things}")).with_help("split it"))
+    let message = format!("the file has more than the limit of 10 million {things}");
+    Err(rows.error(0..rows.fields.len(), message).with_help("split it"))
 }
 
+/// The rectangle whose corners are the four fields from `first`. It must have width and height.
 #[inline]
-fn rect(record: &Record, first: usize) -> Result<Rect, Problem> {
-    let min = DVec2::new(record.finite(first)?, record.finite(first + 1)?);
-    let max = DVec2::new(record.finite(first + 2)?, record.finite(first + 3)?);
+fn plain_rect(rows: &Rows<'_>, first: usize) -> Result<Rect, Problem> {
+    let min = DVec2::new(rows.finite(first)?, rows.finite(first + 1)?);
+    let max = DVec2::new(rows.finite(first + 2)?, rows.finite(first + 3)?);
     Rect::new(min, max).filter(|_| min.cmplt(max).all()).ok_or_else(|| {
-        let axis = usize::from(min.x < max.x);
-        let [(low, low_text), (high, high_text)] =
-            [axis, axis + 2].map(|k| (RECT.names[k], record.fields()[first + k].text));
-        record
-            .error(first + axis..=first + axis + 2, format!("{low} ({low_text}) is not below {high} ({high_text})"))
+        out_of_order(rows, first + usize::from(min.x < max.x), "is not below")
             .with_help("give the lower left corner, then the upper right, of a box that has width and height")
     })
 }
 
+/// The rectangle in a table's row. It may be flat.
+fn table_rect(rows: &Rows<'_>, extents: [[Part; 2]; 2]) -> Result<Rect, Problem> {
+    let along = |axis: usize| {
+        let (a, b) = (rows.finite(1 + axis)?, rows.finite(3 + axis)?);
+        let (min, max) = match extents[axis] {
+            [_, Part::Size] if b < 0.0 => return Err(rows.is_not(3 + axis, "0 or more").with_help("remove the sign")),
+            [Part::Centre, _] => (add_decimals(a, -b / 2.0), add_decimals(a, b / 2.0)),
+            [_, Part::Size] => (a, add_decimals(a, b)),
+            [Part::Bottom, _] => (a.min(b), a.max(b)),
+            _ if a > b => return Err(out_of_order(rows, 1 + axis, "is above").with_help("swap them, or their names")),
+            _ => (a, b),
+        };
+        Ok((min, max))
+    };
+    let (x, y) = (along(0)?, along(1)?);
+    Rect::new(DVec2::new(x.0, y.0), DVec2::new(x.1, y.1))
+        .ok_or_else(|| rows.error(1..CHILDREN, "the box reaches past the largest number").with_help("scale it down"))
+}
+
+/// The error that the minimum at `place` stands in the wrong `relation` to its maximum.
+#[cold]
+fn out_of_order(rows: &Rows<'_>, place: usize, relation: &str) -> Problem {
+    let [min, max] = [place, place + 2].map(|at| format!("{} ({})", rows.name(at), rows.fields[at].text));
+    rows.error(place..place + 3, format!("{min} {relation} {max}"))
+}
+
+/// Children are numbers of rows. Beside ids that differ from those, they would be meant as ids.
+fn check_id(rows: &Rows<'_>, number: usize) -> Result<(), Problem> {
+    match rows.table().and_then(|(columns, cells)| cells.get(columns.id?)) {
+        Some(id) if id.parse() != Ok(number as f64) => Err((rows.source)
+            .error(id, format!("box {number} has another id, so it is unclear which boxes the children are"))
+            .with_help("number the boxes in file order from 0, in the ids and in the children")),
+        _ => Ok(()),
+    }
+}
+
 #[inline]
-fn read_children(record: &Record, solid: bool, children: &mut Vec<usize>) -> Result<(), Problem> {
-    let places = CHILDREN..record.fields().len();
+fn read_children(rows: &Rows<'_>, solid: bool, children: &mut Vec<usize>) -> Result<(), Problem> {
+    let places = CHILDREN..rows.fields.len();
     for place in places.clone() {
         let help = "a child is the number of a box, counted from 0; start a remark with #";
-        children.push(record.whole(place).ok_or_else(|| record.is_not(place, "a box's number").with_help(help))?);
+        children.push(rows.fields[place].whole().ok_or_else(|| rows.is_not(place, "a box's number").with_help(help))?);
     }
     match (solid, places.is_empty()) {
-        (true, false) => Err(record
-            .error(places, "a solid box cannot have children")
-            .with_help("remove what follows YMAX, or start the line with 0")),
-        (false, true) => Err(record
-            .error(.., "a box that is not solid needs children")
-            .with_help("list their numbers after YMAX, or start the line with 1")),
+        (true, false) => {
+            Err(rows.error(places, "a solid box cannot have children").with_help("remove them, or make SOLID 0"))
+        }
+        (false, true) => Err(rows
+            .error(0..CHILDREN, "a box that is not solid needs children")
+            .with_help("list their numbers after YMAX or in a column `children`, or make SOLID 1")),
         _ => Ok(()),
     }
 }
 
 /// A warning for a slope that is a word, and so vertical, but that can hardly have been meant so: `O.5`, say.
-fn unlikely_vertical(record: &Record) -> Option<Problem> {
-    let field = record.fields()[2];
+fn unlikely_vertical(rows: &Rows<'_>) -> Option<Problem> {
+    let field = rows.fields[2];
     let is_level = || ["horizontal", "flat", "level"].iter().any(|word| field.text.eq_ignore_ascii_case(word));
     let is_odd =
         field.number.is_none() && !field.text.starts_with('#') && (field.text.contains(char::is_numeric) || is_level());
-    let problem = || record.error(2..3, format!("`{}` is no number, so this shot is vertical", field.text));
+    let problem = || rows.error(2..3, format!("`{}` is no number, so this shot is vertical", field.text));
     is_odd.then(|| problem().with_help("write a number such as 0 or -0.5, or `Vertical`").into_warning())
 }
 
-fn shot(record: &Record) -> Result<Shot, Problem> {
-    let origin = DVec2::new(record.finite(0)?, record.finite(1)?);
-    let field = record.fields()[2];
-    // A word is vertical, but what starts like a number, such as `1/2`, was meant as one.
-    let is_word = || !field.text.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_numeric);
-    let slope = field.number.or_else(|| is_word().then_some(f64::INFINITY)).ok_or_else(|| {
-        record.is_not(2, "a number or a word").with_help("write a number such as -0.5, or `Vertical`")
-    })?;
-    let forwards = record.flag(3, "write 1 for towards +x (+y if vertical), or 0 for the other way")?;
+fn shot(rows: &Rows<'_>) -> Result<Shot, Problem> {
+    let origin = DVec2::new(rows.finite(0)?, rows.finite(1)?);
+    let slope = rows.fields[2].number.map_or_else(|| check_vertical(rows).map(|()| f64::INFINITY), Ok)?;
+    let forwards = rows.flag(3, "write 1 for towards +x (+y if vertical), or 0 for the other way")?;
     Ok(Shot::new(origin, slope, forwards).expect("the origin is finite"))
 }
 
+/// Refuses a slope that is neither a number nor a word.
+fn check_vertical(rows: &Rows<'_>) -> Result<(), Problem> {
+    let text = rows.fields[2].text;
+    // A rise over a run of 0 is vertical. A spreadsheet's other errors say nothing of the slope.
+    let problem = if (text.starts_with('#') && text != "#DIV/0!") || text.starts_with("Err:") {
+        rows.error(2..3, format!("{} is the spreadsheet error `{text}`", rows.name(2)))
+    } else if text.is_empty() || text.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_numeric) {
+        rows.is_not(2, "a number or a word")
+    } else {
+        return Ok(());
+    };
+    Err(problem.with_help("write a number such as -0.5, or `Vertical`"))
+}
+
 /// Points `error` at its line, by reading again: remembering every box's line would slow down every good map.
-fn locate(source: &Source, error: &MapError, count: usize) -> Result<Problem, Problem> {
-    let mut record = Record::new(source, &BOX);
-    let mut go_to = |number: usize| (0..=number).try_for_each(|_| record.advance().map(drop));
+fn locate(mut rows: Rows<'_>, error: &MapError, count: usize) -> Result<Problem, Problem> {
+    let mut go_to = |number: usize| (0..=number).try_for_each(|_| rows.advance().map(drop));
     Ok(match *error {
-        MapError::Empty => Problem::new(format!("{}:1: {error}", source.name())).with_help(BOX.help),
+        MapError::Empty => Problem::new(format!("{}:1: {error}", rows.source.name())).with_help(BOX.help),
         MapError::NoSuchChild { parent, place } => {
             go_to(parent)?;
             let help = format!("boxes are numbered in file order, from 0 to {}", count - 1);
-            record.error(CHILDREN + place..=CHILDREN + place, error.to_string()).with_help(help)
+            rows.error(CHILDREN + place..CHILDREN + place + 1, error.to_string()).with_help(help)
         }
         MapError::Loop { parent, child } => {
             go_to(parent)?;
             let help = format!("its child {child} leads back to it: remove a child to break the loop");
-            record.error(CHILDREN.., format!("{error}, in a loop")).with_help(help)
+            rows.error(CHILDREN..rows.fields.len(), format!("{error}, in a loop")).with_help(help)
         }
     })
-}
-
-/// What `existing` holds that writing a map over it would lose.
-pub fn would_drop(existing: &Source) -> Option<&'static str> {
-    match read_map(existing) {
-        Ok(_) if existing.text().contains('#') => Some("comments"),
-        Ok(loaded) => loaded.warnings.iter().any(Problem::is_omission).then_some("a title"),
-        Err(_) => (!existing.text().trim().is_empty()).then_some("text that is no valid map"),
-    }
 }

@@ -1,8 +1,16 @@
+use super::{header::Header, layout::BOX, read_map};
+use crate::files::{Problem, Source};
 use crate::map::Map;
 use std::io::{self, Write};
 
-/// Writes `map` so that [`read_map`](super::read_map) gives every bit of it back.
+/// What makes a map a table, in which a box may be flat.
+const HEADER: &str = "solid xmin ymin xmax ymax children";
+
+/// Writes `map` so that [`read_map`] gives every bit of it back. It gets a header if it [has a flat box](Map::has_flat_box).
 pub fn write_map(map: &Map, out: &mut dyn Write) -> io::Result<()> {
+    if map.has_flat_box() {
+        writeln!(out, "{HEADER}")?;
+    }
     let (mut line, mut real, mut whole) = (String::new(), zmij::Buffer::new(), itoa::Buffer::new());
     for (number, rect) in map.rects().iter().enumerate() {
         line.clear();
@@ -16,4 +24,17 @@ pub fn write_map(map: &Map, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(line.as_bytes())?;
     }
     Ok(())
+}
+
+/// What `existing` holds that writing a map over it would lose.
+pub fn would_drop(existing: &Source) -> Option<&'static str> {
+    let text = existing.text();
+    match read_map(existing) {
+        Ok(_) if Header::find(text, &BOX).is_some_and(|header| header.line != HEADER) => {
+            Some("a header and its columns")
+        }
+        Ok(_) if text.contains('#') => Some("comments"),
+        Ok(loaded) => loaded.warnings.iter().any(Problem::is_omission).then_some("a title"),
+        Err(_) => (!text.trim().is_empty()).then_some("text that is no valid map"),
+    }
 }

@@ -1,5 +1,6 @@
 use super::VERSION;
 use crate::files::json::{Document, Value};
+use crate::files::kind::{self, Format};
 use crate::files::{Loaded, Problem, Source};
 use crate::scene::{Ease, Form, Key, MAX_NODES, MAX_SIDES, Node, Scene, Shape, Transform};
 use glam::DVec2;
@@ -12,6 +13,10 @@ const MAX_TOTAL_SIDES: usize = 10_000_000;
 
 /// Reads a scene.
 pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
+    read(source).map_err(|problem| kind::mismatch(source, Format::Scene).unwrap_or(problem))
+}
+
+fn read(source: &Source) -> Result<Loaded<Scene>, Problem> {
     let document = Document::new(source);
     let root = document.root()?;
     let [version, duration, shapes, nodes] = root.fields(["version", "duration", "shapes", "nodes"])?;
@@ -23,10 +28,7 @@ pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
     let duration = duration.map(seconds).transpose()?;
     let (shapes, shape_indices) = read_shapes(shapes)?;
     let list = nodes.ok_or_else(|| {
-        let help = match root.has_key("balls") {
-            true => "it looks like a config: open it with `carom pool`, or in the pool view",
-            false => r#"add "nodes": [{"name": "box", "shape": "square"}]"#,
-        };
+        let help = r#"add "nodes": [{"name": "box", "shape": "square"}]"#;
         root.lacks("nodes", "a scene needs a list of \"nodes\"", help)
     })?;
     let values = list.list_up_to(MAX_NODES)?;

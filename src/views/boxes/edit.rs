@@ -3,7 +3,7 @@
 use super::{BoxesView, Item};
 use crate::files::map::{box_lines, holds_shots, read_map, read_shots, write_map};
 use crate::files::{Problem, Source};
-use crate::geom::{Rect, round::round_to};
+use crate::geom::{Rect, round::add_decimals};
 use crate::map::{MAX_COUNT, Map};
 use crate::views::{Document, Edits, History};
 use glam::DVec2;
@@ -41,19 +41,15 @@ enum Step {
     Map { map: Box<Map>, lines: Vec<u32>, saves: u64 },
 }
 
-/// `rect` moved by `offset`. Short decimals stay short: 4.3 + 0.1 is 4.4, and not the 4.3999999999999995 of f64.
+/// `rect` moved by `offset`. Short decimals stay short.
 pub(super) fn shifted(rect: Rect, offset: DVec2) -> Rect {
-    let add = |a: f64, b: f64| {
-        let places = (13.0 - a.abs().max(b.abs()).log10().floor()) as i32;
-        let is_short = (0..=22).contains(&places) && round_to(a, places) == a && round_to(b, places) == b;
-        if is_short { round_to(a + b, places) } else { a + b }
-    };
-    let [min, max] = [rect.min(), rect.max()].map(|it| DVec2::new(add(it.x, offset.x), add(it.y, offset.y)));
-    Rect::spanning(min, max)
+    let shift = |it: DVec2| DVec2::new(add_decimals(it.x, offset.x), add_decimals(it.y, offset.y));
+    Rect::spanning(shift(rect.min()), shift(rect.max()))
 }
 
-fn check_area(rect: &Rect) -> Result<(), Refusal> {
-    if rect.min().cmplt(rect.max()).all() { Ok(()) } else { Err(Refusal::Flat) }
+/// A map that has no flat box gets none, so that it can still be saved in the plain format.
+fn check_areas<'a>(map: &Map, mut rects: impl Iterator<Item = &'a Rect>) -> Result<(), Refusal> {
+    if rects.all(|rect| rect.min().cmplt(rect.max()).all()) || map.has_flat_box() { Ok(()) } else { Err(Refusal::Flat) }
 }
 
 fn check_count(count: usize) -> Result<(), Refusal> {
@@ -93,7 +89,7 @@ impl BoxesView {
     /// Adds a solid and selects it. Its parent is the smallest container that holds it, if one does.
     pub fn add(&mut self, rect: Rect) -> Result<(), Refusal> {
         let (map, number) = (self.map(), self.map().rects().len());
-        check_area(&rect).and(check_count(number + 1))?;
+        check_areas(map, [&rect].into_iter()).and(check_count(number + 1))?;
         let girth = |number: &usize| map.rects()[*number].size().element_sum();
         let holders = (0..number).filter(|&it| !map.is_solid(it) && map.rects()[it].contains(&rect));
         let parent = holders.min_by(|a, b| girth(a).total_cmp(&girth(b)).then(map.depth(*b).cmp(&map.depth(*a))));
@@ -119,7 +115,7 @@ impl BoxesView {
 
     fn change_rects(&mut self, mut changes: Vec<(usize, Rect)>) -> Result<(), Refusal> {
         changes.retain(|&(number, rect)| self.map().rects()[number] != rect);
-        changes.iter().try_for_each(|(_, rect)| check_area(rect))?;
+        check_areas(self.map(), changes.iter().map(|(_, rect)| rect))?;
         if !changes.is_empty() {
             self.record(Step::Rects(changes));
         }
@@ -164,7 +160,7 @@ impl BoxesView {
 
 impl Document for BoxesView {
     fn format(&self) -> (&'static str, &'static [&'static str]) {
-        ("map", &["txt", "map"])
+        ("map", &["txt", "map", "csv", "tsv"])
     }
 
     fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem> {
@@ -203,7 +199,8 @@ impl Document for BoxesView {
 
     fn mark_saved(&mut self) {
         self.journal.history.mark_saved();
-        self.journal.lines = (1..=self.map().rects().len() as u32).collect();
+        let first = 1 + u32::from(self.map().has_flat_box());
+        self.journal.lines = (first..).take(self.map().rects().len()).collect();
         self.journal.saves += 1;
     }
 

@@ -27,7 +27,11 @@ impl BoxesView {
         let (built, survey, area) = (self.follows_built(), Arc::clone(&self.survey), self.heat_area);
         let heat = Arc::clone(&self.cache.heat[usize::from(built)]);
         move || {
-            let area = area.or(survey.file().map().bvh().bounds()).expect("a map has a solid");
+            let mut area = area.or(survey.file().map().bvh().bounds()).expect("a map has a solid");
+            // Solids that all lie on one line leave no room for cells.
+            if area.size().min_element() == 0.0 {
+                area = area.grown(Some(area.half_size().max_element() / 8.0).filter(|&it| it > 0.0).unwrap_or(1.0));
+            }
             heat.get_or_init(|| Heat::measure(survey.hierarchy(built).map(), area));
         }
     }

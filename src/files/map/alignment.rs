@@ -1,9 +1,9 @@
-//! Whether a run of tabs aligns a map's columns, or is a spreadsheet's empty cell.
+//! Whether a run of tabs aligns a plain map's columns, or is a spreadsheet's empty cell.
 //!
 //! A box with an empty cell may still have fields enough, as its first child moves up to be YMAX. One line cannot show
 //! that, but a spreadsheet keeps each field in one column throughout the file.
 
-use super::record::Record;
+use super::rows::{Rows, cells_in};
 use crate::files::Problem;
 
 /// The widths that editors give a tab.
@@ -21,14 +21,15 @@ struct Row<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Row<'a, N> {
-    /// The line that `record` is at, if all its fields are in cells of their own.
-    fn new(record: &Record<'a>) -> Option<Self> {
-        let (parts, mut cell) = (std::array::from_fn(|place| (record.gap(place), record.fields()[place].text)), 0);
+    /// The line that `rows` is at, if all its fields are in cells of their own.
+    fn new(rows: &Rows<'a>) -> Option<Self> {
+        let (mut gaps, mut cell) = (rows.gaps(), 0);
+        let parts = std::array::from_fn(|place| (gaps.next().unwrap_or_default(), rows.fields[place].text));
         let cells: [usize; N] = parts.map(|(gap, _)| {
-            cell += gap.matches('\t').count().max(gap.matches([',', ';']).count());
+            cell += cells_in(gap);
             cell
         });
-        let (is_solid, ends_whole) = (record.whole(0) == Some(1), record.whole(N - 1).is_some());
+        let (is_solid, ends_whole) = (rows.fields[0].whole() == Some(1), rows.fields[N - 1].whole().is_some());
         cells.is_sorted_by(|a, b| a < b).then_some(Self { parts, cells, is_solid, ends_whole })
     }
 
@@ -52,14 +53,14 @@ impl<'a, const N: usize> Row<'a, N> {
 }
 
 /// Refuses a line that has an empty cell by all appearances. If it might as well be aligned, it gets a warning.
-pub(super) fn check<const N: usize>(read: &Record) -> Result<Option<Problem>, Problem> {
+pub(super) fn check<const N: usize>(read: &Rows<'_>) -> Result<Option<Problem>, Problem> {
     // This takes two more readings, which few files need.
-    if !(read.has_wide_gap() && ['\t', ',', ';'].into_iter().any(|mark| read.source().text().contains(mark))) {
+    if !read.has_empty_cell {
         return Ok(None);
     }
     let rows = || {
-        let mut record = read.restarted();
-        std::iter::from_fn(move || record.advance().ok()?.then(|| Row::<N>::new(&record))).flatten()
+        let mut rows = read.restarted();
+        std::iter::from_fn(move || rows.advance().ok()?.then(|| Row::<N>::new(&rows))).flatten()
     };
     let Some(usual) = rows().min_by_key(|row| row.cells[N - 1]) else { return Ok(None) };
     let mut warning = None;
@@ -76,7 +77,7 @@ pub(super) fn check<const N: usize>(read: &Record) -> Result<Option<Problem>, Pr
         if is_by_hand { &mut warning } else { &mut error }.get_or_insert(gap);
     }
     let help = "fill the cell if it is empty, or else align the columns with spaces";
-    let at = |gap, message| read.source().error(gap, message).with_help(help);
+    let at = |gap, message| read.source.error(gap, message).with_help(help);
     match error {
         Some(gap) => Err(at(gap, "a cell is empty, going by the columns of the other lines")),
         None => {
