@@ -129,6 +129,44 @@ fn the_solver_wins_each_game_by_its_rules_with_no_foul() {
     }
 }
 
+/// `game` with only `left` still to pot, of which the last hangs over a corner pocket.
+fn endgame(game: Game, left: [usize; 3]) -> Config {
+    let config = game.config();
+    let mut balls = config.still_balls();
+    balls[1..].iter_mut().for_each(|(ball, _)| ball.pocketed = true);
+    for (ball, position) in left.into_iter().zip([dvec2(2.2, 0.3), dvec2(1.0, 1.0), dvec2(2.48, 0.06)]) {
+        balls[ball].0 = Ball { position, pocketed: false, ..balls[ball].0 };
+    }
+    config.with_balls(&balls).unwrap()
+}
+
+#[test]
+fn the_solvers_shots_win_under_the_rules_and_clear_the_table_without_them() {
+    // The easiest pot would respot the black or lose, or would end nine-ball with balls left.
+    for (game, left) in [(Game::EightBall, [3, 12, 8]), (Game::NineBall, [4, 6, 9])] {
+        for seed in 1..=3 {
+            let (mut bare, mut shots) = (endgame(game, left), Vec::new());
+            let mut ruled = Match::new(bare.clone(), game);
+            assert_eq!(solve(ruled.clone(), seed, |shot, _| shots.push(shot)), Ok(()));
+            for shot in shots {
+                ruled.strike(shot).unwrap();
+                bare.strike(shot).unwrap();
+                assert!(ruled.settle(u64::MAX) && bare.world.settle().is_ok());
+            }
+            assert_eq!((ruled.end(), ruled.strokes()), (Some(End::Won), ruled.shots()), "{game} {seed}");
+            assert!(ruled.left().is_empty() && bare.world.balls().eq(ruled.world().balls()), "{game} {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_clear_table_is_no_win_if_the_winning_ball_was_already_down() {
+    assert_eq!(
+        solve(Match::new(endgame(Game::NineBall, [4, 6, 1]), Game::NineBall), 1, |_, _| ()),
+        Err(Unsolved::NoWinningBall)
+    );
+}
+
 #[test]
 fn the_solver_clears_plain_tables_of_any_scale_and_friction() {
     for (scale, friction, listed) in [(1.0, 0.1, false), (1e-4, 0.005, false), (1e5, 3.0, true)] {
@@ -161,8 +199,16 @@ fn simulate_clears_the_table_with_the_shots_that_solve_prints_on_any_threads() {
         assert!(output.status.success(), "{output:?}");
         serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
     };
+    let saved = |config: Config, game| Match::new(config, game).to_config(&game.config().into()).unwrap();
+    let (file, endgame) =
+        (tempfile::NamedTempFile::new().unwrap(), saved(endgame(Game::EightBall, [3, 12, 8]), Game::EightBall));
+    carom::files::config::write_config(&endgame, &mut file.as_file()).unwrap();
     // The shipped config starts with its balls moving.
-    for table in ["--game nine-ball", "config.json"] {
+    for (table, config) in [
+        ("--game nine-ball", saved(Game::NineBall.config(), Game::NineBall)),
+        ("config.json", carom::files::config::load_config(None).unwrap().value),
+        (file.path().to_str().unwrap(), endgame),
+    ] {
         let solved = carom(&format!("solve {table} --seed 3 --threads 1"));
         assert!(solved["cleared"] == true && solved == carom(&format!("solve {table} --seed 3 --threads 3")));
         let flag = |shot: &serde_json::Value| {
@@ -173,5 +219,12 @@ fn simulate_clears_the_table_with_the_shots_that_solve_prints_on_any_threads() {
             solved["shots"].as_array().unwrap().iter().map(flag).collect::<String>()
         ));
         assert!(end["balls"].as_array().unwrap()[1..].iter().all(|ball| ball["pocketed"] == true));
+        let mut replayed = Match::resume(config);
+        for flag in solved["shots"].as_array().unwrap().iter().map(flag) {
+            replayed.settle(u64::MAX);
+            replayed.strike(flag.trim_start_matches(" --shot ").parse().unwrap()).unwrap();
+        }
+        replayed.settle(u64::MAX);
+        assert_eq!(replayed.end(), Some(End::Won), "{table}");
     }
 }

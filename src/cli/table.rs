@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Table {
-    /// The table and its balls [default: ./config.json, else the built-in copy]
+    /// The table and its balls, or a saved game [default: ./config.json, else the built-in copy]
     config: Option<PathBuf>,
 
     /// A standard table and rack in place of a config

@@ -20,9 +20,9 @@ mod rules;
 mod shot;
 mod solver;
 
-pub use config::{Config, Paint};
+pub use config::{Config, Paint, SavedGame};
 pub use game::{Game, UnknownGame};
 pub use play::{Match, Obstacle};
-pub use rules::{End, Foul, Rules, Tally, Verdict};
+pub use rules::{End, Foul, Loss, Rules, Tally, Verdict};
 pub use shot::{Shot, ShotError};
 pub use solver::{Advice, Unsolved, advise, solve};

@@ -1,6 +1,7 @@
-use super::{Config, End, Game, Shot, ShotError, Tally, Verdict, regulation};
+use super::{Config, End, Game, Loss, SavedGame, Shot, ShotError, Tally, Verdict, regulation};
 use crate::physics::{Event, Invalid, NeverRests, Patience, World};
 use glam::DVec2;
+use std::sync::Arc;
 
 /// Why a table can never be cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +24,8 @@ pub struct Match {
     left: Vec<usize>,
     potted: Vec<usize>,
     last_shot: Option<Shot>,
+    /// The world's time as the latest shot began.
+    shot_start: f64,
     shots: u32,
     strokes: u32,
     /// The latest shot, as far as it has gone.
@@ -34,10 +37,12 @@ pub struct Match {
 impl Match {
     /// Starts `game` on `config`. Balls that move already are an opening shot, which costs nothing.
     pub fn new(mut config: Config, game: Game) -> Self {
+        config.game = None;
         config.world.record_events(true);
         let verdict = config.world.at_rest().then(Verdict::default);
         let left = object_balls(&config).collect();
         Self {
+            shot_start: config.world.time(),
             config,
             game,
             left,
@@ -48,6 +53,28 @@ impl Match {
             tally: Tally::default(),
             verdict,
         }
+    }
+
+    /// Plays on with the game that `config` holds, or else starts classic pool on it. Balls that move are a shot
+    /// that the game has already counted.
+    pub fn resume(mut config: Config) -> Self {
+        let Some(SavedGame { game, shots, strokes, potted, verdict, .. }) = config.game.take() else {
+            return Self::new(config, Game::Classic);
+        };
+        let fresh = Self::new(config, game);
+        Self { shots, strokes, potted, verdict: fresh.verdict.and(Some(verdict)), ..fresh }
+    }
+
+    /// The config that [`Self::resume`] makes this game from, with the `layout` to rack again from. It is `None` part
+    /// of the way through a shot, since a config does not record what the balls have hit so far.
+    pub fn to_config(&self, layout: &Arc<Config>) -> Option<Config> {
+        let has_just_begun = self.world().time() == self.shot_start && self.tally == Tally::default();
+        let verdict = self.verdict.or(has_just_begun.then(Verdict::default))?;
+        let layout = (!layout.has_same_position(&self.config)).then(|| layout.clone());
+        let Self { game, shots, strokes, .. } = *self;
+        let mut config = self.config.clone();
+        config.game = Some(SavedGame { game, shots, strokes, potted: self.potted.clone(), verdict, layout });
+        Some(config)
     }
 
     /// The table and its balls.
@@ -144,8 +171,13 @@ impl Match {
             return Err(ShotError::NotNow);
         }
         self.config.strike(shot)?;
-        (self.shots, self.strokes) = (self.shots + 1, self.strokes + 1);
+        (self.shots, self.strokes) = (self.shots.saturating_add(1), self.strokes.saturating_add(1));
         (self.last_shot, self.tally, self.verdict) = (Some(shot), Tally::default(), None);
+        self.shot_start = self.world().time();
+        // A shot too soft to move the ball is over already.
+        if self.world().at_rest() {
+            self.step_towards(self.shot_start, |_| ());
+        }
         Ok(())
     }
 
@@ -183,11 +215,11 @@ impl Match {
 
     fn judge(&mut self) {
         let mut verdict = self.game.rules().judge(&self.tally, &self.left, self.shots <= 1);
-        self.strokes += u32::from(verdict.foul.is_some() && self.shots > 0);
+        self.strokes = self.strokes.saturating_add(u32::from(verdict.foul.is_some() && self.shots > 0));
         // With no free spot on the whole table, a ball stays down.
         verdict.respot.take_if(|&mut ball| self.respot(ball).is_err());
         if verdict.end.is_none() && self.config.return_cue_ball().is_err() {
-            verdict.end = Some(End::Lost("the table has no room for the cue ball"));
+            verdict.end = Some(End::Lost(Loss::NoRoom));
         }
         self.potted.extend(self.tally.potted.iter().filter(|&&ball| Some(ball) != verdict.respot));
         self.left.retain(|&ball| !self.config.world.ball(ball).pocketed);

@@ -60,7 +60,19 @@ pub enum End {
     /// The player has done it.
     Won,
     /// The player has lost, for this reason.
-    Lost(&'static str),
+    Lost(Loss),
+}
+
+/// Why a game is lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Loss {
+    #[error("the black went in too early")]
+    BlackEarly,
+    #[error("the black went in on a foul")]
+    BlackOnFoul,
+    #[error("the table has no room for the cue ball")]
+    NoRoom,
 }
 
 /// What the rules make of a shot.

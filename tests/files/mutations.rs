@@ -1,6 +1,8 @@
-//! Good files, damaged at random. Each is refused with its place, or is read as something that can be saved.
+//! Good files, damaged at random. Each is refused with its place, or is read as something that opens the same once saved.
 
 use crate::{Format, seeded};
+use carom::files::Source;
+use carom::files::config::{read_config, would_drop};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -9,12 +11,18 @@ const CONFIG: &str = r##"{"table": {"colour": "rgb(0 90 0)", "size": {"x": 600, 
 "balls": {"ball": [{"position": {"x": 50, "y": 50}, "velocity": {"x": 10}, "spin": {"z": 2}, "mass": "2", "number": 9},
 {"colour": "#f00", "position": {"x": 60, "y": 50}, "radius": 12, "striped": true}]}}"##;
 
+const GAME: &str = r#"{"table": {"pockets": [{"position": {"x": 300, "y": 150}, "radius": 20}]},
+"balls": [{"position": {"x": 50, "y": 50}}, {"position": {"x": 300, "y": 130}, "pocketed": true}, {"position": {"x": 90, "y": 9}}],
+"game": {"name": "classic", "shots": 2, "strokes": 3, "potted": [1], "foul": "scratch", "respotted": 2, "end": "won",
+"cue_spot": {"x": 40, "y": 50}, "layout": {"balls": [{"position": {"x": 300, "y": 150}}, {"position": {"x": 80, "y": 90}}]}}}"#;
+
 const SCENE: &str = r##"{"version": 1, "duration": 2,
 "shapes": {"hex": {"sides": 6}, "é": {"outline": [[0,0],[9,0],[1,9]], "holes": [[[1,1],[2,1],[1,2]]]}},
 "nodes": [{"name": "a", "translate": [0, 1], "shape": "é"}, {"name": "c", "parent": "b", "scale": 2, "colour": "#12345678"},
 {"name": "b", "parent": "a", "rotate": 30, "keys": [{"time": 0, "value": 30, "ease": "in"}, {"time": 1, "value": 80}]}]}"##;
 
-const SAMPLES: [(Format, &str); 6] = [
+const SAMPLES: [(Format, &str); 7] = [
+    (Format::Config, GAME),
     (Format::Config, CONFIG),
     (Format::Scene, SCENE),
     (Format::Map, "My map\n0 0 0 100 100 1 2 # room\n1 1.1 1 1.2 1.3\n0 10 10 11 11 1\n"),
@@ -44,10 +52,13 @@ proptest! {
             Err(problem) => prop_assert!(problem.to_string().contains("file:"), "{}\n{}", text, problem),
             Ok(loaded) => {
                 prop_assert!(loaded.warnings.iter().all(|warning| warning.to_string().starts_with("warning: ")));
-                // A ball that starts in a pocket is not saved, and the pockets may then be out of reach.
-                if !loaded.warnings.iter().any(|warning| warning.message().contains("fell into a pocket")) {
-                    let again = format.read_text(&loaded.value).map(|again| again.value);
-                    prop_assert_eq!(again, Ok(loaded.value), "{}", text);
+                let again = format.read_text(&loaded.value).map(|again| again.value);
+                prop_assert_eq!(again.as_ref(), Ok(&loaded.value), "{}", text);
+                if format == Format::Config {
+                    let [read, saved] = [&text, &loaded.value].map(|text| Source::new("file", text));
+                    prop_assert_eq!(would_drop(&saved), None, "{}", text);
+                    let [read, saved] = [read, saved].map(|source| read_config(&source).unwrap().value);
+                    prop_assert!(read.has_same_position(&saved) && read.layout().has_same_position(&saved.layout()), "{}", text);
                 }
             }
         }

@@ -21,3 +21,30 @@ fn aiming_pulling_back_and_letting_go_pots_a_ball() {
     desktop.send("key ctrl+z");
     desktop.until("undo brings it back", || lit([255, 0, 255]) && lit([0, 255, 255]));
 }
+
+#[test]
+fn a_game_saved_over_its_config_opens_as_it_was_and_racks_again() {
+    let mut desktop = Desktop::new();
+    // The cue starts aimed at the magenta ball, which lies in line with the top side pocket.
+    let balls = r##"[{"position": {"x": 300, "y": 160}}, {"colour": "#ff00ff", "position": {"x": 300, "y": 60}},
+        {"colour": "#00ffff", "position": {"x": 500, "y": 220}}]"##;
+    let path = desktop.path("config.json");
+    std::fs::write(&path, format!(r#"{{"table": {{"friction": 1}}, "balls": {balls}}}"#)).unwrap();
+    let lit = |desktop: &Desktop, colour: [u8; 3]| {
+        desktop.view().pixels.iter().any(|pixel| (0..3).all(|at| pixel[at].abs_diff(colour[at]) < 50))
+    };
+    let is_potted = |desktop: &Desktop| !lit(desktop, [255, 0, 255]) && lit(desktop, [0, 255, 255]);
+    desktop.open("--size 800x600");
+    desktop.until("the balls show", || lit(&desktop, [255, 0, 255]));
+    desktop.send("key Return");
+    desktop.until("the magenta ball is down", || is_potted(&desktop));
+    desktop.send("key ctrl+s");
+    desktop.until("the game is saved", || std::fs::read_to_string(&path).unwrap().contains(r#""shots": 1"#));
+    desktop.send("key ctrl+q");
+    assert!(desktop.exit_status().success());
+
+    desktop.open("--size 800x600");
+    desktop.until("it is still down", || is_potted(&desktop));
+    desktop.send("key r");
+    desktop.until("racking again brings it back", || lit(&desktop, [255, 0, 255]));
+}

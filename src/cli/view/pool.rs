@@ -2,7 +2,6 @@
 
 use super::Picture;
 use crate::cli::{Outcome, table::Table};
-use crate::pool::Game;
 use crate::views::{PoolView, Show, Views};
 use std::path::Path;
 
@@ -20,7 +19,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { table, autoplay, picture }: Arguments) -> Outcome {
-    let mut pool = PoolView::with_game(table.load()?, table.game.unwrap_or(Game::Classic));
+    let mut pool = match table.game {
+        Some(game) => PoolView::with_game(table.load()?, game),
+        None => PoolView::new(table.load()?),
+    };
     if autoplay {
         pool.set_autoplay(true);
     }

@@ -1,4 +1,4 @@
-//! `config.json`: a table and its balls. `docs/formats.md` describes the format.
+//! `config.json`: a table, its balls and perhaps a game in progress. `docs/formats.md` describes the format.
 //!
 //! ```
 //! use carom::files::{Source, config::read_config};
@@ -10,8 +10,10 @@
 //! # Ok::<(), carom::files::Problem>(())
 //! ```
 
+mod game;
 mod places;
 mod read;
+mod scale;
 mod write;
 
 pub use read::read_config;
@@ -31,8 +33,11 @@ pub fn built_in() -> Source {
 
 /// What `existing` holds that writing a config over it would lose.
 pub fn would_drop(existing: &Source) -> Option<&'static str> {
-    match read_config(existing) {
-        Ok(loaded) => loaded.warnings.iter().any(Problem::is_omission).then_some("keys or pockets that carom left out"),
+    match read::read_with_changes(existing) {
+        Ok((loaded, _)) if loaded.warnings.iter().any(Problem::is_omission) => {
+            Some("keys or pockets that carom left out")
+        }
+        Ok((_, changed)) => changed,
         Err(_) => (!existing.text().trim().is_empty()).then_some("text that is no valid config"),
     }
 }

@@ -1,7 +1,7 @@
 use crate::files::{Problem, json::Value};
 use crate::physics::{Ball, Invalid, Part};
 use crate::pool::Config;
-use glam::DVec2;
+use glam::{DVec2, dvec2};
 
 /// The items of a list, which may be wrapped as `{"ball": [..]}`, or as `{"ball": {..}}` if there is one.
 pub fn items<'a>(value: Option<Value<'a>>, wrapper: &str) -> Result<Vec<Value<'a>>, Problem> {
@@ -16,6 +16,21 @@ pub fn items<'a>(value: Option<Value<'a>>, wrapper: &str) -> Result<Vec<Value<'a
     }
 }
 
+/// An `{x, y}` that needs both.
+pub fn point(value: Value) -> Result<DVec2, Problem> {
+    match value.fields(["x", "y"]) {
+        Ok([Some(x), Some(y)]) => Ok(dvec2(x.number()?, y.number()?)),
+        Err(problem) if !value.is_list() => Err(problem),
+        _ => Err(value.must_be(r#"an object with both "x" and "y", such as {"x": 50, "y": 20}"#)),
+    }
+}
+
+/// A whole number, 0 or more.
+pub fn whole(value: Value) -> Result<u32, Problem> {
+    let number = value.number().ok().filter(|&number| f64::from(number as u32) == number);
+    number.map(|number| number as u32).ok_or_else(|| value.must_be("a whole number, 0 or more"))
+}
+
 /// Where in the file each part of the world was written.
 pub struct Places<'a> {
     pub root: Value<'a>,
@@ -27,7 +42,7 @@ pub struct Places<'a> {
 
 impl<'a> Places<'a> {
     /// The value under `key` of `part`, or as near to it as the file has.
-    fn find(&self, part: Part, key: &str) -> Value<'a> {
+    pub fn find(&self, part: Part, key: &str) -> Value<'a> {
         let owner = match part {
             Part::Ball(index) => items(self.balls, "ball").map_or(self.root, |balls| balls[index]),
             Part::Pocket(index) => self.pockets[index],
@@ -56,14 +71,16 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// One warning for each thing that is amiss with some balls, marking the first of them.
-    pub fn warn_of_balls(&self, config: &Config, moved: &[usize]) -> impl Iterator<Item = Problem> {
+    /// One warning for each thing that is amiss with some balls, marking the first of them. `marked` are the balls
+    /// that the file says are pocketed, in order.
+    pub fn warn_of_balls(&self, config: &Config, moved: &[usize], marked: &[usize]) -> impl Iterator<Item = Problem> {
         let (world, table) = (&config.world, config.world.table());
         let those = |amiss: &dyn Fn(usize, Ball) -> bool| -> Vec<usize> {
             world.balls().enumerate().filter(|&(index, ball)| amiss(index, ball)).map(|(index, _)| index).collect()
         };
         let no_pocket_takes = |index, ball: Ball| {
-            !table.pockets().is_empty() && Some(index) != config.cue_ball() && !table.can_pocket(ball.radius)
+            let is_to_pot = !ball.pocketed && Some(index) != config.cue_ball();
+            is_to_pot && !table.pockets().is_empty() && !table.can_pocket(ball.radius)
         };
         let warn = |balls: &[usize], key, message: &str, help| {
             let (&first, rest) = balls.split_first()?;
@@ -79,7 +96,7 @@ impl<'a> Places<'a> {
                 "leave each ball its radius of room",
             ),
             warn(
-                &those(&|_, ball| ball.pocketed),
+                &those(&|index, ball| ball.pocketed && marked.binary_search(&index).is_err()),
                 "position",
                 "{} fell into a pocket at the start",
                 "move it off the pocket",

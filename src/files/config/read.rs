@@ -1,4 +1,5 @@
-use super::places::{Places, items};
+use super::places::{Places, items, point, whole};
+use super::{game::read_game, scale};
 use crate::files::json::{Document, Value};
 use crate::files::kind::{self, Format};
 use crate::files::{Loaded, Problem, Source};
@@ -6,9 +7,9 @@ use crate::geom::Colour;
 use crate::physics::{Ball, Cloth, Impact, Impacts, Laws, Part, Pocket, Pockets, WorldBuilder};
 use crate::pool::{Config, Paint};
 use glam::{DVec2, DVec3, dvec2};
+use std::sync::Arc;
 
 const DEFAULT_SIZE: DVec2 = dvec2(600.0, 300.0);
-const DEFAULT_DRAG: f64 = 0.1;
 const DEFAULT_TABLE_COLOUR: Colour = Colour::hex(0x008000);
 const DEFAULT_POCKET_RADIUS: f64 = 15.0;
 
@@ -17,32 +18,85 @@ const MAX_POCKET_WARNINGS: usize = 20;
 
 /// Reads a config. What is wrong but can be put right, such as balls that overlap, is put right with a warning.
 pub fn read_config(source: &Source) -> Result<Loaded<Config>, Problem> {
-    read(source).map_err(|problem| kind::mismatch(source, Format::Config).unwrap_or(problem))
+    let loaded = read_with_changes(source).map(|(loaded, _)| loaded);
+    loaded.map_err(|problem| kind::mismatch(source, Format::Config).unwrap_or(problem))
 }
 
-fn read(source: &Source) -> Result<Loaded<Config>, Problem> {
+/// Also names what the file says of its balls that the config no longer does, if there is anything.
+pub fn read_with_changes(source: &Source) -> Result<(Loaded<Config>, Option<&'static str>), Problem> {
     let document = Document::new(source);
     let root = document.root()?;
-    let [table, balls] = root.fields(["table", "balls"])?;
-    let mut places = Places { root, parts: Vec::new(), pockets: Vec::new(), balls };
-    let table = read_table(table, &mut places)?;
-    let (balls, paints): (Vec<_>, Vec<_>) =
-        items(balls, "ball")?.into_iter().map(read_ball).collect::<Result<_, _>>()?;
-    let mut warnings = document.take_warnings();
-    if balls.is_empty() {
-        let problem = root.error("the config has no balls");
-        let typo = warnings.first().map(|warning| format!(" ({})", warning.message())).unwrap_or_default();
-        return Err(problem.with_help(format!(r#"add "balls": [{{"position": {{"x": 50, "y": 50}}}}]{typo}"#)));
+    let [table, balls, game] = root.fields(["table", "balls", "game"])?;
+    let mut reader = Reader { document: &document, warnings: Vec::new(), changed: None };
+    let mut config = reader.read_position(root, table, balls)?;
+    if let Some(game) = game
+        && let Some((mut saved, layout)) = read_game(game, &mut config, &mut reader.warnings)?
+    {
+        if let Some(layout) = layout {
+            let [own_table, balls] = layout.fields(["table", "balls"])?;
+            saved.layout = Some(Arc::new(reader.read_position(layout, own_table.or(table), balls)?));
+        }
+        config.game = Some(saved);
     }
-    let pockets = match table.pockets {
-        Some(pockets) => Pockets::Circles(keep_reachable(pockets, table.size, &balls, &mut places, &mut warnings)),
-        None => Pockets::Standard,
-    };
-    let builder = WorldBuilder::new(table.size).laws(table.laws).pockets(pockets).balls(balls);
-    let (world, moved) = builder.build_apart().map_err(|invalid| places.explain(&invalid, table.size))?;
-    let config = Config::new(world, table.colour, paints);
-    warnings.extend(places.warn_of_balls(&config, &moved));
-    Ok(Loaded { value: config, warnings })
+    reader.warnings.extend(document.take_warnings());
+    Ok((Loaded { value: config, warnings: reader.warnings }, reader.changed))
+}
+
+/// Collects what is amiss with a file's positions: its own, and its game's layout.
+struct Reader<'a> {
+    document: &'a Document<'a>,
+    warnings: Vec<Problem>,
+    changed: Option<&'static str>,
+}
+
+impl<'a> Reader<'a> {
+    /// The table and balls of the object `root`.
+    fn read_position(
+        &mut self,
+        root: Value<'a>,
+        table: Option<Value<'a>>,
+        balls: Option<Value<'a>>,
+    ) -> Result<Config, Problem> {
+        let mut places = Places { root, parts: Vec::new(), pockets: Vec::new(), balls };
+        let (balls, paints): (Vec<_>, Vec<_>) =
+            items(balls, "ball")?.into_iter().map(read_ball).collect::<Result<_, _>>()?;
+        let table = read_table(table, &balls, &mut places)?;
+        let mut warnings = self.document.take_warnings();
+        if balls.is_empty() {
+            return Err(no_balls(root, &warnings));
+        }
+        let pockets = match table.pockets {
+            Some(pockets) => Pockets::Circles(keep_reachable(pockets, table.size, &balls, &mut places, &mut warnings)),
+            None => Pockets::Standard,
+        };
+        let marked: Vec<usize> = (0..balls.len()).filter(|&index| balls[index].pocketed).collect();
+        let motions = count_motions(balls.iter().copied());
+        let builder = WorldBuilder::new(table.size).laws(table.laws).pockets(pockets).balls(balls);
+        let (world, moved) = builder.build_apart().map_err(|invalid| places.explain(&invalid, table.size))?;
+        if !moved.is_empty() {
+            self.changed = Some("positions that carom had to change");
+        } else if count_motions(world.balls()) != motions {
+            self.changed = Some("a velocity or spin of a ball that is pocketed or too slow to move");
+        }
+        let config = Config::new(world, table.colour, paints);
+        warnings.extend(places.warn_of_balls(&config, &moved, &marked));
+        warnings.extend(scale::warn_of_low_friction(&config.world, places.find(Part::Table, "friction")));
+        // A layout that shares the file's table would repeat the warnings about it.
+        warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warnings.extend(warnings);
+        Ok(config)
+    }
+}
+
+fn no_balls(root: Value, warnings: &[Problem]) -> Problem {
+    let problem = root.error("the config has no balls");
+    let typo = warnings.first().map(|warning| format!(" ({})", warning.message())).unwrap_or_default();
+    problem.with_help(format!(r#"add "balls": [{{"position": {{"x": 50, "y": 50}}}}]{typo}"#))
+}
+
+/// How many velocities and spins are not zero.
+fn count_motions(balls: impl Iterator<Item = Ball>) -> usize {
+    balls.map(|ball| usize::from(ball.velocity != DVec2::ZERO) + usize::from(ball.spin != DVec3::ZERO)).sum()
 }
 
 struct TableAsWritten {
@@ -61,15 +115,6 @@ fn number_or(value: Option<Value>, default: f64) -> Result<f64, Problem> {
     value.map_or(Ok(default), |value| value.number())
 }
 
-/// An `{x, y}` that needs both.
-fn point(value: Value) -> Result<DVec2, Problem> {
-    match value.fields(["x", "y"]) {
-        Ok([Some(x), Some(y)]) => Ok(dvec2(x.number()?, y.number()?)),
-        Err(problem) if !value.is_list() => Err(problem),
-        _ => Err(value.must_be(r#"an object with both "x" and "y", such as {"x": 50, "y": 20}"#)),
-    }
-}
-
 fn position(owner: Value, position: Option<Value>, what: &str) -> Result<DVec2, Problem> {
     let missing = || {
         owner.lacks("position", &format!("this {what} has no \"position\""), r#"add "position": {"x": 50, "y": 50}"#)
@@ -77,32 +122,38 @@ fn position(owner: Value, position: Option<Value>, what: &str) -> Result<DVec2, 
     point(position.ok_or_else(missing)?)
 }
 
-fn read_table<'a>(table: Option<Value<'a>>, places: &mut Places<'a>) -> Result<TableAsWritten, Problem> {
+fn read_table<'a>(
+    table: Option<Value<'a>>,
+    balls: &[Ball],
+    places: &mut Places<'a>,
+) -> Result<TableAsWritten, Problem> {
     let [colour, size, friction, pockets, cloth, impacts] =
         fields(table, ["colour", "size", "friction", "pockets", "cloth", "impacts"])?;
     let [ball, cushion] = fields(impacts, ["ball", "cushion"])?;
     places.parts =
         vec![(Part::Table, table), (Part::Cloth, cloth), (Part::BallImpact, ball), (Part::CushionImpact, cushion)];
     places.pockets = items(pockets, "pocket")?;
+    let size = size.map_or(Ok(DEFAULT_SIZE), point)?;
+    let gravity = scale::default_gravity(size, balls);
     Ok(TableAsWritten {
         colour: colour.map_or(Ok(DEFAULT_TABLE_COLOUR), |colour| colour.colour())?,
-        size: size.map_or(Ok(DEFAULT_SIZE), point)?,
+        size,
         laws: Laws {
-            friction: number_or(friction, if cloth.is_some() { Cloth::ROLLING } else { DEFAULT_DRAG })?,
-            cloth: cloth.map(read_cloth).transpose()?,
+            friction: number_or(friction, if cloth.is_some() { Cloth::ROLLING } else { scale::DEFAULT_DRAG })?,
+            cloth: cloth.map(|cloth| read_cloth(cloth, gravity)).transpose()?,
             impacts: Impacts { ball: read_impact(ball)?, cushion: read_impact(cushion)? },
         },
         pockets: pockets.map(|_| places.pockets.iter().copied().map(read_pocket).collect()).transpose()?,
     })
 }
 
-fn read_cloth(value: Value) -> Result<Cloth, Problem> {
+fn read_cloth(value: Value, default_gravity: f64) -> Result<Cloth, Problem> {
     let ([sliding, spin_decay, gravity], usual) =
         (value.fields(["sliding", "spin_decay", "gravity"])?, Cloth::default());
     Ok(Cloth {
         sliding: number_or(sliding, usual.sliding)?,
         spin_decay: number_or(spin_decay, usual.spin_decay)?,
-        gravity: number_or(gravity, usual.gravity)?,
+        gravity: number_or(gravity, default_gravity)?,
     })
 }
 
@@ -120,20 +171,17 @@ fn read_pocket(value: Value) -> Result<Pocket, Problem> {
 }
 
 fn read_ball(value: Value) -> Result<(Ball, Paint), Problem> {
-    let [colour, centre, velocity, mass, radius, spin, number, striped] =
-        value.fields(["colour", "position", "velocity", "mass", "radius", "spin", "number", "striped"])?;
+    let [colour, centre, velocity, mass, radius, spin, number, striped, pocketed] =
+        value.fields(["colour", "position", "velocity", "mass", "radius", "spin", "number", "striped", "pocketed"])?;
     let usual = Ball::at(position(value, centre, "ball")?);
     let ([vx, vy], [x, y, z]) = (fields(velocity, ["x", "y"])?, fields(spin, ["x", "y", "z"])?);
     let ball = Ball {
+        position: usual.position,
         velocity: dvec2(number_or(vx, 0.0)?, number_or(vy, 0.0)?),
         spin: DVec3::new(number_or(x, 0.0)?, number_or(y, 0.0)?, number_or(z, 0.0)?),
         mass: number_or(mass, usual.mass)?,
         radius: number_or(radius, usual.radius)?,
-        ..usual
-    };
-    let whole = |value: Value| {
-        let number = value.number().ok().filter(|&number| f64::from(number as u32) == number);
-        number.map(|number| number as u32).ok_or_else(|| value.must_be("a whole number, 0 or more"))
+        pocketed: pocketed.map_or(Ok(false), |pocketed| pocketed.boolean())?,
     };
     let paint = Paint {
         colour: colour.map_or(Ok(Colour::WHITE), |colour| colour.colour())?,

@@ -97,6 +97,11 @@ impl<M: Model> Engine<M> {
     /// Replaces a ball from outside, and logs that as `kind`.
     pub fn set_ball(&mut self, index: usize, ball: &Ball, kind: EventKind) {
         self.restart_clock(self.progress.seconds);
+        if self.progress.at_rest {
+            // A shot from rest depends on the balls alone, not on earlier impacts, so a saved table plays on the same.
+            let model = &self.rules.model;
+            self.bodies.iter_mut().for_each(|body| *body = Body::new(model, &body.ball(model, 0.0)));
+        }
         self.bodies[index] = Body::new(&self.rules.model, ball);
         if let Some(log) = &mut self.progress.log {
             log.push(Event { time: self.progress.seconds, ball: index, position: ball.position, kind });

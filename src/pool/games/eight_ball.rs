@@ -1,5 +1,5 @@
 use super::Factory;
-use crate::pool::{End, Rules, Tally, Verdict};
+use crate::pool::{End, Loss, Rules, Tally, Verdict};
 
 const BLACK: usize = 8;
 
@@ -33,8 +33,8 @@ impl Rules for EightBall {
         let (foul, black_fell) = (shot.usual_foul(self, left), shot.potted.contains(&BLACK));
         let end = match foul {
             _ if !black_fell || is_break => None,
-            _ if left != [BLACK] => Some(End::Lost("the black went in too early")),
-            Some(_) => Some(End::Lost("the black went in on a foul")),
+            _ if left != [BLACK] => Some(End::Lost(Loss::BlackEarly)),
+            Some(_) => Some(End::Lost(Loss::BlackOnFoul)),
             None => Some(End::Won),
         };
         Verdict { foul, respot: (black_fell && is_break).then_some(BLACK), end }

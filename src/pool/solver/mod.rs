@@ -6,7 +6,7 @@
 
 mod lines;
 
-use super::{End, Match, Obstacle, Shot};
+use super::{End, Game, Loss, Match, Obstacle, Shot};
 use crate::geom::round::round_to;
 use crate::physics::Ball;
 use glam::{DVec2, dvec2};
@@ -62,8 +62,23 @@ pub struct Advice {
 /// Searches for the next shot on all threads. It gives `None` if no shot may be played, if none
 /// comes to rest, or as soon as `stop` is set.
 pub fn advise(game: &Match, seed: u64, stop: &AtomicBool) -> Option<Advice> {
+    best_shot(game, Goal::Win, seed, stop)
+}
+
+/// What the shots must lead to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Goal {
+    /// A win of any kind.
+    Win,
+    /// A win that leaves no ball, with none respotted on the way. Such shots also clear the table when they are played
+    /// with no rules.
+    Clear,
+}
+
+fn best_shot(game: &Match, goal: Goal, seed: u64, stop: &AtomicBool) -> Option<Advice> {
     let cue = game.world().ball(game.config().cue_ball().filter(|_| game.is_ready())?);
-    let mut search = Search { game, cue, stop, random: Pcg64Mcg::seed_from_u64(seed ^ u64::from(game.shots()) << 32) };
+    let mut search =
+        Search { game, goal, cue, stop, random: Pcg64Mcg::seed_from_u64(seed ^ u64::from(game.shots()) << 32) };
     let batch = (BATCH * USUAL_BALLS / game.left().len().max(USUAL_BALLS)).max(SHORTLIST_SHARE);
     let (lines, targets) = (lines::open_lines(game, &cue), lines::targets(game, &cue));
     let mut tried: Vec<Trial> = Vec::new();
@@ -75,10 +90,11 @@ pub fn advise(game: &Match, seed: u64, stop: &AtomicBool) -> Option<Advice> {
             break;
         }
         tried.par_extend(rest.par_iter().filter_map(|&shot| search.play(shot)));
-        if tried.iter().any(|trial| trial.pots) {
+        if tried.iter().any(|trial| trial.grade == Grade::Pot) {
             break;
         }
     }
+    tried.retain(|trial| trial.grade != Grade::Fatal);
     let shortlist = batch / SHORTLIST_SHARE;
     let mut tested: Vec<Trial> = best(tried, shortlist).into_par_iter().map(|trial| search.mis_hit(trial)).collect();
     // A shot found by chance lies anywhere in its window, and a neighbour may lie nearer the middle.
@@ -87,14 +103,14 @@ pub fn advise(game: &Match, seed: u64, stop: &AtomicBool) -> Option<Advice> {
         leaders.iter().cycle().take(shortlist).filter_map(|trial| search.vary(trial.shot)).collect();
     tested
         .par_extend(variations.into_par_iter().filter_map(|shot| search.play(shot)).map(|trial| search.mis_hit(trial)));
-    // Whatever its mis-hits do, a shot that pots beats one that does not.
-    let any_pots = tested.iter().any(|trial| trial.pots);
-    tested.retain(|trial| trial.pots == any_pots);
+    // Whatever its mis-hits do, a shot of a higher grade is better.
+    let grade = tested.iter().map(|trial| trial.grade).max()?;
+    tested.retain(|trial| trial.grade == grade);
     let Trial { shot, reliability, .. } = *best(tested, 1).first()?;
     Some(Advice { shot, pots: search.outcome(shot)?.tally().potted.clone(), reliability })
 }
 
-/// Why [`solve`] left balls on the table.
+/// Why [`solve`] did not win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Unsolved {
@@ -107,12 +123,15 @@ pub enum Unsolved {
     #[error("found no shot that comes to rest")]
     NoShot,
     #[error("the game is lost: {0}")]
-    Lost(&'static str),
+    Lost(Loss),
+    #[error("the game cannot be won: the ball that would win it is already down")]
+    NoWinningBall,
 }
 
-/// Plays `game` to its end, and shows `played` each shot with the game as it left it.
+/// Wins `game` by its rules, and shows `played` each shot with the game as it left it. The shots pot every ball, and
+/// need no ball in hand and no respotting, so [`Config::strike`](super::Config::strike) alone repeats them.
 pub fn solve(mut game: Match, seed: u64, mut played: impl FnMut(Shot, &Match)) -> Result<(), Unsolved> {
-    let shots = SHOTS_PER_BALL * game.left().len();
+    let (shots, mut taken) = (SHOTS_PER_BALL * game.left().len(), 0);
     let impacts = OPENING_IMPACTS * (game.left().len() as u64 + 100);
     if !game.settle(impacts) && game.obstacle().is_none() {
         return Err(Unsolved::Restless { impacts: game.world().collisions().total() });
@@ -120,16 +139,31 @@ pub fn solve(mut game: Match, seed: u64, mut played: impl FnMut(Shot, &Match)) -
     loop {
         match (game.end(), game.obstacle()) {
             (Some(End::Lost(reason)), _) => return Err(Unsolved::Lost(reason)),
-            (end, _) if end.is_some() || game.left().is_empty() => return Ok(()),
+            (Some(End::Won), _) => return Ok(()),
+            _ if game.left().is_empty() && game.game() == Game::Classic => return Ok(()),
+            _ if game.left().is_empty() => return Err(Unsolved::NoWinningBall),
             (_, Some(obstacle)) => return Err(Unsolved::Obstacle(obstacle)),
-            _ if game.shots() as usize >= shots => return Err(Unsolved::OutOfShots { shots, left: game.left().len() }),
+            _ if taken >= shots => return Err(Unsolved::OutOfShots { shots, left: game.left().len() }),
             _ => {}
         }
-        let shot = advise(&game, seed, &AtomicBool::new(false)).ok_or(Unsolved::NoShot)?.shot;
+        let shot = best_shot(&game, Goal::Clear, seed, &AtomicBool::new(false)).ok_or(Unsolved::NoShot)?.shot;
         game.strike(shot).map_err(|_| Unsolved::NoShot)?;
         game.settle(u64::MAX);
+        taken += 1;
         played(shot, &game);
     }
+}
+
+/// What a shot does for the [`Goal`], from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Grade {
+    /// It puts the goal out of reach, and is never played.
+    Fatal,
+    Foul,
+    /// It is fair, and pots nothing.
+    Miss,
+    /// It pots a ball fairly.
+    Pot,
 }
 
 /// A shot that has been played.
@@ -138,8 +172,7 @@ struct Trial {
     shot: Shot,
     /// About 1 for each ball potted, with more for an easy next shot and less for a foul.
     worth: f64,
-    /// Whether it pots a ball with no foul.
-    pots: bool,
+    grade: Grade,
     reliability: f64,
 }
 
@@ -152,6 +185,7 @@ fn best(mut trials: Vec<Trial>, count: usize) -> Vec<Trial> {
 
 struct Search<'a> {
     game: &'a Match,
+    goal: Goal,
     cue: Ball,
     stop: &'a AtomicBool,
     random: Pcg64Mcg,
@@ -210,17 +244,24 @@ impl Search<'_> {
     fn play(&self, shot: Shot) -> Option<Trial> {
         let after = self.outcome(shot)?;
         let (verdict, potted) = (after.verdict()?, self.game.left().len() - after.left().len());
+        let spoils_clearance = verdict.respot.is_some() || verdict.end.is_some() && !after.left().is_empty();
+        let grade = match verdict.end {
+            Some(End::Lost(_)) => Grade::Fatal,
+            _ if self.goal == Goal::Clear && spoils_clearance => Grade::Fatal,
+            _ if verdict.foul.is_some() => Grade::Foul,
+            _ if potted == 0 => Grade::Miss,
+            _ => Grade::Pot,
+        };
         let next = match verdict.end {
-            Some(End::Won) => 3.0,
-            Some(End::Lost(_)) => -30.0,
+            _ if grade == Grade::Fatal => -30.0,
+            Some(_) => 3.0,
             None => {
                 let lines = lines::open_lines(&after, &after.world().ball(after.config().cue_ball()?));
                 lines.iter().map(|line| line.ease).fold(0.0, f64::max)
             }
         };
-        let pots = potted > 0 && verdict.foul.is_none() && next >= 0.0;
-        let worth = next + if pots { 1.0 + potted as f64 } else { -2.0 * f64::from(verdict.foul.is_some()) };
-        Some(Trial { shot, worth, pots, reliability: 0.0 })
+        let gain = if grade == Grade::Pot { 1.0 + potted as f64 } else { -2.0 * f64::from(verdict.foul.is_some()) };
+        Some(Trial { shot, worth: next + gain, grade, reliability: 0.0 })
     }
 
     /// Weighs a trial by what its mis-hits are worth.
@@ -233,7 +274,7 @@ impl Search<'_> {
         let mean = |of: fn(&Trial) -> f64| slipped.iter().flatten().map(of).sum::<f64>() / MIS_HITS.len() as f64;
         Trial {
             worth: 0.35 * trial.worth + 0.65 * mean(|it| it.worth),
-            reliability: mean(|it| it.pots.into()),
+            reliability: mean(|it| (it.grade == Grade::Pot).into()),
             ..trial
         }
     }

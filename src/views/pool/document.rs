@@ -1,18 +1,28 @@
-//! The pool view's layout as a config file.
+//! The pool view's layout and game as a config file.
 
 use super::{Activity, Mode, PoolView, State};
-use crate::files::config::{read_config, write_config};
+use crate::files::config::{read_config, would_drop, write_config};
 use crate::files::{Problem, Source};
-use crate::pool::{Config, Game};
+use crate::pool::{Config, Game, Verdict};
 use crate::views::{Document, Edits};
 use std::io::{self, Write};
 use std::mem::replace;
 use std::sync::Arc;
 
 impl PoolView {
-    /// What a save writes in place of the layout: in set-up mode, the position as it is seen.
-    fn arranged(&self) -> Option<Config> {
-        self.position().filter(|_| self.activity() == Activity::SettingUp)
+    /// What a save writes: the game as it stands, or the layout alone if starting on that gives the same.
+    ///
+    /// A shot under way is saved as it left the cue, from where it runs to the same end.
+    fn to_config(&self) -> Arc<Config> {
+        let (layout, game) = (&self.state.layout.config, self.game());
+        let game = self.state.last_shot.as_ref().filter(|_| game.verdict().is_none()).map_or(game, |start| &start.game);
+        let is_fresh = game.game() == Game::Classic
+            && (game.shots(), game.strokes(), game.potted().count()) == (0, 0, 0)
+            && game.verdict().unwrap_or_default() == Verdict::default()
+            && game.config().has_same_position(layout);
+        // The only shot with no record of its start is the layout's own opening shot.
+        let saved = if is_fresh { None } else { game.to_config(layout) };
+        saved.map_or_else(|| layout.clone(), Arc::new)
     }
 }
 
@@ -23,29 +33,30 @@ impl Document for PoolView {
 
     fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem> {
         let loaded = read_config(source)?;
-        (self.saved, self.mode) = (Arc::new(loaded.value), Mode::Play);
-        (self.state, self.history) = (State::new(self.saved.clone(), Game::Classic), Default::default());
+        (self.state, self.history) = (State::resume(loaded.value), Default::default());
+        (self.saved, self.mode) = (self.state.layout.clone(), Mode::Play);
         self.take_stock();
         Ok(loaded.warnings)
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_config(self.arranged().as_ref().unwrap_or(&self.state.layout), out)
+        write_config(&self.to_config(), out)
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
-        crate::files::config::would_drop(existing)
+        let holds_replaced_layout = || {
+            self.state.layout.generation != self.saved.generation
+                && read_config(existing).is_ok_and(|it| it.value.layout().has_same_position(&self.saved.config))
+        };
+        would_drop(existing).or_else(|| holds_replaced_layout().then_some("another starting layout"))
     }
 
-    /// Shots can be undone, but only a changed layout is work to save.
+    /// Shots can be undone and saved, but only a changed layout is work to ask about.
     fn edits(&self) -> Edits {
-        Edits { unsaved: !Arc::ptr_eq(&self.saved, &self.state.layout), ..self.history.edits() }
+        Edits { unsaved: !Arc::ptr_eq(&self.saved.config, &self.state.layout.config), ..self.history.edits() }
     }
 
     fn mark_saved(&mut self) {
-        if let Some(position) = self.arranged() {
-            self.state.layout = Arc::new(position);
-        }
         self.saved = self.state.layout.clone();
     }
 

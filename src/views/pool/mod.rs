@@ -41,11 +41,19 @@ pub enum Activity {
     SettingUp,
 }
 
+/// The user's own table, which classic pool starts from.
+#[derive(Clone, Debug)]
+struct Layout {
+    config: Arc<Config>,
+    /// Rises with an edit that loses more of the layout than the user changed: one that stops its opening shot, or
+    /// puts a position from play in its place. Saving over the layout's file then asks for another name.
+    generation: u32,
+}
+
 /// All that undo takes back.
 #[derive(Clone, Debug)]
 struct State {
-    /// The user's own table, which classic pool starts from, and which is what gets saved.
-    layout: Arc<Config>,
+    layout: Layout,
     table: Rolling,
     furniture: Arc<Furniture>,
     /// The table as the last shot left the cue.
@@ -53,10 +61,21 @@ struct State {
 }
 
 impl State {
-    fn new(layout: Arc<Config>, game: Game) -> Self {
-        let config = if game == Game::Classic { Config::clone(&layout) } else { game.config() };
-        let furniture = Arc::new(Furniture::new(config.world.table(), config.table_colour));
-        Self { layout, table: Rolling::new(Match::new(config, game)), furniture, last_shot: None }
+    fn new(layout: Layout, game: Game) -> Self {
+        let config = if game == Game::Classic { Config::clone(&layout.config) } else { game.config() };
+        Self::playing(layout, Match::new(config, game))
+    }
+
+    /// The game that `config` holds, or else the start of classic pool on it.
+    fn resume(config: Config) -> Self {
+        let is_mid_shot = config.game.is_some() && !config.world.at_rest();
+        let state = Self::playing(Layout { config: config.layout(), generation: 0 }, Match::resume(config));
+        Self { last_shot: is_mid_shot.then(|| Arc::new(state.table.clone())), ..state }
+    }
+
+    fn playing(layout: Layout, game: Match) -> Self {
+        let furniture = Arc::new(Furniture::new(game.world().table(), game.config().table_colour));
+        Self { layout, table: Rolling::new(game), furniture, last_shot: None }
     }
 }
 
@@ -85,7 +104,7 @@ pub struct PoolView {
     state: State,
     history: History<State>,
     /// The layout as it is in its file.
-    saved: Arc<Config>,
+    saved: Layout,
     mode: Mode,
     shot: Shot,
     /// The preview, once it has been worked out for this shot and table.
@@ -99,20 +118,23 @@ pub struct PoolView {
 }
 
 impl PoolView {
-    /// Starts classic pool on `config`.
+    /// Plays on with the game that `config` holds, or else starts classic pool on it.
     pub fn new(config: Config) -> Self {
-        Self::with_game(config, Game::Classic)
+        Self::starting(State::resume(config))
     }
 
     /// Starts `game`, and keeps `config` as the table for classic pool.
     pub fn with_game(config: Config, game: Game) -> Self {
-        let saved = Arc::new(config);
+        Self::starting(State::new(Layout { config: config.layout(), generation: 0 }, game))
+    }
+
+    fn starting(state: State) -> Self {
         let mut view = Self {
             shows_preview: true,
             holds_aim: false,
-            state: State::new(saved.clone(), game),
+            saved: state.layout.clone(),
+            state,
             history: History::default(),
-            saved,
             mode: Mode::Play,
             shot: Shot::default(),
             preview: None,

@@ -1,10 +1,10 @@
 //! Set-up mode: moving, adding, painting and removing balls. Each edit makes the position the layout.
 
 use super::aim::paint_ring;
-use super::{Activity, Mode, PoolView, State};
+use super::{Activity, Layout, Mode, PoolView, State};
 use crate::canvas::Canvas;
 use crate::physics::{Ball, World};
-use crate::pool::{Config, Game, Paint};
+use crate::pool::{Game, Paint};
 use crate::views::{Pointer, theme};
 use glam::DVec2;
 use std::sync::Arc;
@@ -66,25 +66,19 @@ impl PoolView {
         }
     }
 
-    /// The position as a config: the balls on the table, at rest, with the cue ball among them.
-    pub(super) fn position(&self) -> Option<Config> {
-        let mut config = self.game().config().clone();
-        config.return_cue_ball().ok();
-        config.with_balls(&config.still_balls()).ok()
-    }
-
-    /// Changes the list of balls, given the selected one's place in it. A change that leaves no valid table is dropped.
+    /// Changes the list of balls, given the selected one's place in it. They all stop, and a pocketed cue ball returns.
+    /// A change that leaves no valid table is dropped.
     fn edit(&mut self, change: impl FnOnce(&mut Vec<(Ball, Paint)>, usize)) {
-        let (Mode::SetUp(selection), Some(position)) = (&self.mode, self.position()) else { return };
-        let (selection, mut balls) = (*selection, position.still_balls());
-        // Pocketed balls drop out of the list, but for the cue ball.
-        let (world, cue) = (self.game().world(), self.game().config().cue_ball());
-        let stays = |&ball: &usize| !world.ball(ball).pocketed || Some(ball) == cue;
-        let Some(ball) = selection.ball.map(|ball| (0..ball).filter(stays).count()) else { return };
+        let Mode::SetUp(selection @ Selection { ball: Some(ball), .. }) = self.mode else { return };
+        let (mut position, old) = (self.game().config().clone(), &self.state.layout);
+        let is_layout = position.world.at_rest() && position.has_same_position(&old.config);
+        position.return_cue_ball().ok();
+        let mut balls = position.still_balls();
         change(&mut balls, ball);
-        let Ok(layout) = position.with_balls(&balls) else { return };
-        let state = State::new(Arc::new(layout), Game::Classic);
-        self.mode = Mode::SetUp(Selection { ball: Some(ball), has_step: true, ..selection });
+        let Ok(config) = position.with_balls(&balls) else { return };
+        let generation = old.generation + u32::from(!(is_layout && config.has_same_table(&old.config)));
+        let state = State::new(Layout { config: Arc::new(config), generation }, Game::Classic);
+        self.mode = Mode::SetUp(Selection { has_step: true, ..selection });
         if selection.has_step {
             self.state = state;
             self.take_stock();
@@ -123,14 +117,14 @@ impl PoolView {
         self.mode = Mode::SetUp(Selection { ball, grip: Some(grip), has_step: false });
         if ball == Some(count) {
             let (size, is_taken) = (self.game().world().table().size(), |balls: &[(Ball, Paint)], number| {
-                balls.iter().any(|(_, paint)| paint.number == Some(number))
+                balls.iter().any(|(ball, paint)| !ball.pocketed && paint.number == Some(number))
             });
             self.edit(|balls, _| {
                 // The first ball on a bare table is the cue ball. Others are like the last, with the lowest free number.
                 let like =
                     balls.last().map_or(Ball { radius: size.min_element() / 44.0, ..Ball::at(at) }, |last| last.0);
                 let number = (1..).find(|&number| !is_taken(balls, number)).filter(|_| !balls.is_empty());
-                balls.push((Ball { position: at, ..like }, Paint::numbered(number.unwrap_or(0))));
+                balls.push((Ball { position: at, pocketed: false, ..like }, Paint::numbered(number.unwrap_or(0))));
             });
             self.take_stock();
         }

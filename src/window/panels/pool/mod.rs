@@ -199,7 +199,7 @@ fn replay(ui: &mut Ui, view: &mut PoolView) {
 
 fn set_up(ui: &mut Ui, view: &mut PoolView) {
     section(ui, "Set up");
-    ui.weak("The position becomes the table for Classic, and Save writes it as a config.");
+    ui.weak("An edit makes this position the table for Classic, and Save writes it as a config.");
     if let Some((ball, paint)) = view.selected() {
         let Paint { colour: old, mut striped, .. } = paint;
         let (mut rgb, mut number) = ([old.r, old.g, old.b], paint.number.unwrap_or(0));
