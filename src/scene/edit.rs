@@ -31,6 +31,21 @@ impl Undo {
     pub fn extend(&mut self, later: Self) {
         self.0.extend(later.0);
     }
+
+    /// About how many bytes it holds on the heap.
+    pub fn heap_size(&self) -> usize {
+        let node = |node: &Node| node.name.len() + size_of_val(&*node.keys);
+        let held = |change: &Change| match change {
+            Change::Node(_, old) => node(old),
+            Change::Insert(_, nodes) => size_of_val(&**nodes) + nodes.iter().map(node).sum::<usize>(),
+            // A shape keeps its corners twice: as they were given, and as a polygon.
+            Change::Shape(_, shape) | Change::PushShape(shape) => {
+                shape.rings().iter().map(|ring| 2 * size_of_val(&**ring)).sum()
+            }
+            Change::Remove(_) | Change::Move(..) | Change::PopShape | Change::Duration(_) => 0,
+        };
+        self.0.capacity() * size_of::<Change>() + self.0.iter().map(held).sum::<usize>()
+    }
 }
 
 /// A place in the list, and the parent that a subtree has there.

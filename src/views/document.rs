@@ -1,7 +1,57 @@
 //! What a view must offer for its content to be opened, saved and edited as a file.
 
-use crate::files::{Problem, Source};
+use crate::files::{Loaded, Problem, Source};
+use std::any::Any;
+use std::fmt;
 use std::io::{self, Write};
+
+/// Parses a file for a [`Document`], on any thread.
+pub type Parser = fn(&Source) -> Result<Loaded<Content>, Problem>;
+
+/// Like a [`Parser`], but returns `None` for a file that is not an attachment.
+pub type AttachmentParser = fn(&Source) -> Option<Result<Loaded<Content>, Problem>>;
+
+/// A parsed file. Only the kind of [`Document`] that parsed it knows its type.
+#[derive(Debug)]
+pub struct Content(Box<dyn Any + Send>);
+
+impl Content {
+    /// Hides the type of `value`.
+    pub fn loaded(value: impl Any + Send, warnings: Vec<Problem>) -> Loaded<Self> {
+        Loaded { value: Self(Box::new(value)), warnings }
+    }
+
+    /// The value that was given to [`Self::loaded`].
+    ///
+    /// # Panics
+    /// If that was not a `T`.
+    pub fn into_inner<T: Any>(self) -> T {
+        *self.0.downcast().expect("a document installs only what its own parsers made")
+    }
+}
+
+/// A [`Document`]'s content at one moment, which any thread can write as a file.
+pub struct Snapshot(Box<Serialiser>);
+
+type Serialiser = dyn FnOnce(&mut dyn Write) -> io::Result<()> + Send;
+
+impl Snapshot {
+    /// A snapshot that is written by calling `write`.
+    pub fn new(write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static) -> Self {
+        Self(Box::new(write))
+    }
+
+    /// Writes the file.
+    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        self.0(out)
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").finish_non_exhaustive()
+    }
+}
 
 /// The content of a view, as a file that the user edits.
 pub trait Document {
@@ -13,17 +63,44 @@ pub trait Document {
         None
     }
 
-    /// Replaces the content with a file's, and returns the warnings. On an error nothing changes.
-    fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem>;
+    /// The parser of its files. Slow work belongs there, since [`Self::install`] runs on the window's thread.
+    fn parser(&self) -> Parser;
 
-    /// Takes in a file that goes with the content and does not replace it, as shots do with a map.
-    /// Returns `None`, and changes nothing, if `source` is not of such a kind.
-    fn attach(&mut self, _source: &Source) -> Option<Result<Vec<Problem>, Problem>> {
+    /// The parser of its attachments: files that go with the content and do not replace it, as shots do with a map.
+    fn attachment_parser(&self) -> AttachmentParser {
+        |_| None
+    }
+
+    /// Takes in what either parser made.
+    fn install(&mut self, content: Content);
+
+    /// Replaces the content with a file's, and returns the warnings. On an error nothing changes.
+    fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem> {
+        let loaded = self.parser()(source)?;
+        self.install(loaded.value);
+        Ok(loaded.warnings)
+    }
+
+    /// Takes in an attachment. Returns `None`, and changes nothing, if `source` is not one.
+    fn attach(&mut self, source: &Source) -> Option<Result<Vec<Problem>, Problem>> {
+        Some(self.attachment_parser()(source)?.map(|loaded| {
+            self.install(loaded.value);
+            loaded.warnings
+        }))
+    }
+
+    /// The content as it is now. Slow work belongs in the snapshot, since this runs on the window's thread.
+    fn snapshot(&self) -> Snapshot;
+
+    /// A number that changes whenever the snapshot would. With `None`, any frame is taken to have changed it.
+    fn revision(&self) -> Option<u64> {
         None
     }
 
     /// Writes the content, so that opening it gives the same again.
-    fn write(&self, out: &mut dyn Write) -> io::Result<()>;
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.snapshot().write(out)
+    }
 
     /// What `existing` holds that [`Self::write`] has no place for, such as "comments". Saving over it would lose that.
     fn would_drop(&self, existing: &Source) -> Option<&'static str>;
@@ -33,6 +110,9 @@ pub trait Document {
 
     /// Notes that the content as it is now has been saved.
     fn mark_saved(&mut self);
+
+    /// Notes that the content, which has just been installed, is not what its file holds.
+    fn mark_unsaved(&mut self);
 
     /// Takes back the last step.
     fn undo(&mut self);
@@ -50,69 +130,4 @@ pub struct Edits {
     pub can_redo: bool,
     /// Whether closing would lose work.
     pub unsaved: bool,
-}
-
-/// Steps to undo and redo. A step is whatever puts things back: an earlier state, or an inverse edit.
-#[derive(Clone, Debug)]
-pub struct History<Step> {
-    undos: Vec<Step>,
-    redos: Vec<Step>,
-    /// How many undos there were at the last save, if that state can still be reached.
-    saved_at: Option<usize>,
-}
-
-impl<Step> Default for History<Step> {
-    fn default() -> Self {
-        Self { undos: Vec::new(), redos: Vec::new(), saved_at: Some(0) }
-    }
-}
-
-impl<Step> History<Step> {
-    /// Records a change, by the step that would take it back.
-    pub fn push(&mut self, step: Step) {
-        self.saved_at.take_if(|&mut saved_at| saved_at > self.undos.len());
-        self.undos.push(step);
-        self.redos.clear();
-    }
-
-    /// Hands the latest step to `apply`, which takes it and returns the step that would redo it.
-    pub fn undo(&mut self, apply: impl FnOnce(Step) -> Step) {
-        self.redos.extend(self.undos.pop().map(apply));
-    }
-
-    /// The reverse of [`Self::undo`].
-    pub fn redo(&mut self, apply: impl FnOnce(Step) -> Step) {
-        self.undos.extend(self.redos.pop().map(apply));
-    }
-
-    /// Notes that the present state has been saved.
-    pub fn mark_saved(&mut self) {
-        self.saved_at = Some(self.undos.len());
-    }
-
-    /// What there is to undo, redo and save.
-    pub fn edits(&self) -> Edits {
-        let unsaved = self.saved_at != Some(self.undos.len());
-        Edits { can_undo: !self.undos.is_empty(), can_redo: !self.redos.is_empty(), unsaved }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use std::mem::replace;
-
-    #[test]
-    fn work_is_unsaved_except_at_the_very_state_that_was_saved() {
-        let (mut history, mut state) = (History::default(), 'a');
-        history.push(replace(&mut state, 'b'));
-        history.mark_saved();
-        history.undo(|earlier| replace(&mut state, earlier));
-        assert_eq!((state, history.edits()), ('a', Edits { can_undo: false, can_redo: true, unsaved: true }));
-        history.redo(|later| replace(&mut state, later));
-        assert_eq!((state, history.edits().unsaved), ('b', false));
-        history.undo(|earlier| replace(&mut state, earlier));
-        history.push(replace(&mut state, 'c'));
-        assert_eq!(history.edits(), Edits { can_undo: true, can_redo: false, unsaved: true });
-    }
 }

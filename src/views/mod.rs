@@ -14,10 +14,11 @@
 //! assert!(canvas.list().instances() > 20);
 //! ```
 
-mod aside;
+pub(crate) mod aside;
 mod bounce;
 pub mod boxes;
 mod document;
+mod history;
 mod overlay;
 mod pool;
 mod scene;
@@ -26,7 +27,8 @@ pub mod theme;
 
 pub use bounce::{BounceView, Gauges};
 pub use boxes::BoxesView;
-pub use document::{Document, Edits, History};
+pub use document::{AttachmentParser, Content, Document, Edits, Parser, Snapshot};
+pub use history::{HeapSize, History};
 pub use overlay::paint_bvh;
 pub use pool::{Activity, PoolView, Preview, Speed};
 pub use scene::{Editor, SceneView};

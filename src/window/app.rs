@@ -2,9 +2,8 @@
 
 use super::Error;
 use super::console::Console;
-use super::desk::Desk;
-use super::interrupt::Interrupt;
 use super::keys::Action;
+use super::recovery;
 use super::screen::Screen;
 use super::setbacks::Setbacks;
 use super::sight::Sight;
@@ -12,13 +11,14 @@ use super::style;
 use crate::bench::{Split, ms, timed};
 use crate::canvas::Canvas;
 use crate::gpu::DrawPath;
-use crate::views::Stage;
+use crate::views::{Show, Stage};
 use glam::UVec2;
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
 use std::{path::PathBuf, sync::Arc, thread};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
-use winit::event::{StartCause, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
@@ -36,10 +36,10 @@ pub struct App {
     path: DrawPath,
     open: Option<Open>,
     setbacks: Setbacks,
-    interrupt: Interrupt,
-    outcome: Result<(), Error>,
-    /// What became of the edits that were unsaved when the window had to close.
-    rescued: Option<String>,
+    /// When the next frame is due, if no event asks for one sooner.
+    next_frame: Option<Instant>,
+    /// Why the window had to close.
+    pub failure: Option<Error>,
 }
 
 /// What exists only once the window does.
@@ -75,7 +75,6 @@ impl App {
         stage: Stage,
         files: impl IntoIterator<Item = PathBuf>,
         path: DrawPath,
-        interrupt: Interrupt,
         proxy: EventLoopProxy<()>,
     ) -> Self {
         let (context, main_thread) = (egui::Context::default(), thread::current().id());
@@ -88,34 +87,10 @@ impl App {
         });
         let (canvas, shown) = (Canvas::new(UVec2::ZERO, stage.background), stage.shown());
         let mut console = Console::new(stage);
-        for (adopt, file) in [Desk::adopt, Desk::adopt_attachment].into_iter().zip(files) {
-            adopt(&mut console.desk, shown, file, &context);
-        }
-        Self {
-            console,
-            context,
-            canvas,
-            path,
-            open: None,
-            setbacks: Setbacks::default(),
-            interrupt,
-            outcome: Ok(()),
-            rescued: None,
-        }
-    }
-
-    /// Rescues the edits after a panic has ended the event loop.
-    pub fn abandon(&mut self) {
-        self.rescued = self.rescued.take().or_else(|| self.console.desk.rescue(&mut self.console.stage));
-        // The display's connection may have gone, and a surface must not be dropped after it.
-        std::mem::forget(self.open.take());
-    }
-
-    /// How it went, given how the event loop ended.
-    pub fn outcome(self, ended: Result<(), Error>) -> Result<(), Error> {
-        let outcome = self.outcome.and(ended);
-        let Some(news) = self.rescued else { return outcome };
-        Err(Error::Unsaved(outcome.err().unwrap_or_else(|| Error::window("it was destroyed")).into(), news))
+        console.desk.adopt(shown, files, &mut console.stage, &context);
+        console.desk.start_recovery(recovery::user_folder(), &context);
+        let setbacks = Setbacks::default();
+        Self { console, context, canvas, path, open: None, setbacks, next_frame: None, failure: None }
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Open, Error> {
@@ -207,12 +182,20 @@ impl App {
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
-        self.outcome = Err(error);
+        self.failure = Some(error);
         event_loop.exit();
     }
 
     fn redraw(&self) {
         self.open.as_ref().inspect(|open| open.window.request_redraw());
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        // The window is still open only in a panic. The display's connection may have gone by then, and dropping a
+        // surface after it would crash.
+        std::mem::forget(self.open.take());
     }
 }
 
@@ -226,17 +209,18 @@ impl ApplicationHandler for App {
         }
     }
 
-    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        if matches!(cause, StartCause::ResumeTimeReached { .. }) {
-            event_loop.set_control_flow(ControlFlow::Wait);
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let now = Instant::now();
+        if self.next_frame.take_if(|due| *due <= now).is_some() {
             self.redraw();
         }
+        // Not part of a frame, since a hidden window has none.
+        let next_copy = self.console.desk.update_recovery(&mut self.console.stage, now);
+        let wake = self.next_frame.into_iter().chain(next_copy).min();
+        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
-        if self.interrupt.has_come() {
-            self.fail(event_loop, Error::window("it was interrupted"));
-        }
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
         self.redraw();
     }
 
@@ -251,14 +235,13 @@ impl ApplicationHandler for App {
                 }
                 self.redraw();
             }
+            WindowEvent::Destroyed if Show::ALL.into_iter().any(|view| self.console.stage.has_unsaved(view)) => {
+                self.fail(event_loop, Error::window("it was destroyed"));
+            }
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => match self.refresh(event_loop) {
                 Ok(Duration::ZERO) => self.redraw(),
-                Ok(delay) => {
-                    event_loop.set_control_flow(
-                        Instant::now().checked_add(delay).map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
-                    );
-                }
+                Ok(delay) => self.next_frame = Instant::now().checked_add(delay),
                 Err(error) => self.fail(event_loop, error),
             },
             _ => {
@@ -277,7 +260,9 @@ impl ApplicationHandler for App {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // Here, because macOS ends the process next.
-        self.rescued = self.console.desk.rescue(&mut self.console.stage);
+        if let Some(news) = self.console.desk.finish_recovery(&mut self.console.stage) {
+            writeln!(io::stderr(), "{news}").ok();
+        }
         // The surface must go while the display's connection is still open.
         self.open.take().iter_mut().for_each(Open::close_screen);
     }

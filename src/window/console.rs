@@ -272,4 +272,14 @@ impl Console {
         harness.run_steps(2);
         harness
     }
+
+    /// Runs frames until the files that are being opened have been taken in.
+    pub fn finish_loading(harness: &mut egui_kittest::Harness<'static, Self>) {
+        let start = Instant::now();
+        while harness.state().desk.is_loading() {
+            assert!(start.elapsed() < Duration::from_secs(60), "a file never opened");
+            harness.step();
+        }
+        harness.run_steps(2);
+    }
 }

@@ -54,7 +54,12 @@ const KEYS: &[(Modifiers, Key, Action, &str, &str)] = &[
     (CTRL, Key::Q, Action::Quit, "Ctrl+Q", "Quit"),
 ];
 
-const MOUSE: [(&str, &str); 2] = [("Wheel", "Zoom about the cursor"), ("Right or middle drag", "Pan")];
+const MOUSE: [(&str, &str); 4] = [
+    ("Wheel, pinch, Ctrl+scroll", "Zoom about the cursor"),
+    ("Right or middle drag", "Pan"),
+    ("Shift+drag, Shift+scroll", "Pan"),
+    ("Two fingers", "Pan, on a trackpad or touch screen"),
+];
 
 /// Takes this frame's key presses that ask for an action, in order. While the user types in a
 /// field, plain keys and undo are left to that.

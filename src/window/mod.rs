@@ -19,12 +19,12 @@ mod console;
 mod desk;
 mod drags;
 mod frame_plot;
-mod interrupt;
 mod keys;
 mod mouse;
 mod notices;
 mod panels;
 mod readout;
+mod recovery;
 mod relay;
 mod screen;
 mod setbacks;
@@ -33,7 +33,6 @@ mod style;
 
 use crate::gpu::DrawPath;
 use crate::views::Stage;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use winit::{error::EventLoopError, event_loop::EventLoop};
 
@@ -49,9 +48,6 @@ pub enum Error {
     /// Drawing failed.
     #[error(transparent)]
     Gpu(#[from] crate::gpu::Error),
-    /// It had to close with edits unsaved. The text says what became of them.
-    #[error("{0}\n{1}")]
-    Unsaved(Box<Self>, String),
 }
 
 impl Error {
@@ -63,6 +59,8 @@ impl Error {
 /// Shows `stage`, at its viewport's size as far as the screen allows, until the user closes the
 /// window. The first of `files` is what the shown view holds, to reload and to save to, and a second is a map's shots,
 /// to reload. Call it once, on the main thread.
+///
+/// Unsaved edits are copied to the user's state folder, and copies that an earlier run left there are offered.
 pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPath) -> Result<(), Error> {
     // winit's message starts with a place in its own source, which is of no use to a user.
     let no_display =
@@ -72,20 +70,10 @@ pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPat
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(|error| no_display(error.to_string()))?;
-    let interrupt = interrupt::Interrupt::listen(event_loop.create_proxy());
-    let mut app = app::App::new(stage, files, path, interrupt.clone(), event_loop.create_proxy());
-    // winit panics if another program destroys the window in mid-frame. No panic should cost the user their edits.
-    let ended = match panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut app))) {
-        Ok(Err(EventLoopError::ExitFailure(_))) => Err(Error::window("the connection to the display was lost")),
-        Ok(ended) => ended.map_err(Error::window),
-        Err(_) => {
-            app.abandon();
-            Err(Error::window("it stopped on a panic"))
-        }
-    };
-    let outcome = app.outcome(ended);
-    if !matches!(outcome, Err(Error::Unsaved(..))) {
-        interrupt.obey();
-    }
-    outcome
+    let mut app = app::App::new(stage, files, path, event_loop.create_proxy());
+    let ended = event_loop.run_app(&mut app).map_err(|error| match error {
+        EventLoopError::ExitFailure(_) => Error::window("the connection to the display was lost"),
+        error => Error::window(error),
+    });
+    app.failure.take().map_or(ended, Err)
 }

@@ -35,3 +35,20 @@ fn the_layer_flags_make_the_same_picture_in_the_window_and_in_a_file() {
     desktop.open(&format!("boxes --size 640x400 {all}"));
     desktop.until("the window shows the export", || desktop.view().differences(&exported) == 0);
 }
+
+#[test]
+fn the_window_answers_while_a_file_is_slow_to_open() {
+    let mut desktop = Desktop::new();
+    let pipe = desktop.path("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    desktop.open(&format!("boxes {VIEW}"));
+    let press = |steps: &[&str]| steps.iter().for_each(|step| _ = (desktop.send(step), desktop.still_view()));
+    let plain = desktop.still_view();
+    press(&["key ctrl+o", "type pipe", "key Return"]);
+    // This returns once carom has begun to read, and its read lasts until this is dropped.
+    let _writer = std::fs::File::create(&pipe).unwrap();
+    desktop.until("a dialog shows", || desktop.view().differences(&plain) > 5000);
+    press(&["key Escape"]);
+    desktop.send("key 4");
+    desktop.until("keys work again", || desktop.title() == "carom: Scene");
+}

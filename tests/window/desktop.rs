@@ -68,7 +68,7 @@ impl Drop for Owned {
 pub struct Desktop {
     carom: Option<Owned>,
     compositor: Option<Owned>,
-    _server: Owned,
+    server: Option<Owned>,
     display: String,
     variables: Vec<(&'static str, OsString)>,
     window: String,
@@ -89,9 +89,12 @@ impl Desktop {
         Self {
             carom: None,
             compositor: None,
-            _server: Owned(server),
+            server: Some(Owned(server)),
             display: format!(":{}", number.trim()),
-            variables: vec![("WINIT_X11_SCALE_FACTOR", "1".into())],
+            variables: vec![
+                ("WINIT_X11_SCALE_FACTOR", "1".into()),
+                ("XDG_STATE_HOME", folder.path().join("state").into()),
+            ],
             window: String::new(),
             folder,
         }
@@ -182,6 +185,18 @@ impl Desktop {
     /// Destroys the window without asking it.
     pub fn destroy(&self) {
         self.send(&format!("windowclose {}", self.window));
+    }
+
+    /// Kills the Wayland compositor if there is one, and else the X server.
+    pub fn kill_display(&mut self) {
+        drop(self.compositor.take().or_else(|| self.server.take()));
+    }
+
+    /// The content of each recovery copy in carom's state folder.
+    pub fn recovery_copies(&self) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(self.path("state/carom/recovery")).into_iter().flatten();
+        let paths = entries.map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension().is_some_and(|ending| ending == "copy")).collect()
     }
 
     /// Sends carom a signal, by its name.

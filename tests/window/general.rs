@@ -66,8 +66,12 @@ fn the_mouse_pans_and_zooms_and_f_fits_again() {
     desktop.still_view();
     let ((x, y), area) = (dot().unwrap(), size());
     let is_near = |x0: u32, y0: u32| dot().is_some_and(|(x, y)| x.abs_diff(x0) <= 2 && y.abs_diff(y0) <= 2);
-    desktop.drag(3, (100, 100), (40, 130));
+    desktop.drag(3, (100, 100), (40, 100));
+    desktop.send("keydown shift");
+    desktop.drag(1, (x - 60, y), (x - 60, y + 30));
+    desktop.send("keyup shift");
     desktop.until("it has panned", || is_near(x - 60, y + 30));
+    assert_eq!(desktop.title(), "carom: Scene, dot.json", "Shift+drag edits nothing");
     desktop.send(&format!("mousemove {} {} click --repeat 3 4", PANEL + x - 60, y + 30));
     desktop.until("it has zoomed about the cursor", || size() > 2 * area && is_near(x - 60, y + 30));
     desktop.still_view();

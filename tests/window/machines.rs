@@ -1,7 +1,7 @@
 //! Other people's machines: drivers that fail, other backends and formats, and screens of other scales.
 
 use crate::desktop::{BAR, Desktop, PANEL, Picture};
-use carom::files::{Source, scene::read_scene};
+use crate::recovery::{has_the_edit, is_kept, open_with_an_edit};
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -36,21 +36,6 @@ fn order(desktop: &Desktop, name: &str, result: &str) {
     fs::write(desktop.path(name), result).unwrap();
 }
 
-/// Opens a scene of one dot, and drags that one unit to the right.
-fn open_with_an_edit(desktop: &mut Desktop) {
-    let scene = r##"{"nodes": [{"name": "dot", "translate": [0, 0], "shape": "circle", "colour": "#ff00ff"}]}"##;
-    fs::write(desktop.path("dot.json"), scene).unwrap();
-    desktop.open("scene dot.json --size 400x300 --view -4,-3,4,3");
-    desktop.drag(1, (200, 150), (250, 150));
-    desktop.send("mousemove 1699 999");
-    desktop.until("it is edited", || desktop.title().ends_with('*'));
-}
-
-fn has_the_edit(desktop: &Desktop, name: &str) -> bool {
-    let scene = read_scene(&Source::read(desktop.path(name)).unwrap()).unwrap().value;
-    (scene.world(scene.find("dot").unwrap()).translation.x - 1.0).abs() < 0.01
-}
-
 /// Checks that the window shows what is exported. Blending in linear light would change the edges.
 fn shows_the_export(desktop: &mut Desktop, exported: &Picture, flags: &str) {
     desktop.open(&format!("bounce -w 400 {flags}"));
@@ -70,7 +55,7 @@ fn a_lost_device_is_replaced_with_the_edits_and_the_panel_intact() {
     desktop.send("key g");
     desktop.until("all is as it was", || desktop.view().differences(&view) + desktop.panel().differences(&panel) == 0);
     desktop.send("key ctrl+s");
-    desktop.until("it is saved", || has_the_edit(&desktop, "dot.json"));
+    desktop.until("it is saved", || has_the_edit(&desktop.path("dot.json")));
     desktop.send("key ctrl+q");
     assert!(desktop.exit_status().success() && !desktop.errors().contains("panicked"), "{}", desktop.errors());
 }
@@ -92,7 +77,7 @@ fn a_lost_or_outdated_surface_is_made_again() {
 }
 
 #[test]
-fn when_no_device_comes_back_the_edits_are_written_to_a_new_file() {
+fn when_no_device_comes_back_the_edits_are_kept() {
     let mut desktop = flaky(&[]);
     open_with_an_edit(&mut desktop);
     order(&desktop, "always-vkCreateDevice", DEVICE_LOST);
@@ -100,34 +85,8 @@ fn when_no_device_comes_back_the_edits_are_written_to_a_new_file() {
     desktop.send("key g");
     assert_eq!(desktop.exit_status().code(), Some(1));
     let errors = desktop.errors();
-    assert!(errors.contains("carom-unsaved-scene-1.json") && !errors.contains("panicked"), "{errors}");
-    assert!(has_the_edit(&desktop, "carom-unsaved-scene-1.json") && !has_the_edit(&desktop, "dot.json"));
-}
-
-#[test]
-fn when_another_program_destroys_the_window_the_edits_are_written_too() {
-    let mut desktop = Desktop::new();
-    open_with_an_edit(&mut desktop);
-    // With balls moving, it is most likely in the middle of a frame.
-    desktop.send("key 2");
-    desktop.until("the balls show", || desktop.title() == "carom: Bounce");
-    desktop.destroy();
-    assert_eq!(desktop.exit_status().code(), Some(1), "{}", desktop.errors());
-    assert!(has_the_edit(&desktop, "carom-unsaved-scene-1.json"));
-}
-
-#[test]
-fn an_interrupt_writes_the_edits_too_and_with_none_ends_it_as_usual() {
-    use std::os::unix::process::ExitStatusExt;
-    let mut desktop = Desktop::new();
-    open_with_an_edit(&mut desktop);
-    desktop.signal("INT");
-    assert_eq!(desktop.exit_status().code(), Some(1), "{}", desktop.errors());
-    assert!(has_the_edit(&desktop, "carom-unsaved-scene-1.json"));
-    let mut desktop = Desktop::new();
-    desktop.open("bounce");
-    desktop.signal("TERM");
-    assert_eq!(desktop.exit_status().signal(), Some(15));
+    assert!(errors.contains("offered at the next start") && !errors.contains("panicked"), "{errors}");
+    assert!(is_kept(&desktop) && !has_the_edit(&desktop.path("dot.json")));
 }
 
 #[test]

@@ -9,4 +9,5 @@ mod machines;
 #[path = "../common/pictures.rs"]
 mod pictures;
 mod pool;
+mod recovery;
 mod scene;

@@ -67,7 +67,7 @@ impl Picture {
         }
         stage.advance(self.at, Deadline::NEVER);
         window::run(stage, files, self.draw_path).map_err(|error| match error {
-            window::Error::Gpu(_) | window::Error::Unsaved(..) => Failure::because(error),
+            window::Error::Gpu(_) => Failure::because(error),
             _ => Problem::new(error.to_string()).with_help("to draw with no display, add --out picture.png").into(),
         })
     }

@@ -1,13 +1,12 @@
 //! Changing the map, taking changes back, and the map as a file.
 
 use super::{BoxesView, Item};
+use crate::files::Source;
 use crate::files::map::{box_lines, holds_shots, read_map, read_shots, write_map};
-use crate::files::{Problem, Source};
 use crate::geom::{Rect, round::add_decimals};
-use crate::map::{MAX_COUNT, Map};
-use crate::views::{Document, Edits, History};
+use crate::map::{MAX_COUNT, Map, Shot};
+use crate::views::{AttachmentParser, Content, Document, Edits, HeapSize, History, Parser, Snapshot};
 use glam::DVec2;
-use std::io::{self, Write};
 
 /// Why an edit was not made: the map could not have been opened again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,6 +38,26 @@ enum Step {
     Rects(Vec<(usize, Rect)>),
     /// Replaces the map by one that is numbered otherwise.
     Map { map: Box<Map>, lines: Vec<u32>, saves: u64 },
+}
+
+impl HeapSize for Step {
+    fn heap_size(&self) -> usize {
+        match self {
+            Self::Rects(changes) => changes.capacity() * size_of::<(usize, Rect)>(),
+            Self::Map { map, lines, .. } => {
+                // Beside its bounds, a box has a depth, a place among the solids, and a list of children.
+                let of_box = |number| size_of::<Rect>() + 16 + 4 * map.children(number).len();
+                (0..map.rects().len()).map(of_box).sum::<usize>() + size_of_val(&**lines)
+            }
+        }
+    }
+}
+
+/// A file that the view can take in.
+enum Parsed {
+    /// A map, and the line of each box.
+    Map(Box<Map>, Vec<u32>),
+    Shots(Vec<Shot>),
 }
 
 /// `rect` moved by `offset`. Short decimals stay short.
@@ -163,30 +182,43 @@ impl Document for BoxesView {
         ("map", &["txt", "map", "csv", "tsv"])
     }
 
-    fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem> {
-        let loaded = read_map(source)?;
-        let count = loaded.value.rects().len();
-        if count != self.map().rects().len() {
+    fn parser(&self) -> Parser {
+        |source| {
+            let loaded = read_map(source)?;
+            let lines = box_lines(source, loaded.value.rects().len());
+            Ok(Content::loaded(Parsed::Map(Box::new(loaded.value), lines), loaded.warnings))
+        }
+    }
+
+    fn attachment_parser(&self) -> AttachmentParser {
+        |source| {
+            let shots = holds_shots(source).then(|| read_shots(source))?;
+            Some(shots.map(|shots| Content::loaded(Parsed::Shots(shots.value), shots.warnings)))
+        }
+    }
+
+    fn install(&mut self, content: Content) {
+        let (map, lines) = match content.into_inner() {
+            Parsed::Map(map, lines) => (*map, lines),
+            Parsed::Shots(shots) => return self.set_shots(shots),
+        };
+        if map.rects().len() != self.map().rects().len() {
             (self.selected, self.isolation, self.heat_area) = (None, None, None);
         }
         if !self.shots_stay {
             self.shots.clear();
         }
-        self.journal = Journal { lines: box_lines(source, count), ..Journal::default() };
-        self.set_map(loaded.value);
-        Ok(loaded.warnings)
+        self.journal = Journal { lines, ..Journal::default() };
+        self.set_map(map);
     }
 
-    fn attach(&mut self, source: &Source) -> Option<Result<Vec<Problem>, Problem>> {
-        let shots = holds_shots(source).then(|| read_shots(source))?;
-        Some(shots.map(|shots| {
-            self.set_shots(shots.value);
-            shots.warnings
-        }))
+    fn snapshot(&self) -> Snapshot {
+        let survey = self.survey.clone();
+        Snapshot::new(move |out| write_map(survey.file().map(), out))
     }
 
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_map(self.map(), out)
+    fn revision(&self) -> Option<u64> {
+        Some(self.journal.history.revision())
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
@@ -202,6 +234,11 @@ impl Document for BoxesView {
         let first = 1 + u32::from(self.map().has_flat_box());
         self.journal.lines = (first..).take(self.map().rects().len()).collect();
         self.journal.saves += 1;
+    }
+
+    fn mark_unsaved(&mut self) {
+        self.journal.history.mark_unsaved();
+        self.journal.lines.clear();
     }
 
     fn undo(&mut self) {

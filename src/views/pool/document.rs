@@ -1,11 +1,10 @@
 //! The pool view's layout and game as a config file.
 
 use super::{Activity, Mode, PoolView, State};
+use crate::files::Source;
 use crate::files::config::{read_config, would_drop, write_config};
-use crate::files::{Problem, Source};
 use crate::pool::{Config, Game, Verdict};
-use crate::views::{Document, Edits};
-use std::io::{self, Write};
+use crate::views::{Content, Document, Edits, HeapSize, Parser, Snapshot};
 use std::mem::replace;
 use std::sync::Arc;
 
@@ -26,21 +25,31 @@ impl PoolView {
     }
 }
 
+impl HeapSize for State {
+    /// An estimate: a state holds up to three worlds, each with its engine's working memory.
+    fn heap_size(&self) -> usize {
+        8192 + 2048 * self.layout.config.world.balls().len().max(self.table.game.world().balls().len())
+    }
+}
+
 impl Document for PoolView {
     fn format(&self) -> (&'static str, &'static [&'static str]) {
         ("config", &["json"])
     }
 
-    fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem> {
-        let loaded = read_config(source)?;
-        (self.state, self.history) = (State::resume(loaded.value), Default::default());
-        (self.saved, self.mode) = (self.state.layout.clone(), Mode::Play);
-        self.take_stock();
-        Ok(loaded.warnings)
+    fn parser(&self) -> Parser {
+        |source| read_config(source).map(|loaded| Content::loaded(loaded.value, loaded.warnings))
     }
 
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_config(&self.to_config(), out)
+    fn install(&mut self, content: Content) {
+        (self.state, self.history) = (State::resume(content.into_inner()), Default::default());
+        (self.saved, self.mode) = (self.state.layout.clone(), Mode::Play);
+        self.take_stock();
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let config = self.to_config();
+        Snapshot::new(move |out| write_config(&config, out))
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
@@ -58,6 +67,10 @@ impl Document for PoolView {
 
     fn mark_saved(&mut self) {
         self.saved = self.state.layout.clone();
+    }
+
+    fn mark_unsaved(&mut self) {
+        self.saved.config = Arc::new(Config::clone(&self.saved.config));
     }
 
     fn undo(&mut self) {

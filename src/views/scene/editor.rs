@@ -3,7 +3,7 @@
 //! Edits gather in an open step until it is committed, which is how a drag comes to be one step.
 
 use crate::scene::{Ease, Form, Node, Place, Scene, Transform, Undo};
-use crate::views::{Edits, History};
+use crate::views::{Edits, HeapSize, History};
 use glam::DVec2;
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -13,6 +13,12 @@ use std::fmt::Display;
 struct Step {
     undo: Undo,
     selected: Option<usize>,
+}
+
+impl HeapSize for Step {
+    fn heap_size(&self) -> usize {
+        self.undo.heap_size()
+    }
 }
 
 /// A scene being edited. Its edits act on the selected node, and do nothing if there is none.
@@ -113,6 +119,11 @@ impl Editor {
     pub fn mark_saved(&mut self) {
         self.commit();
         self.history.mark_saved();
+    }
+
+    /// Notes that no state of the scene is in its file.
+    pub fn mark_unsaved(&mut self) {
+        self.history.mark_unsaved();
     }
 
     /// Makes `edits` a step of their own. If one is refused, none is kept.

@@ -10,15 +10,15 @@ mod snap;
 
 pub use editor::Editor;
 
-use super::{Deadline, Document, Edits, Ground, Pointer, View, overlay::LiveTree};
+use super::{Content, Deadline, Document, Edits, Ground, Parser, Pointer, Snapshot, View, overlay::LiveTree};
 use crate::canvas::{Camera, Canvas};
+use crate::files::Source;
 use crate::files::scene::{blank, read_scene, write_scene};
-use crate::files::{Problem, Source};
 use crate::geom::Rect;
 use crate::scene::{Picker, Scene};
 use glam::DVec2;
 use pen::Pen;
-use std::io::{self, Write};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A scene graph that plays its animation, and is edited with the mouse.
 #[derive(Clone, Debug)]
@@ -183,20 +183,31 @@ impl Document for SceneView {
         Some(blank())
     }
 
-    fn open(&mut self, source: &Source) -> Result<Vec<Problem>, Problem> {
-        let loaded = read_scene(source)?;
-        *self = Self::new(loaded.value);
-        Ok(loaded.warnings)
+    fn parser(&self) -> Parser {
+        |source| read_scene(source).map(|loaded| Content::loaded(Self::new(loaded.value), loaded.warnings))
+    }
+
+    fn install(&mut self, content: Content) {
+        *self = content.into_inner();
     }
 
     /// A save closes the pen's outline, or saving in order to quit would lose it.
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Some(mut pen) = self.pen.clone().filter(|_| self.is_drafting()) else {
-            return write_scene(self.scene(), out);
-        };
-        let mut closed = self.editor.clone();
-        pen.close(&mut closed);
-        write_scene(closed.scene(), out)
+    fn snapshot(&self) -> Snapshot {
+        let (mut editor, pen) = (Editor::new(self.scene().clone()), self.pen.clone());
+        editor.select(self.editor.selected());
+        Snapshot::new(move |out| {
+            pen.into_iter().for_each(|mut pen| pen.close(&mut editor));
+            write_scene(editor.scene(), out)
+        })
+    }
+
+    fn revision(&self) -> Option<u64> {
+        let mut hasher = DefaultHasher::new();
+        self.scene().revision().hash(&mut hasher);
+        for corner in self.pen.iter().flat_map(|pen| &pen.draft) {
+            (corner.to_array().map(f64::to_bits), self.editor.selected()).hash(&mut hasher);
+        }
+        Some(hasher.finish())
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
@@ -213,6 +224,10 @@ impl Document for SceneView {
         self.drag = None;
         self.close_outline();
         self.editor.mark_saved();
+    }
+
+    fn mark_unsaved(&mut self) {
+        self.editor.mark_unsaved();
     }
 
     fn undo(&mut self) {

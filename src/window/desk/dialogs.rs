@@ -6,18 +6,21 @@ use egui::{Key, TextEdit, Ui};
 use std::path::{Path, PathBuf};
 
 impl Desk {
-    /// Shows the question that is open, if one is, and acts on the answer.
+    /// Shows the first that there is of a question, a file that is being opened and an offer to restore edits.
     pub fn ui(&mut self, tools: &mut Tools<'_>) {
-        let Some(question) = self.question.take() else { return };
-        let response = style::modal("desk", tools.context, |ui| {
-            ui.set_width(420.0);
-            self.ask(ui, question.clone(), tools)
-        });
-        if response.inner || response.should_close() {
-            self.browser = Browser::Unused;
-            tools.context.request_repaint();
-        } else {
+        self.note_frame(tools);
+        if let Some(question) = self.question.take()
+            && !dialog("desk", tools.context, |ui| self.ask(ui, question.clone(), tools))
+        {
             self.question = Some(question);
+        } else {
+            self.browser = Browser::Unused;
+        }
+        if self.question.is_none() {
+            self.loading_ui(tools);
+        }
+        if self.question.is_none() && !self.is_loading() {
+            self.offer_ui(tools);
         }
     }
 
@@ -93,12 +96,30 @@ impl Desk {
     }
 }
 
+/// Shows a dialog whose `content` returns whether it is done. Returns whether it is done or was closed.
+pub(super) fn dialog(name: &str, context: &egui::Context, content: impl FnOnce(&mut Ui) -> bool) -> bool {
+    let response = style::modal(name, context, |ui| {
+        ui.set_width(420.0);
+        content(ui)
+    });
+    let has_ended = response.inner || response.should_close();
+    if has_ended {
+        context.request_repaint();
+    }
+    has_ended
+}
+
 /// A row of buttons and "Cancel", which closes the dialog. Returns the place of the one that was clicked.
-fn choose(ui: &mut Ui, answers: &[&str]) -> Option<usize> {
+pub(super) fn choose(ui: &mut Ui, answers: &[&str]) -> Option<usize> {
+    choose_or(ui, answers, "Cancel")
+}
+
+/// As [`choose`], with another name for the button that closes the dialog.
+pub(super) fn choose_or(ui: &mut Ui, answers: &[&str], close: &str) -> Option<usize> {
     ui.add_space(6.0);
     let row = ui.horizontal(|ui| {
         let clicked = (0..).zip(answers).filter(|(_, answer)| ui.button(**answer).clicked()).last();
-        if ui.button("Cancel").clicked() {
+        if ui.button(close).clicked() {
             ui.close();
         }
         clicked.map(|(place, _)| place)

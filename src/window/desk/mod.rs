@@ -3,14 +3,20 @@
 mod browser;
 mod dialogs;
 mod file;
+mod loading;
+mod restore;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use super::notices::Notices;
-use crate::files::{Problem, Source, save};
+use super::recovery::{Recovery, RecoveryCopy, Stamp};
+use crate::files::{Source, save};
 use crate::views::{Show, Stage};
 use browser::Browser;
-use file::OpenFile;
+use file::{OpenFile, Role};
+use loading::{Load, Purpose};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 /// What the user is being asked.
@@ -31,6 +37,8 @@ enum Question {
 enum Next {
     New,
     Open(PathBuf),
+    /// Restore the recovery copy that is on offer.
+    Restore,
     /// Quit, once the views from this one on have been asked about.
     Quit(usize),
 }
@@ -43,6 +51,11 @@ pub struct Desk {
     /// The files that go with those, as shots do with a map.
     attachments: [Option<OpenFile>; Show::ALL.len()],
     question: Option<Question>,
+    /// The files that are being opened, in the order in which they will be taken in.
+    loads: VecDeque<Load>,
+    recovery: Option<Recovery>,
+    /// The recovery copies that earlier runs left. The last is offered first.
+    offers: Vec<RecoveryCopy>,
     /// The path being typed.
     typed: String,
     browser: Browser,
@@ -56,14 +69,26 @@ pub struct Tools<'a> {
 }
 
 impl Desk {
-    /// Notes that `view` holds the file at `path`.
-    pub fn adopt(&mut self, view: Show, path: PathBuf, context: &egui::Context) {
-        self.files[view as usize] = Some(OpenFile::new(path, context));
+    /// Notes that `view` holds the first of `paths`, with the second as its attachment.
+    pub fn adopt(
+        &mut self,
+        view: Show,
+        paths: impl IntoIterator<Item = PathBuf>,
+        stage: &mut Stage,
+        context: &egui::Context,
+    ) {
+        let Some(document) = stage.document(view) else { return };
+        for (role, path) in [Role::Content, Role::Attachment].into_iter().zip(paths) {
+            let stamp = Stamp::of(&path);
+            *self.file_mut(view, role) = Some(OpenFile::new(path, stamp, role.parser(document), context));
+        }
     }
 
-    /// Notes that `view` has taken in the file at `path` beside its own.
-    pub fn adopt_attachment(&mut self, view: Show, path: PathBuf, context: &egui::Context) {
-        self.attachments[view as usize] = Some(OpenFile::new(path, context));
+    fn file_mut(&mut self, view: Show, role: Role) -> &mut Option<OpenFile> {
+        match role {
+            Role::Content => &mut self.files[view as usize],
+            Role::Attachment => &mut self.attachments[view as usize],
+        }
     }
 
     /// The name of the file that `view` holds.
@@ -73,7 +98,7 @@ impl Desk {
 
     /// Whether a dialog is up.
     pub fn is_asking(&self) -> bool {
-        self.question.is_some()
+        self.question.is_some() || self.is_loading() || !self.offers.is_empty()
     }
 
     /// Asks which file to open in `view`.
@@ -84,24 +109,6 @@ impl Desk {
     /// Asks where to save `view`.
     pub fn ask_save_as(&mut self, view: Show) {
         self.ask_path(view, Question::SaveAs(view, None, None));
-    }
-
-    /// Opens `path` in `view`, after asking about unsaved edits.
-    pub fn open(&mut self, view: Show, path: PathBuf, tools: &mut Tools<'_>) {
-        let source = match Source::read(&path) {
-            Ok(source) => source,
-            Err(problem) => return tools.notices.report(&[problem]),
-        };
-        if let Some(outcome) = tools.stage.document(view).and_then(|document| document.attach(&source)) {
-            if tell(outcome, &path, "Opened", tools.notices) {
-                self.adopt_attachment(view, path, tools.context);
-            }
-        } else if tools.stage.has_unsaved(view) {
-            // It is read again after the question, whose answer may be to save over it.
-            self.guard(view, Next::Open(path), tools);
-        } else {
-            self.replace_with(view, Ok(source), path, tools);
-        }
     }
 
     /// Starts `view` afresh with no file, if it can be, after asking about unsaved edits.
@@ -119,53 +126,6 @@ impl Desk {
     /// Allows quitting, after asking about each view's unsaved edits.
     pub fn quit(&mut self, tools: &mut Tools<'_>) {
         self.guard(Show::ALL[0], Next::Quit(1), tools);
-    }
-
-    /// Writes unsaved edits to new files, unless the user has let them go. Returns what became of them, if there
-    /// were any.
-    pub fn rescue(&self, stage: &mut Stage) -> Option<String> {
-        let mut news = Vec::new();
-        for view in Show::ALL.into_iter().filter(|_| !self.may_quit) {
-            let Some(document) = stage.document(view).filter(|document| document.edits().unsaved) else { continue };
-            let (noun, endings) = document.format();
-            let folders = [PathBuf::new(), std::env::temp_dir()];
-            let paths = folders.map(|folder| free_name(&folder.join(format!("carom-unsaved-{noun}")), endings[0]));
-            news.push(match paths.iter().find(|path| save(path, |out| document.write(out)).is_ok()) {
-                Some(path) => format!("The {noun} with your unsaved edits is in {}", path.display()),
-                None => format!("The {noun}'s unsaved edits could not be written anywhere"),
-            });
-        }
-        Some(news.join("\n")).filter(|news| !news.is_empty())
-    }
-
-    /// Reads again each file that has changed, unless its view has unsaved edits. The cameras stay.
-    pub fn reload(&mut self, Tools { stage, notices, .. }: &mut Tools<'_>) {
-        for (view, file) in changed(&mut self.files) {
-            if stage.has_unsaved(view) {
-                notices.warn(format!(
-                    "{} has changed on disk. Your unsaved edits are kept; open it again to drop them.",
-                    file.name()
-                ));
-            } else {
-                stage.hold_camera(view);
-                if tell(load(view, Source::read(&file.path), stage), &file.path, "Reloaded", notices) {
-                    file.mark_reloaded();
-                }
-            }
-        }
-        for (view, file) in changed(&mut self.attachments) {
-            stage.hold_camera(view);
-            let other_kind = || Err(Problem::new(format!("{} is no longer a file of the same kind", file.name())));
-            let attach = |source| stage.document(view).and_then(|it| it.attach(&source)).unwrap_or_else(other_kind);
-            tell(Source::read(&file.path).and_then(attach), &file.path, "Reloaded", notices);
-        }
-    }
-
-    fn replace_with(&mut self, view: Show, source: Result<Source, Problem>, path: PathBuf, tools: &mut Tools<'_>) {
-        if tell(load(view, source, tools.stage), &path, "Opened", tools.notices) {
-            tools.stage.fit(None);
-            self.adopt(view, path, tools.context);
-        }
     }
 
     fn ask_path(&mut self, view: Show, question: Question) {
@@ -192,7 +152,8 @@ impl Desk {
                     self.files[view as usize] = None;
                 }
             }
-            Next::Open(path) => self.replace_with(view, Source::read(&path), path, tools),
+            Next::Open(path) => self.load_next(view, path, Purpose::Replace, tools),
+            Next::Restore => self.load_offer(view, tools),
             Next::Quit(index) => match Show::ALL.get(index) {
                 Some(&view) => self.guard(view, Next::Quit(index + 1), tools),
                 None => self.may_quit = true,
@@ -237,7 +198,7 @@ impl Desk {
         document.mark_saved();
         tools.notices.report(&[]);
         tools.notices.say(format!("Saved {}", path.display()));
-        self.adopt(view, path, tools.context);
+        self.adopt(view, [path], tools.stage, tools.context);
         if let Some(next) = next {
             self.proceed(view, next, tools);
         }
@@ -252,27 +213,4 @@ pub fn free_name(stem: &Path, ending: &str) -> PathBuf {
         PathBuf::from(name)
     };
     (1..).map(numbered).find(|path| !path.exists()).expect("the numbers do not end")
-}
-
-/// Those of the views' `files` that have changed since this was last asked.
-fn changed(files: &mut [Option<OpenFile>]) -> impl Iterator<Item = (Show, &mut OpenFile)> {
-    let open = Show::ALL.into_iter().zip(files).filter_map(|(view, file)| Some((view, file.as_mut()?)));
-    open.filter_map(|(view, file)| file.take_change().then_some((view, file)))
-}
-
-/// Puts `source` in `view`, and returns the warnings.
-fn load(view: Show, source: Result<Source, Problem>, stage: &mut Stage) -> Result<Vec<Problem>, Problem> {
-    stage.document(view).ok_or_else(|| Problem::new(format!("{} opens no files", view.name())))?.open(&source?)
-}
-
-/// Tells the user how reading `path` went, and returns whether it did.
-fn tell(outcome: Result<Vec<Problem>, Problem>, path: &Path, done: &str, notices: &mut Notices) -> bool {
-    match &outcome {
-        Ok(warnings) => {
-            notices.report(warnings);
-            notices.say(format!("{done} {}", path.display()));
-        }
-        Err(problem) => notices.report(std::slice::from_ref(problem)),
-    }
-    outcome.is_ok()
 }

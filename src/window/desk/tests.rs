@@ -1,5 +1,8 @@
 //! The desk, driven through the window's keys and dialogs, on the pool view's config.
 
+mod recovery;
+mod reloading;
+
 use crate::views::{Pointer, Show, View};
 use crate::window::console::Console;
 use egui::{Key, Modifiers};
@@ -44,12 +47,14 @@ impl Office {
     fn enter_name(&mut self, name: &str) {
         self.window.state_mut().desk.typed = self.path(name).display().to_string();
         self.window.key_press(Key::Enter);
-        self.window.run_steps(4);
+        self.window.run_steps(2);
+        Console::finish_loading(&mut self.window);
     }
 
     fn click(&mut self, label: &str) {
         self.window.get_all_by_label(label).last().unwrap().click();
-        self.window.run_steps(4);
+        self.window.run_steps(2);
+        Console::finish_loading(&mut self.window);
     }
 
     fn add_a_ball(&mut self) {

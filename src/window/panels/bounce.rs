@@ -81,7 +81,7 @@ impl Panel for BouncePanel {
     }
 
     fn hint(&self, _: &Stage) -> String {
-        "Drag from a ball to fling it. The wheel zooms, and the right button pans.".into()
+        "Drag from a ball to fling it. The wheel zooms, and Shift+drag pans.".into()
     }
 }
 

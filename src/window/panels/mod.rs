@@ -62,6 +62,6 @@ impl Panel for DemoPanel {
     }
 
     fn hint(&self, _: &Stage) -> String {
-        "Keys 1 to 4 show one view, and B the BVH in each. The wheel zooms, and the right button pans.".into()
+        "Keys 1 to 4 show one view, and B the BVH in each. The wheel zooms, and Shift+drag pans.".into()
     }
 }

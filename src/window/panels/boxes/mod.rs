@@ -200,7 +200,7 @@ impl Panel for BoxesPanel {
             (Tool::Add, _) => "Drag to draw a solid. It joins the smallest container that holds it.",
             (_, Some(Item::Box(_))) => "Drag the box to move it, or a handle to resize it. Z zooms to it.",
             _ if view.isolated().is_some() => "One subtree is shown alone. Escape shows everything again.",
-            _ => "Click a box to inspect it. B switches hierarchy. The wheel zooms, and the right button pans.",
+            _ => "Click a box to inspect it. B switches hierarchy. The wheel zooms, and Shift+drag pans.",
         };
         self.outcome.clone().unwrap_or_else(|| hint.into())
     }

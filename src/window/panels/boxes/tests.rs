@@ -148,6 +148,7 @@ fn an_opened_shots_file_joins_the_map_and_is_not_where_the_map_is_saved() {
     std::fs::write(&path, "0 4.5 0 1\n5 0 Vertical 1\n0 1.5 0 1\n").unwrap();
     user.click("Open");
     user.enter(0, path.to_str().unwrap());
+    Console::finish_loading(&mut user.0);
     user.click("Hits");
     assert!(user.sees("Shots that hit: 3 of 3") && user.sees("Box 3 2"));
     assert_eq!((user.view().map().rects().len(), user.0.state().desk.name(Show::Boxes)), (5, None));
