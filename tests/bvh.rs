@@ -1,8 +1,6 @@
 //! Every query of the BVH against brute force, on the kinds of input that break spatial indexes.
 
-#[path = "common/allocations.rs"]
-mod allocations;
-
+use crate::common::allocations;
 use carom::bvh::{Bvh, Hit, Nearest, Node, Query};
 use carom::geom::{Ray, Rect};
 use carom::glam::{DVec2, dvec2};

@@ -1,9 +1,7 @@
 //! Stills and animations, read back as a viewer would and compared with pictures drawn one at a time.
-#![cfg(all(feature = "cli", feature = "window"))]
 
-#[path = "common/pictures.rs"]
-mod pictures;
-
+use crate::common::pictures::{Frame, read_gif, read_png};
+use crate::common::{GPU, command::Folder};
 use carom::canvas::{Canvas, Viewport};
 use carom::export::{Animation, Export, Format};
 use carom::files::{Source, scene::read_scene};
@@ -11,13 +9,7 @@ use carom::geom::Colour;
 use carom::glam::{UVec2, uvec2};
 use carom::gpu::{Gpu, Image, Offscreen, wgpu};
 use carom::views::{Deadline, SceneView, Show, Stage, Views};
-use pictures::{Frame, read_gif, read_png};
 use std::iter::zip;
-use std::process::Command;
-use std::sync::LazyLock;
-use tempfile::TempDir;
-
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 
 const CLEAR: Colour = Colour::BLACK.with_alpha(0);
 
@@ -58,11 +50,10 @@ fn assert_alike(pieced: &[[u8; 4]], whole: &[[u8; 4]]) {
 }
 
 /// Runs `carom` in `folder`, and returns what it said.
-fn carom(folder: &TempDir, arguments: &str) -> String {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
-    let output = command.args(arguments.split_whitespace()).current_dir(folder).output().unwrap();
-    assert!(output.status.success() && output.stdout.is_empty(), "{output:?}");
-    String::from_utf8(output.stderr).unwrap()
+fn carom(folder: &Folder, arguments: &str) -> String {
+    let run = folder.run(arguments).assert_success();
+    assert_eq!(run.stdout, "");
+    run.stderr
 }
 
 #[test]
@@ -183,39 +174,39 @@ fn any_piece_of_a_canvas_is_that_part_of_its_picture_and_holds_only_what_shows()
 
 #[test]
 fn the_command_draws_a_large_still_in_bands() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     carom(&folder, "bounce --size 16384x600 --view 0,280,600,300 --at 1 --out a.png");
     let mut stage = stage(Show::Bounce, uvec2(16384, 600));
     stage.fit(carom::geom::Rect::new([0.0, 280.0].into(), [600.0, 300.0].into()));
-    assert_alike(&read_png(&folder.path().join("a.png")).1[0].pixels, &whole(&mut Offscreen::new(&GPU), stage, 1.0));
+    assert_alike(&read_png(&folder.path("a.png")).1[0].pixels, &whole(&mut Offscreen::new(&GPU), stage, 1.0));
 }
 
 #[test]
 fn the_command_loops_a_scene_and_keeps_a_fast_gif_to_time() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let text = r#"{"duration": 0.4, "nodes": [{"name": "a", "rotate": 0, "shape": "square",
         "keys": [{"time": 0, "value": 0}, {"time": 0.4, "value": 90}]}]}"#;
-    std::fs::write(folder.path().join("a.json"), text).unwrap();
+    folder.write("a.json", text);
     carom(&folder, "scene a.json --size 90x90 --at 0.25 --out a.APNG");
     carom(&folder, "scene a.json --size 90x90 --at 0.45 --out a.png");
-    let [frames, still] = ["a.APNG", "a.png"].map(|name| read_png(&folder.path().join(name)).1);
+    let [frames, still] = ["a.APNG", "a.png"].map(|name| read_png(&folder.path(name)).1);
     assert!(frames.len() == 10 && frames[5].pixels == still[0].pixels && frames[4].pixels != still[0].pixels);
 
     assert!(carom(&folder, "scene a.json --size 90x90 --seconds 0.2 --fps 60 --out a.gif").contains("gets 50"));
     assert!(carom(&folder, "scene a.json --size 90x90 --seconds 0.2 --fps 120 --out b.apng").contains("gets 90"));
-    let (_, frames) = pictures::read_png(&folder.path().join("b.apng"));
+    let (_, frames) = read_png(&folder.path("b.apng"));
     assert!(frames.len() == 18 && frames.iter().all(|frame| frame.seconds >= 0.011));
-    let delays = read_gif(&folder.path().join("a.gif")).1.into_iter().map(|frame| frame.seconds);
+    let delays = read_gif(&folder.path("a.gif")).1.into_iter().map(|frame| frame.seconds);
     assert_eq!(Vec::from_iter(delays), [0.02; 10]);
 }
 
 #[test]
 fn a_rack_at_rest_is_a_warning_unless_the_solver_plays() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     for (flag, moves) in [("", false), ("--autoplay", true)] {
         let said =
             carom(&folder, &format!("pool --game nine-ball {flag} --size 200x120 --seconds 2 --fps 2 --out a.gif"));
-        let frames = read_gif(&folder.path().join("a.gif")).1;
+        let frames = read_gif(&folder.path("a.gif")).1;
         assert_eq!((said.contains("nothing moves"), frames[0].pixels != frames[3].pixels), (!moves, moves));
     }
 }

@@ -1,5 +1,6 @@
 //! The games' rules, on event logs and on real shots, and the solver.
 
+use crate::common::command::{self, Run};
 use carom::geom::Colour;
 use carom::glam::{DVec2, DVec3, dvec2};
 use carom::physics::{Ball, Cloth, Event, EventKind, Impact, Impacts, Pocket, Pockets, WorldBuilder};
@@ -190,15 +191,9 @@ fn a_hint_for_an_easy_pot_survives_mis_hits_and_can_be_called_off() {
     assert_eq!(advise(&game, 1, &AtomicBool::new(true)), None);
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn simulate_clears_the_table_with_the_shots_that_solve_prints_on_any_threads() {
-    let carom = |words: &str| {
-        let output =
-            std::process::Command::new(env!("CARGO_BIN_EXE_carom")).args(words.split_whitespace()).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
-    };
+    let carom = |words: &str| Run::of(&mut command::carom(words)).json();
     let saved = |config: Config, game| Match::new(config, game).to_config(&game.config().into()).unwrap();
     let (file, endgame) =
         (tempfile::NamedTempFile::new().unwrap(), saved(endgame(Game::EightBall, [3, 12, 8]), Game::EightBall));

@@ -1,5 +1,4 @@
 //! Saving the pool view, and opening what it saved.
-#![cfg(feature = "files")]
 
 use carom::files::Source;
 use carom::files::config::{built_in, read_config};

@@ -1,9 +1,6 @@
 //! The views as the window drives them, with no window.
-#![cfg(feature = "files")]
 
-#[path = "common/allocations.rs"]
-mod allocations;
-
+use crate::common::allocations;
 use carom::canvas::Canvas;
 use carom::files::{Source, config::read_config};
 use carom::geom::{Colour, Rect};

@@ -96,10 +96,9 @@ impl<'a> Value<'a> {
 
     /// The error for an object that lacks the key `name`. It marks a key that looks like a typo of it, if there is one.
     pub fn lacks(&self, name: &str, message: &str, help: &str) -> Problem {
-        let mut keys = self.entries().into_iter().flatten();
-        let typo = keys.find(|(_, value)| !value.key.eq_ignore_ascii_case(name) && is_typo(value.key, name));
-        match typo {
-            Some((key, _)) => key.error(message).with_help(format!("did you mean {name:?}?")),
+        let is_misspelt = |key: &str| !key.eq_ignore_ascii_case(name) && is_typo(key, name);
+        match self.entries().into_iter().flatten().find(|(_, value)| is_misspelt(value.key)) {
+            Some((key, value)) => key.error(message).with_suggestion(value.key, [name]),
             None => self.error(message).with_help(help),
         }
     }
@@ -158,6 +157,12 @@ impl<'a> Value<'a> {
             let value = Self { key: key.get().trim_matches('"'), text: value.get(), ..this };
             (Self { text: key.get(), ..this }, value)
         }))
+    }
+
+    /// The value under `name`, if this is an object that has one. Unlike [`Self::fields`], it warns of no other key.
+    pub fn get(&self, name: &str) -> Option<Self> {
+        let is_named = |key: &Self| key.string().is_ok_and(|key| key.trim().eq_ignore_ascii_case(name));
+        self.entries().ok()?.find(|(key, _)| is_named(key)).map(|(_, value)| value).filter(|value| value.text != "null")
     }
 
     /// The values under each of `known` keys of an object; `None` if absent or `null`.

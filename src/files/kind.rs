@@ -21,10 +21,8 @@ const AS_TABLE: &str = "carom does not open this format. `carom boxes` and `caro
 const CONFIG: Kind = ("a config", "open it with `carom pool` or `carom simulate`, or in the pool view");
 const SCENE: Kind = ("a scene", "open it with `carom scene`, or in the scene view");
 const ROWS: Kind = ("rows of numbers", "open a map or shots with `carom boxes` or `carom map`, or in the boxes view");
-const SVG: Kind = (
-    "an SVG drawing",
-    "carom does not open SVG. `carom scene` takes its shapes as outlines in a JSON scene",
-);
+const SVG: Kind =
+    ("an SVG drawing", "carom does not open SVG. `carom scene` takes its shapes as outlines in a JSON scene");
 const TILED: Kind = ("a Tiled map", AS_TABLE);
 
 const GEOJSON_TYPES: [&str; 9] = [

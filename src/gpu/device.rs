@@ -73,7 +73,10 @@ impl Gpu {
     /// `work` panic, as some calls of wgpu and egui do. Your panic hook still sees such a panic, and can tell it by
     /// [`is_guarding_failed_device`](super::is_guarding_failed_device).
     pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
-        self.faults.guard(work)
+        self.faults.guard(work).map_err(|error| {
+            // A lost device refuses calls at once, but wgpu reports the loss itself only when it is polled.
+            self.faults.guard(|| self.device.poll(wgpu::PollType::Poll)).err().unwrap_or(error)
+        })
     }
 }
 

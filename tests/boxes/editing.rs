@@ -1,6 +1,6 @@
 //! Edits, undo, and the map as a file.
 
-use crate::{random_rect, rect, tangle, view_of};
+use super::{random_rect, rect, tangle, view_of};
 use carom::canvas::{Camera, Viewport, YAxis};
 use carom::files::Source;
 use carom::glam::{DVec2, dvec2, uvec2};

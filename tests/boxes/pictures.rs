@@ -1,6 +1,6 @@
 //! What the layers and the overlay draw.
 
-use crate::{flat_map, rect, view_of};
+use super::{flat_map, rect, view_of};
 use carom::canvas::{Camera, Canvas, Patch, Viewport, YAxis, list::Kind};
 use carom::geom::{Colour, Rect};
 use carom::glam::{DVec2, UVec2, dvec2, uvec2};

@@ -1,6 +1,6 @@
 //! Probes and the heat map.
 
-use crate::{flat_map, random_rect, rect, tangle, view_of};
+use super::{flat_map, random_rect, rect, tangle, view_of};
 use carom::geom::Ray;
 use carom::glam::dvec2;
 use carom::map::{Heat, Map, MapBuilder, Probe, Trace, Tracer, Verdict};

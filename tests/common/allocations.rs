@@ -1,4 +1,4 @@
-//! An allocator that counts each thread's allocations. A test program gets it by naming this module.
+//! An allocator that counts each thread's allocations.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;

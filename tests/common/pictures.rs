@@ -1,5 +1,4 @@
 //! PNG, APNG and GIF files, played as a viewer plays them.
-#![allow(dead_code, reason = "each test crate uses a part")]
 
 use std::{fs::File, io::BufReader, path::Path};
 

@@ -1,6 +1,6 @@
 //! Shapes cover their true area, and each pixel its true share.
 
-use crate::*;
+use super::*;
 use carom::canvas::{Ball, Finish, Stroke};
 use carom::geom::{Ray, Rect};
 use carom::glam::{DMat3, dvec2};

@@ -1,6 +1,6 @@
 //! Lengths and counts far outside the usual.
 
-use crate::*;
+use super::*;
 use carom::canvas::{Ball, Finish, Label, Stroke};
 use carom::geom::Rect;
 use carom::glam::{DMat3, dvec2};

@@ -1,6 +1,6 @@
 //! Far from the origin and deep in a zoom, the picture stays exact.
 
-use crate::*;
+use super::*;
 use carom::canvas::{Ball, Camera, Finish, Label, Stroke, YAxis};
 use carom::geom::{Ray, Rect};
 use carom::glam::{DMat3, dvec2};

@@ -1,7 +1,7 @@
 //! Large frames and small adapters.
 
-use crate::far_away::paint_everything;
-use crate::*;
+use super::far_away::paint_everything;
+use super::*;
 use carom::geom::Rect;
 use carom::glam::{DMat3, dvec2, uvec2};
 use carom::gpu::{Error, wgpu};

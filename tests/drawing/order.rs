@@ -1,6 +1,6 @@
 //! Colour, blending, order and clipping.
 
-use crate::*;
+use super::*;
 use carom::canvas::{Ball, Camera, Stroke, Viewport, YAxis};
 use carom::geom::Rect;
 use carom::glam::{DMat3, dvec2, uvec2};

@@ -1,6 +1,6 @@
 //! Tiles against instancing, and the choice between them.
 
-use crate::*;
+use super::*;
 use carom::canvas::{Ball, Camera, Finish, Label, Markings, Patch, Stroke, Viewport};
 use carom::geom::Rect;
 use carom::glam::{DMat3, DQuat, dvec2, uvec2};
@@ -171,7 +171,6 @@ fn what_tiles_cannot_draw_is_drawn_by_instancing() {
     check(Bgra8Unorm, Renderer::TARGET_USAGES, 600);
 }
 
-#[cfg(feature = "files")]
 #[test]
 fn every_view_comes_out_alike() {
     use carom::views::{Deadline, Show, Stage, Views};

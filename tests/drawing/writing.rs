@@ -1,6 +1,6 @@
 //! Text, digits and the grid.
 
-use crate::*;
+use super::*;
 use carom::canvas::{Align, Ball, Camera, Label, Markings, YAxis};
 use carom::geom::Rect;
 use carom::glam::{DMat3, DQuat, dvec2};

@@ -1,6 +1,6 @@
 //! Files as editors, spreadsheets and shells save them.
 
-use crate::{Format, seeded};
+use super::{Format, seeded};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -75,7 +75,7 @@ fn what_could_be_read_two_ways_is_refused_at_its_line() {
     for (format, text, line, words) in [
         (Format::Map, "1,0,0,1,1\n#N/A,0,0,2,2\n", 2, "SOLID must be 1 or 0, not `#N/A`"),
         (Format::Map, "1,0,0,1,1\n0,0,0,2,2,0,#REF!\n", 2, "CHILD must be"),
-        (Format::Shots, "x,y,slope,forwards\n#VALUE!,0,1,1\n0,0,1,1", 2, "X must be a finite number"),
+        (Format::Shots, "x,y,slope,forwards\n#VALUE!,0,1,1\n0,0,1,1", 2, "x must be a finite number"),
         (Format::Shots, "0;0;0,5;1\n1.200;4;2;1\n", 2, "`1.200` may have a decimal mark or a thousands mark"),
         (Format::Shots, "1,200;4;2;1\n0;0;0.5;1\n", 1, "as the file also has `0.5`"),
         (Format::Map, "1;0;0;1;1\n0;0;0;1 200;0;0\n", 2, "the space in `1 200`"),

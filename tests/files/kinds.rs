@@ -1,6 +1,6 @@
 //! Files of another kind than the reader's.
 
-use crate::Format;
+use super::Format;
 
 const FORMATS: [Format; 4] = [Format::Config, Format::Map, Format::Shots, Format::Scene];
 

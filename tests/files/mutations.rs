@@ -1,6 +1,6 @@
 //! Good files, damaged at random. Each is refused with its place, or is read as something that opens the same once saved.
 
-use crate::{Format, seeded};
+use super::{Format, seeded};
 use carom::files::Source;
 use carom::files::config::{read_config, would_drop};
 use proptest::prelude::*;

@@ -1,6 +1,6 @@
 //! Maps and shots under a header.
 
-use crate::{Format, seeded};
+use super::{Format, seeded};
 use carom::files::Source;
 use carom::files::map::{box_lines, holds_shots, would_drop};
 use proptest::prelude::*;

@@ -1,6 +1,6 @@
 //! Scenes as pixels.
 
-use crate::{random_node, random_point, read};
+use super::{random_node, random_point, read};
 use carom::canvas::{Camera, Canvas, YAxis};
 use carom::geom::{Colour, Rect};
 use carom::glam::{DAffine2, DVec2, uvec2};

@@ -1,6 +1,6 @@
 //! Edits and their undoing, against a model that knows only names.
 
-use crate::{assert_posed, random_node, random_point, random_scene, read, with_nodes, written};
+use super::{assert_posed, random_node, random_point, random_scene, read, with_nodes, written};
 use carom::glam::{DVec2, dvec2};
 use carom::scene::{Ease, Fault, Form, Node, Place, Scene};
 use carom::views::Editor;

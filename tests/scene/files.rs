@@ -1,6 +1,6 @@
 //! Reading and writing.
 
-use crate::{random_scene, read, with_nodes, written};
+use super::{random_scene, read, with_nodes, written};
 use carom::canvas::Canvas;
 use carom::files::Source;
 use carom::glam::DVec2;
@@ -77,20 +77,4 @@ fn a_shape_with_nothing_to_fill_is_named() {
         let problem = read(&format!(r#"{{"shapes": {{"blob": {shape}}}, "nodes": []}}"#)).unwrap_err();
         assert!(problem.message().starts_with("shape \"blob\" cannot be filled"), "{problem}");
     }
-}
-
-#[cfg(all(feature = "cli", feature = "window"))]
-#[test]
-fn matrices_print_by_rows_at_the_given_time() {
-    let folder = tempfile::tempdir().unwrap();
-    let keys = r#"[{"time": 0, "value": 0}, {"time": 1, "value": 180}]"#;
-    let nodes = format!(
-        r#"{{"name": "torso", "translate": [0, 1]}}, {{"name": "\"arm\"", "parent": "torso", "rotate": 0, "keys": {keys}}}"#
-    );
-    std::fs::write(folder.path().join("a.json"), format!(r#"{{"nodes": [{nodes}]}}"#)).unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_carom"));
-    let output = command.args(["scene", "a.json", "--matrices", "--at", "0.5"]).current_dir(&folder).output().unwrap();
-    let matrices: std::collections::BTreeMap<String, [[f64; 3]; 3]> = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(matrices["torso"], [[1.0, 0.0, 0.0], [0.0, 1.0, 1.0], [0.0, 0.0, 1.0]]);
-    assert_eq!(matrices["\"arm\""], [[0.0, -1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 0.0, 1.0]]);
 }

@@ -1,6 +1,6 @@
 //! Handles, limbs and the pen, worked as the mouse would.
 
-use crate::with_nodes;
+use super::with_nodes;
 use carom::canvas::{Camera, Viewport, YAxis};
 use carom::files::{Source, samples, scene::read_scene};
 use carom::geom::Rect;
@@ -86,7 +86,7 @@ fn a_square_scales_its_axis_through_zero_and_back_from_it() {
 
 #[test]
 fn a_dragged_hand_follows_the_mouse_and_keys_its_arm_and_a_cancelled_drag_leaves_nothing() {
-    let mut view = SceneView::new(crate::read(samples::puppet().text()).unwrap());
+    let mut view = SceneView::new(super::read(samples::puppet().text()).unwrap());
     view.editor.seek(0.3);
     let [hand, elbow, coat] = ["left hand", "left elbow", "coat"].map(|name| view.scene().find(name).unwrap());
     let (before, from, to) = (view.scene().clone(), view.scene().world(hand).translation, dvec2(-2.0, -0.8));

@@ -1,6 +1,6 @@
 //! World matrices, keys, picking and limbs.
 
-use crate::{assert_posed, random_point, random_scene, read, with_nodes};
+use super::{assert_posed, random_point, random_scene, read, with_nodes};
 use carom::glam::{DMat3, DVec2, dvec2};
 use carom::scene::{Ease, Form, Key, Limb, Node, Picker, Scene, Transform};
 use rand::{RngExt, SeedableRng};

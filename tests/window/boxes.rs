@@ -1,6 +1,6 @@
 //! The BVH debugger.
 
-use crate::desktop::{Desktop, PANEL};
+use super::desktop::{Desktop, PANEL};
 
 /// Ten pixels to the unit, with the origin at the bottom left.
 const VIEW: &str = "--size 800x500 --view 0,0,80,50 --no-grid";
@@ -42,13 +42,16 @@ fn the_window_answers_while_a_file_is_slow_to_open() {
     let pipe = desktop.path("pipe");
     assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     desktop.open(&format!("boxes {VIEW}"));
-    let press = |steps: &[&str]| steps.iter().for_each(|step| _ = (desktop.send(step), desktop.still_view()));
-    let plain = desktop.still_view();
-    press(&["key ctrl+o", "type pipe", "key Return"]);
+    let plain = desktop.idle_view();
+    desktop.send_in_turn(&["key ctrl+o", "type pipe"]);
+    desktop.send("key Return");
     // This returns once carom has begun to read, and its read lasts until this is dropped.
     let _writer = std::fs::File::create(&pipe).unwrap();
     desktop.until("a dialog shows", || desktop.view().differences(&plain) > 5000);
-    press(&["key Escape"]);
+    desktop.until("Escape has closed it", || {
+        desktop.send("key Escape");
+        desktop.idle_view().differences(&plain) == 0
+    });
     desktop.send("key 4");
     desktop.until("keys work again", || desktop.title() == "carom: Scene");
 }

@@ -1,103 +1,43 @@
 //! A virtual display with the real `carom` on it, driven as a user would.
 
+use super::screenshot::Picture;
+use super::server::{ChildGuard, Server};
+use crate::common::command::{Folder, Run};
 use std::ffi::{OsStr, OsString};
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 /// How long anything may take on a loaded machine with a software adapter.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The width of the panel, left of the view, and the height of the bar below it.
 pub const PANEL: u32 = 288;
 pub const BAR: u32 = 28;
 
-/// Pixels as RGB, in rows.
-#[derive(Clone, PartialEq)]
-pub struct Picture {
-    pub width: u32,
-    pub height: u32,
-    pub pixels: Vec<[u8; 3]>,
-}
-
-impl Picture {
-    pub fn read(path: &Path) -> Self {
-        let (width, mut frames) = crate::pictures::read_png(path);
-        let pixels = Vec::from_iter(frames.remove(0).pixels.into_iter().map(|[r, g, b, _]| [r, g, b]));
-        Self { width: width as u32, height: (pixels.len() / width) as u32, pixels }
-    }
-
-    /// Its first columns.
-    pub fn left(&self, width: u32) -> Self {
-        let pixels = self.pixels.chunks(self.width as usize).flat_map(|row| &row[..width as usize]);
-        Self { width, height: self.height, pixels: pixels.copied().collect() }
-    }
-
-    /// How many pixels differ visibly.
-    pub fn differences(&self, other: &Self) -> usize {
-        let differ = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 2);
-        if self.width == other.width {
-            self.pixels.iter().zip(&other.pixels).filter(differ).count()
-        } else {
-            usize::MAX
-        }
-    }
-
-    /// The mean position of the pixels that have exactly `colour`, if any have.
-    pub fn find(&self, colour: [u8; 3]) -> Option<(u32, u32)> {
-        let found = (0..).zip(&self.pixels).filter(|(_, pixel)| **pixel == colour);
-        let add = |[x, y, count]: [u64; 3], (at, _): (u32, _)| {
-            [x + u64::from(at % self.width), y + u64::from(at / self.width), count + 1]
-        };
-        let [x, y, count] = found.fold([0; 3], add);
-        (count > 0).then(|| ((x / count) as u32, (y / count) as u32))
-    }
-}
-
-/// A child process that ends with the test.
-struct Owned(Child);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
-
 pub struct Desktop {
-    carom: Option<Owned>,
-    compositor: Option<Owned>,
-    server: Option<Owned>,
-    display: String,
+    carom: Option<ChildGuard>,
+    compositor: Option<ChildGuard>,
+    server: Option<Server>,
     variables: Vec<(&'static str, OsString)>,
-    window: String,
-    /// carom's working folder. The server keeps its screen in a file here too.
-    folder: tempfile::TempDir,
+    window: u32,
+    /// carom's working folder.
+    folder: Folder,
 }
 
 impl Desktop {
-    /// Starts a display with nothing on it.
+    /// A display with nothing on it.
     pub fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-noreset", "-screen", "0", "1700x1000x24", "-fbdir"]).arg(folder.path());
-        let mut server =
-            command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb");
-        let mut number = String::new();
-        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Self {
-            carom: None,
-            compositor: None,
-            server: Some(Owned(server)),
-            display: format!(":{}", number.trim()),
-            variables: vec![
-                ("WINIT_X11_SCALE_FACTOR", "1".into()),
-                ("XDG_STATE_HOME", folder.path().join("state").into()),
-            ],
-            window: String::new(),
-            folder,
-        }
+        let (server, folder) = (Server::take(), Folder::new());
+        let variables = vec![
+            ("DISPLAY", server.display.clone().into()),
+            ("WINIT_X11_SCALE_FACTOR", "1".into()),
+            ("XDG_STATE_HOME", folder.path("state").into()),
+        ];
+        let desktop = Self { carom: None, compositor: None, server: Some(server), variables, window: 0, folder };
+        desktop.until("the last test's window has gone", || desktop.server().visible_window().is_none());
+        desktop
     }
 
     /// Starts a Wayland compositor whose screen is a window on this display. It gives carom all of that.
@@ -106,17 +46,26 @@ impl Desktop {
         let flags = "--backend=x11-backend.so --use-pixman --shell=kiosk-shell.so --no-config --socket=wayland";
         let mut command = Command::new("weston");
         command.args(flags.split(' ')).args([format!("--width={width}"), format!("--height={height}")]);
-        command.env("DISPLAY", &desktop.display).env("XDG_RUNTIME_DIR", desktop.folder.path()).stderr(Stdio::null());
-        desktop.compositor = Some(Owned(command.spawn().expect("scripts/test installs weston")));
+        command.env("DISPLAY", &desktop.server().display).env("XDG_RUNTIME_DIR", desktop.folder.as_ref());
+        let compositor = command.stderr(Stdio::null()).spawn().expect("scripts/test installs weston");
+        desktop.compositor = Some(ChildGuard(compositor));
         let socket = desktop.path("wayland");
         desktop.until("the compositor listens", || socket.exists());
         desktop.set("WAYLAND_DISPLAY", socket).set("DISPLAY", "");
         desktop
     }
 
+    fn server(&self) -> &Server {
+        self.server.as_ref().expect("the server runs")
+    }
+
+    fn pid(&self) -> u32 {
+        self.carom.as_ref().expect("carom runs").0.id()
+    }
+
     /// A file in carom's working folder.
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.folder.path(name)
     }
 
     /// Sets a variable in carom's environment.
@@ -127,41 +76,51 @@ impl Desktop {
 
     /// carom, ready to run on this display.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
-        command.args(arguments.split_whitespace()).current_dir(&self.folder).env_remove("WAYLAND_DISPLAY");
-        command.env("DISPLAY", &self.display).envs(self.variables.clone());
+        let mut command = self.folder.command(arguments);
+        command.envs(self.variables.clone());
         command
     }
 
     /// Runs carom, and waits until its window has drawn a frame.
     pub fn open(&mut self, arguments: &str) {
-        let errors = std::fs::File::create(self.path("stderr")).unwrap();
-        self.carom = Some(Owned(self.command(arguments).stderr(errors).spawn().unwrap()));
-        self.until("a window opens", || !self.xdotool("search --onlyvisible --class ^(carom|Weston)").is_empty());
-        self.window = self.xdotool("search --onlyvisible --class ^(carom|Weston)");
+        self.start(self.command(arguments));
+    }
+
+    /// The same for any program that opens carom's window.
+    pub fn start(&mut self, mut command: Command) {
+        let errors = fs::File::create(self.path("stderr")).unwrap();
+        command.current_dir(&self.folder).env_remove("WAYLAND_DISPLAY").envs(self.variables.clone());
+        self.carom = Some(ChildGuard(command.stderr(errors).spawn().unwrap()));
+        self.until("a window opens", || self.server().visible_window().is_some());
+        self.window = self.server().visible_window().unwrap();
         self.send(&format!("windowmove {0} 0 0 windowfocus --sync {0} mousemove 1699 999", self.window));
         self.until("it draws", || self.view().pixels.iter().any(|&pixel| pixel != [0; 3]));
     }
 
     /// What the window's process has written to stderr.
     pub fn errors(&self) -> String {
-        std::fs::read_to_string(self.path("stderr")).unwrap_or_default()
+        fs::read_to_string(self.path("stderr")).unwrap_or_default()
     }
 
     /// What `carom ARGUMENTS --out` draws with no display.
     pub fn export(&self, arguments: &str) -> Picture {
-        assert!(self.command(arguments).args(["--out", "out.png"]).env_remove("DISPLAY").status().unwrap().success());
+        Run::of(self.command(arguments).args(["--out", "out.png"]).env_remove("DISPLAY")).assert_success();
         Picture::read(&self.path("out.png"))
     }
 
-    fn xdotool(&self, words: &str) -> String {
-        let output = Command::new("xdotool").args(words.split_whitespace()).env("DISPLAY", &self.display).output();
-        String::from_utf8(output.expect("scripts/test installs xdotool").stdout).unwrap().trim().to_owned()
+    /// Runs xdotool commands, such as `key b` or `mousemove 10 10 click 1`.
+    #[track_caller]
+    pub fn send(&self, words: &str) {
+        self.server().xdotool(words);
     }
 
-    /// Runs xdotool commands, such as `key b` or `mousemove 10 10 click 1`.
-    pub fn send(&self, words: &str) {
-        self.xdotool(words);
+    /// Sends each of `steps` once carom has answered the one before, as a dialog must be up before it takes keys.
+    pub fn send_in_turn(&self, steps: &[&str]) {
+        for step in steps {
+            self.until_idle();
+            self.send(step);
+        }
+        self.until_idle();
     }
 
     /// Drags with a mouse button between two pixels of the view.
@@ -189,31 +148,32 @@ impl Desktop {
 
     /// Kills the Wayland compositor if there is one, and else the X server.
     pub fn kill_display(&mut self) {
-        drop(self.compositor.take().or_else(|| self.server.take()));
+        if self.compositor.take().is_none() {
+            self.server = None;
+        }
     }
 
     /// The content of each recovery copy in carom's state folder.
     pub fn recovery_copies(&self) -> Vec<PathBuf> {
-        let entries = std::fs::read_dir(self.path("state/carom/recovery")).into_iter().flatten();
+        let entries = fs::read_dir(self.path("state/carom/recovery")).into_iter().flatten();
         let paths = entries.map(|entry| entry.unwrap().path());
         paths.filter(|path| path.extension().is_some_and(|ending| ending == "copy")).collect()
     }
 
-    /// Sends carom a signal, by its name.
-    pub fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.carom.as_ref().unwrap().0.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    /// Ends carom with SIGKILL.
+    pub fn kill(&mut self) {
+        self.carom = None;
+        self.until("its window has gone", || self.server().visible_window().is_none());
     }
 
     pub fn title(&self) -> String {
-        self.xdotool(&format!("getwindowname {}", self.window))
+        self.server().title(self.window)
     }
 
     /// What the display shows right of the panel and above the bar.
     pub fn view(&self) -> Picture {
-        let geometry = self.xdotool(&format!("getwindowgeometry {}", self.window));
-        let (width, height) = geometry.rsplit(' ').next().unwrap().split_once('x').unwrap();
-        self.area(PANEL, width.parse::<u32>().unwrap() - PANEL, height.parse::<u32>().unwrap() - BAR)
+        let (width, height) = self.server().size(self.window);
+        self.area(PANEL, width.min(1700) - PANEL, height - BAR)
     }
 
     /// The top of the panel: its title and buttons.
@@ -223,36 +183,48 @@ impl Desktop {
 
     /// What the display shows at its top, from column `left`.
     pub fn area(&self, left: u32, width: u32, height: u32) -> Picture {
-        // An XWD file: a header of big-endian words, a colour map, and then rows of BGRX.
-        let dump = std::fs::read(self.path("Xvfb_screen0")).unwrap();
-        let word = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
-        let rows = dump[word(0) + 12 * word(19)..].chunks(word(12)).take(height as usize);
-        let pixels = rows.flat_map(|row| row.chunks(4).skip(left as usize).take(width as usize));
-        Picture { width, height, pixels: pixels.map(|p| [p[2], p[1], p[0]]).collect() }
+        self.server().screenshot(left, width, height)
     }
 
-    /// The view, once it has stopped changing.
-    pub fn still_view(&self) -> Picture {
-        let mut last = self.view();
-        self.until("the view holds still", || {
-            std::thread::sleep(Duration::from_millis(400));
-            std::mem::replace(&mut last, self.view()) == last
-        });
-        last
+    /// The view, once carom has drawn all that it has to.
+    pub fn idle_view(&self) -> Picture {
+        self.until_idle();
+        self.view()
     }
 
-    /// The processor time that carom has used, in the kernel's ticks.
-    fn ticks(&self) -> u64 {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.carom.as_ref().unwrap().0.id())).unwrap();
-        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    /// How often each of carom's threads has left the processor, or `None` if one is not asleep.
+    fn context_switches(&self) -> Option<Vec<String>> {
+        let of_thread = |thread: fs::DirEntry| {
+            let status = fs::read_to_string(thread.path().join("status")).ok()?;
+            let counts = status.lines().filter(|line| line.contains("ctxt_switches"));
+            status.contains("State:\tS").then(|| counts.collect())
+        };
+        fs::read_dir(format!("/proc/{}/task", self.pid())).unwrap().map(|thread| of_thread(thread.ok()?)).collect()
     }
 
-    /// Waits until carom uses no processor time. One redraw on a software adapter takes several ticks.
+    /// Whether every thread of carom's sleeps from before `pause` until after it.
+    fn sleeps_through(&self, pause: impl FnOnce()) -> bool {
+        self.context_switches().is_some_and(|before| {
+            pause();
+            self.context_switches() == Some(before)
+        })
+    }
+
+    /// Waits until carom has handled all input and drawn the result: it sleeps, and the X server owes it nothing.
     pub fn until_idle(&self) {
-        self.until("a second passes with no work", || {
-            let before = self.ticks();
-            std::thread::sleep(Duration::from_secs(1));
-            self.ticks() == before
+        self.until("carom is idle", || self.sleeps_through(|| (0..3).for_each(|_| self.server().sync())));
+    }
+
+    /// Waits until carom uses no processor time for half a second. One redraw takes several of the kernel's ticks.
+    pub fn until_no_time_is_used(&self) {
+        let ticks = || -> u64 {
+            let stat = fs::read_to_string(format!("/proc/{}/stat", self.pid())).unwrap();
+            stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+        };
+        self.until("half a second passes with no work", || {
+            let before = ticks();
+            std::thread::sleep(Duration::from_millis(500));
+            ticks() == before
         });
     }
 
@@ -260,8 +232,8 @@ impl Desktop {
     pub fn until(&self, what: &str, mut is_so: impl FnMut() -> bool) {
         let start = Instant::now();
         while !is_so() {
-            assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}\n{}", self.errors());
-            std::thread::sleep(Duration::from_millis(50));
+            assert!(start.elapsed() < TIMEOUT, "gave up waiting until {what}\n{}", self.errors());
+            std::thread::sleep(Duration::from_millis(25));
         }
     }
 
@@ -270,5 +242,13 @@ impl Desktop {
         let mut carom = self.carom.take().unwrap();
         self.until("it ends", || carom.0.try_wait().unwrap().is_some());
         carom.0.wait().unwrap()
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        (self.carom, self.compositor) = (None, None);
+        // A test that failed may have left a key or a button down.
+        self.server.take().filter(|_| !std::thread::panicking()).into_iter().for_each(Server::give_back);
     }
 }

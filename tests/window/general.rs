@@ -1,6 +1,7 @@
 //! What every view shares.
 
-use crate::desktop::{BAR, Desktop, PANEL, Picture};
+use super::desktop::{BAR, Desktop, PANEL};
+use super::screenshot::Picture;
 
 /// A table on which nothing moves. In set-up mode it has no cue either, and so looks as it is exported.
 const STILL_TABLE: &str = r#"{"table": {"colour": "navy"}, "balls": [{"position": {"x": 100, "y": 100}}]}"#;
@@ -11,12 +12,12 @@ fn keys_switch_between_the_views_and_quit() {
     desktop.open("--size 480x300");
     assert_eq!(desktop.title(), "carom: Pool");
     desktop.send("key space");
-    let mut seen = vec![desktop.still_view()];
+    let mut seen = vec![desktop.idle_view()];
     for (key, name) in [(2, "Bounce"), (3, "Boxes"), (4, "Scene"), (5, "Demo")] {
         desktop.send(&format!("key {key}"));
         desktop.until(name, || desktop.title() == format!("carom: {name} (paused)"));
         desktop.until("a new picture shows", || seen.iter().all(|earlier| earlier.differences(&desktop.view()) > 5000));
-        let plain = desktop.still_view();
+        let plain = desktop.idle_view();
         desktop.send("key b");
         desktop.until("the BVH shows", || desktop.view().differences(&plain) > 300);
         desktop.send("key b");
@@ -63,7 +64,7 @@ fn the_mouse_pans_and_zooms_and_f_fits_again() {
     desktop.open("scene dot.json --size 900x700 --no-grid");
     let is_dot = |pixel: &&[u8; 3]| **pixel == [255, 0, 255];
     let (dot, size) = (|| desktop.view().find([255, 0, 255]), || desktop.view().pixels.iter().filter(is_dot).count());
-    desktop.still_view();
+    desktop.until_idle();
     let ((x, y), area) = (dot().unwrap(), size());
     let is_near = |x0: u32, y0: u32| dot().is_some_and(|(x, y)| x.abs_diff(x0) <= 2 && y.abs_diff(y0) <= 2);
     desktop.drag(3, (100, 100), (40, 100));
@@ -74,7 +75,7 @@ fn the_mouse_pans_and_zooms_and_f_fits_again() {
     assert_eq!(desktop.title(), "carom: Scene, dot.json", "Shift+drag edits nothing");
     desktop.send(&format!("mousemove {} {} click --repeat 3 4", PANEL + x - 60, y + 30));
     desktop.until("it has zoomed about the cursor", || size() > 2 * area && is_near(x - 60, y + 30));
-    desktop.still_view();
+    desktop.until_idle();
     desktop.send("key f");
     desktop.until("it fits again", || is_near(x, y) && size().abs_diff(area) < area / 8);
 }
@@ -89,14 +90,14 @@ fn a_resized_window_fits_the_view_and_a_still_one_uses_no_time() {
     desktop.resize(1, 1);
     desktop.resize(PANEL + 500, 450 + BAR);
     desktop.until("the view has its new size", || desktop.view().differences(&exported) == 0);
-    desktop.until_idle();
+    desktop.until_no_time_is_used();
 }
 
 #[test]
 fn a_ball_can_be_flung() {
     let mut desktop = Desktop::new();
     desktop.open("bounce -n 1 -r 100 -w 400 --speed 0");
-    let still = desktop.still_view();
+    let still = desktop.idle_view();
     let (x, y) = still.find([0xf2, 0xb8, 0x4b]).expect("the lit side of the ball");
     desktop.drag(1, (x, y), (x + 60, y + 60));
     desktop.send("mousemove 1699 999");

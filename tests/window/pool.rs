@@ -1,6 +1,6 @@
 //! Playing with the real mouse.
 
-use crate::desktop::{Desktop, PANEL};
+use super::desktop::{Desktop, PANEL};
 
 #[test]
 fn aiming_pulling_back_and_letting_go_pots_a_ball() {

@@ -1,6 +1,6 @@
 //! Unsaved edits outlive the window, however it ends.
 
-use crate::desktop::Desktop;
+use super::desktop::Desktop;
 use carom::files::{Source, scene::read_scene};
 use std::{fs, path::Path};
 
@@ -31,10 +31,7 @@ pub fn is_kept(desktop: &Desktop) -> bool {
 /// Starts carom on another view, takes its offer, and saves.
 fn restore_and_save(desktop: &mut Desktop) {
     desktop.open("boxes --size 500x300");
-    for keys in ["key Tab", "key Return"] {
-        desktop.still_view();
-        desktop.send(keys);
-    }
+    desktop.send_in_turn(&["key Tab", "key Return"]);
     desktop.until("the edits are back", || desktop.title() == "carom: Scene, dot.json*");
     desktop.send("key ctrl+s");
     desktop.until("they are saved", || desktop.title() == "carom: Scene, dot.json");
@@ -50,9 +47,8 @@ fn edits_outlive_a_kill_while_the_window_is_hidden() {
     desktop.until("it is drawn", || desktop.view().left(400).find([255, 0, 255]).is_some_and(|(x, _)| x > 280));
     desktop.set_hidden(true);
     desktop.until("the next edit is copied", || has_dot_at(&desktop.recovery_copies()[0], 2.0));
-    desktop.until_idle();
-    desktop.signal("KILL");
-    desktop.exit_status();
+    desktop.until_no_time_is_used();
+    desktop.kill();
     restore_and_save(&mut desktop);
     assert!(has_dot_at(&desktop.path("dot.json"), 2.0));
     desktop.until("the copy is removed", || desktop.path("state/carom/recovery").read_dir().unwrap().count() == 0);
@@ -88,9 +84,11 @@ fn edits_outlive_the_wayland_compositor() {
     let mut desktop = Desktop::wayland(900, 600);
     desktop.open("pool");
     desktop.send("key e");
-    let plain = desktop.still_view();
-    desktop.drag(1, (200, 230), (200, 230));
-    desktop.until("a ball is added", || desktop.view().differences(&plain) > 0 && desktop.recovery_copies().len() == 1);
+    // A click counts once set-up mode is on.
+    desktop.until("a ball is added", || {
+        desktop.drag(1, (200, 230), (200, 230));
+        desktop.recovery_copies().len() == 1
+    });
     desktop.kill_display();
     assert!(!desktop.exit_status().success() && desktop.recovery_copies().len() == 1);
     assert!(desktop.errors().contains("edits to the config are kept"), "{}", desktop.errors());

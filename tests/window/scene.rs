@@ -1,6 +1,6 @@
 //! The scene editor.
 
-use crate::desktop::{Desktop, PANEL};
+use super::desktop::{Desktop, PANEL};
 use carom::files::{Source, scene::read_scene};
 use carom::glam::dvec2;
 
@@ -31,12 +31,7 @@ fn an_arm_is_posed_renamed_undone_redone_and_saved() {
     desktop.until("one undo takes the drag back", || hand_is_at(450, 150) && desktop.title().ends_with("arm.json"));
     desktop.send("key ctrl+shift+z");
     desktop.until("it is redone", || hand_is_at(300, 100));
-    for keys in ["key F2", "type fist", "key Return"] {
-        desktop.send(keys);
-        desktop.still_view();
-    }
-    desktop.send("key ctrl+q");
-    desktop.still_view();
+    desktop.send_in_turn(&["key F2", "type fist", "key Return", "key ctrl+q"]);
     assert!(desktop.title().ends_with("arm.json*"), "it asks before it quits");
     desktop.send("key Escape");
     desktop.until("the question has gone", || hand_is_at(300, 100));

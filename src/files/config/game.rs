@@ -75,8 +75,7 @@ pub fn read_game<'a>(
 
 /// The game that `value` names, if it can be played with the balls of `config`.
 fn recognise(value: Value, config: &Config) -> Result<Game, Problem> {
-    let is_name = |key: &Value| key.string().is_ok_and(|key| key.trim().eq_ignore_ascii_case("name"));
-    let name = value.entries().ok().and_then(|mut entries| entries.find(|(key, _)| is_name(key))).map(|(_, name)| name);
+    let name = value.get("name");
     let game: Game = name.and_then(|name| name.string().ok()?.trim().parse().ok()).ok_or_else(|| {
         let problem = name.unwrap_or(value).error("\"game\" names no game that carom knows, so it is ignored");
         problem.with_help(format!(r#"write "game": {{"name": "classic"}}; {UnknownGame}"#))

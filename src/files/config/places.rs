@@ -48,7 +48,7 @@ impl<'a> Places<'a> {
             Part::Pocket(index) => self.pockets[index],
             _ => self.parts.iter().find_map(|&(known, value)| value.filter(|_| known == part)).unwrap_or(self.root),
         };
-        owner.fields([key]).ok().and_then(|[value]| value).unwrap_or(owner)
+        owner.get(key).unwrap_or(owner)
     }
 
     /// Says why the builder refused a table of `size`, at the place to mend.

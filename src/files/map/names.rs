@@ -57,7 +57,7 @@ const NAMES: [(&str, Name); 16] = [
     ("solid issolid", Name::Solid),
     ("child children childs kids childids childindices", Name::Children),
     ("id index", Name::Id),
-    ("slope gradient m", Name::Slope),
+    ("slope gradient", Name::Slope),
     ("forwards forward isforward isforwards direction dir", Name::Forwards),
     ("r rx ry dx dy sx sy vx vy hx hy hw hh length theta heading degrees backward backwards", Name::Unsupported),
 ];

@@ -24,7 +24,7 @@ use glam::DVec2;
 use jam::JamResolver;
 use plan::{Planner, Window};
 use rayon::prelude::*;
-use rules::Rules;
+use rules::{FIRST_BURST_LIMIT, Rules};
 use std::sync::Arc;
 
 /// The clock starts again once the fastest ball could have crossed the table this often. Times then stay about as
@@ -67,7 +67,7 @@ pub struct Engine<M: Model> {
 impl<M: Model> Engine<M> {
     pub fn new(model: M, table: Arc<Table>, impacts: Impacts, balls: &[Ball]) -> Self {
         let bodies: Vec<_> = balls.iter().map(|ball| Body::new(&model, ball)).collect();
-        let rules = Rules::new(model, table, impacts, balls.len());
+        let rules = Rules::new(model, table, impacts);
         let (progress, planner) = (Progress::default(), Planner::new(&rules, &bodies));
         let (bands, jams) = (Vec::new(), JamResolver::default());
         let mut engine = Self { progress, rules, bodies, started: 0.0, now: 0.0, planner, window: None, bands, jams };
@@ -101,6 +101,7 @@ impl<M: Model> Engine<M> {
             // A shot from rest depends on the balls alone, not on earlier impacts, so a saved table plays on the same.
             let model = &self.rules.model;
             self.bodies.iter_mut().for_each(|body| *body = Body::new(model, &body.ball(model, 0.0)));
+            self.rules.burst_limit = FIRST_BURST_LIMIT;
         }
         self.bodies[index] = Body::new(&self.rules.model, ball);
         if let Some(log) = &mut self.progress.log {
@@ -146,8 +147,6 @@ impl<M: Model> Engine<M> {
 
     /// Resolves the cluster of `ball` if it is jammed at the present moment, which is `second`. If not, no motion changes.
     fn resolve_burst(&mut self, ball: usize, second: f64) {
-        // Every count starts again, or a crowd of rattling balls would each ask for the same test.
-        self.bodies.iter_mut().for_each(|body| body.burst = Burst::after_jams(body.burst.jams()));
         self.window = None;
         if self.jams.detect(&self.rules, &self.bodies, ball, self.now) {
             self.restart_clock(second);
@@ -156,7 +155,12 @@ impl<M: Model> Engine<M> {
                     log.push(Event { time: second, ball, position, kind: EventKind::Stop });
                 }
             });
+            self.rules.burst_limit = FIRST_BURST_LIMIT;
             self.take_stock();
+        } else {
+            // Every count starts again, or a crowd of rattling balls would each ask for the same test.
+            self.bodies.iter_mut().for_each(|body| body.burst = Burst::after_jams(body.burst.jams()));
+            self.rules.burst_limit = (2 * self.rules.burst_limit).min(Burst::MOST_IMPACTS);
         }
     }
 

@@ -17,8 +17,9 @@ const RATTLE_LIMIT: u8 = 32;
 /// A ball has no room at all if the gaps that it closes are under this many radii.
 pub const JAM_GAP: f64 = 1e-9;
 
-/// A burst is tested for a jam after this many impacts, and one more for each ball, since a test visits them all.
-const BURST_LIMIT: usize = 1000;
+/// A burst is first tested for a jam after this many impacts of one ball. A test visits every ball, so each one that
+/// finds no jam doubles the count.
+pub const FIRST_BURST_LIMIT: usize = 256;
 
 /// All that decides a body's events.
 #[derive(Clone, Debug)]
@@ -37,13 +38,11 @@ pub struct Rules<M> {
 }
 
 impl<M: Model> Rules<M> {
-    /// The rules for a world of `count` balls.
-    pub fn new(model: M, table: Arc<Table>, impacts: Impacts, count: usize) -> Self {
+    pub fn new(model: M, table: Arc<Table>, impacts: Impacts) -> Self {
         // A rattle is kept elastic, so in a confined space it would outlast the losses that should have ended it.
         let is_lossy = M::CURVES || impacts.ball.restitution < 1.0 || impacts.cushion.restitution < 1.0;
         let burst_gap = if is_lossy { RATTLE_GAP } else { JAM_GAP };
-        let burst_limit = (BURST_LIMIT + count).min(Burst::MOST_IMPACTS - BURST_LIMIT);
-        Self { model, slack: table.slack(), table, impacts, restart: 0.0, burst_gap, burst_limit }
+        Self { model, slack: table.slack(), table, impacts, restart: 0.0, burst_gap, burst_limit: FIRST_BURST_LIMIT }
     }
 
     /// When `a` and `b` collide, if that is by `horizon`. The horizon only saves work, and never alters the time.

@@ -91,10 +91,10 @@ impl Burst {
         Self((jams.min(Self::MOST_JAMS) as u16) << Self::IMPACT_BITS)
     }
 
-    /// The burst one impact later. The engine starts the count again before it can overflow.
+    /// The burst one impact later. The count saturates.
     #[inline]
     pub fn extended(self) -> Self {
-        Self(self.0.wrapping_add(1))
+        Self(self.0 + u16::from(self.impacts() < Self::MOST_IMPACTS))
     }
 
     #[inline]
@@ -130,8 +130,18 @@ impl<M: Model> Body<M> {
     pub fn new(model: &M, ball: &Ball) -> Self {
         let Ball { position, velocity, radius, mass, .. } = *ball;
         let (state, extra) = (State::Calm, M::Extra::default());
-        let mut body =
-            Self { position, velocity, since: 0.0, radius, mass, stamp: 0, burst: Burst::default(), rattle: 0, state, extra };
+        let mut body = Self {
+            position,
+            velocity,
+            since: 0.0,
+            radius,
+            mass,
+            stamp: 0,
+            burst: Burst::default(),
+            rattle: 0,
+            state,
+            extra,
+        };
         body.set(model, ball, 0.0);
         body
     }

@@ -105,6 +105,7 @@ fn one_finger_strikes_unless_a_second_lands_or_the_system_takes_it() {
     ];
     for (ending, activity) in endings {
         let mut window = Console::harness(Show::Pool);
+        window.state_mut().stage.views.pool.new_game(crate::pool::Game::EightBall);
         let power = window.state().stage.views.pool.power();
         let at = pull_back(&mut window);
         assert_ne!(window.state().stage.views.pool.power(), power);

@@ -53,7 +53,8 @@ impl JamResolver {
 
     /// Whether the cluster can leave all its cushions by moving as one. That is the usual case, and needs no solver.
     fn can_slide_clear(&self) -> bool {
-        let normals = self.cluster.contacts.iter().filter(|contact| contact.other.is_none()).map(|contact| contact.normal);
+        let normals =
+            self.cluster.contacts.iter().filter(|contact| contact.other.is_none()).map(|contact| contact.normal);
         let (low, high) = normals.clone().fold((DVec2::ONE, -DVec2::ONE), |(low, high), n| (low.min(n), high.max(n)));
         normals.into_iter().all(|normal| normal.dot(low + high) > 0.5)
     }

@@ -84,7 +84,8 @@ impl Solver {
             }
             let slope: f64 = self.contacts.iter().map(|state| state.residual * state.direction).sum();
             let curvature = self.respond(problem);
-            let unloading_step = |state: &ContactState| (state.direction < 0.0).then(|| -state.impulse / state.direction);
+            let unloading_step =
+                |state: &ContactState| (state.direction < 0.0).then(|| -state.impulse / state.direction);
             let longest = self.contacts.iter().filter_map(unloading_step).fold(f64::INFINITY, f64::min);
             let step = (slope / curvature).clamp(0.0, longest);
             energy += step * (slope - 0.5 * step * curvature);

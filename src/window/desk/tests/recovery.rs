@@ -44,7 +44,7 @@ impl Office {
     /// Ends this run with no question asked, and starts another on the samples.
     fn restart(&mut self) {
         self.finish();
-        self.window = Console::harness(Show::Bounce);
+        self.window = Console::harness(Show::Boxes);
         self.start_recovery(self.path("state"));
     }
 

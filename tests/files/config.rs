@@ -1,5 +1,4 @@
 //! Reading and writing `config.json`.
-#![cfg(feature = "files")]
 
 use carom::files::config::{built_in, read_config, would_drop, write_config};
 use carom::files::{Loaded, Problem, Source};

@@ -1,9 +1,7 @@
 //! What all the formats share: files as people write them, damaged files, the limits, and saves that fail.
-#![cfg(feature = "files")]
 
 mod as_written;
-#[cfg(all(target_os = "linux", feature = "cli", feature = "window"))]
-mod commands;
+mod config;
 mod kinds;
 mod mutations;
 mod tables;

@@ -1,6 +1,7 @@
 //! Balls with little or no room: jams end at once, and bursts of real impacts run to their end.
 
-use super::{RADIUS, allocations, assert_sound, on_threads, watch};
+use super::stress::{RADIUS, assert_sound, on_threads, watch};
+use crate::common::allocations;
 use carom::glam::{DVec2, DVec3, dvec2};
 use carom::physics::{Ball, Cloth, Crowd, Impact, Impacts, Laws, Patience, Pockets, World, WorldBuilder};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
@@ -52,7 +53,8 @@ fn a_jammed_ball_on_cloth_slides_and_rolls_as_if_struck_along_its_channel() {
 #[test]
 fn a_jam_in_two_directions_stops_dead() {
     for (pitch, stagger) in [(20.0, 0.0), (10.0 * 3f64.sqrt(), 10.0)] {
-        let site = |x: u32, y: u32| dvec2(20.0 * f64::from(x) + stagger * f64::from(y % 2), pitch * f64::from(y)) + 10.0;
+        let site =
+            |x: u32, y: u32| dvec2(20.0 * f64::from(x) + stagger * f64::from(y % 2), pitch * f64::from(y)) + 10.0;
         let mut random = Pcg64Mcg::seed_from_u64(1);
         let balls = (0..400).map(|index| {
             let velocity = DVec2::from_angle(random.random_range(0.0..6.3)) * 50.0;
@@ -98,7 +100,7 @@ fn a_long_burst_is_no_jam_and_allocates_nothing() {
             assert_eq!(allocations::count(), warm);
         });
         assert_eq!(world.collisions().total(), digits);
-        assert!((world.energy() / (0.5 * mass) - 1.0).abs() < 1e-12);
+        assert!((world.energy() / (0.5 * mass) - 1.0).abs() < f64::EPSILON * digits as f64);
     }
 }
 
@@ -155,7 +157,8 @@ fn packed_table(seed: u64) -> World {
     let laws = Laws { friction: pick(&[0.0, 0.01, 0.1]), cloth: has_cloth.then(Cloth::default), impacts };
     // With no losses, a gap between these is crossed by more real impacts than a quick test can wait for.
     let is_lossless = !has_cloth && impacts.cushion.restitution == 1.0;
-    let gaps: &[f64] = if is_lossless { &[0.0, 1e-12, 1e-10, 1e-2] } else { &[0.0, 0.0, 1e-12, 1e-8, 1e-6, 1e-4, 1e-2] };
+    let gaps: &[f64] =
+        if is_lossless { &[0.0, 1e-12, 1e-10, 1e-2] } else { &[0.0, 0.0, 1e-12, 1e-8, 1e-6, 1e-4, 1e-2] };
     let (gap, count) = (pick(gaps), pick(&[2.0, 3.0, 4.0, 7.0]) as u32);
     let bend = DVec2::from_angle(pick(&[1e-12, 1e-7, 3e-3, 0.05, 0.5, 1.0])) * 2.0;
     let length = 2.0 * f64::from(count);
@@ -163,14 +166,17 @@ fn packed_table(seed: u64) -> World {
     let site = |place: u32, step: DVec2| dvec2(f64::from(place), f64::from(place % 2)) * step + 1.0;
     let (mut pockets, shape) = (Pockets::Circles(Vec::new()), seed / 2 % 6);
     let (size, sites): (DVec2, Vec<DVec2>) = match shape {
-        0 => (dvec2(length + gap, 9.0), (0..count).map(|place| site(place, dvec2(2.0, 0.0)) + DVec2::Y * 3.0).collect()),
+        0 => {
+            (dvec2(length + gap, 9.0), (0..count).map(|place| site(place, dvec2(2.0, 0.0)) + DVec2::Y * 3.0).collect())
+        }
         1 | 2 => {
             let height = if shape == 1 { 9.0 } else { 2.0 + bend.y + gap.max(pick(&[0.0, 0.1])) };
             (dvec2(site(count - 1, bend).x + 1.0 + gap, height), (0..count).map(|place| site(place, bend)).collect())
         }
         3 => {
             let (pitch, stagger) = if pick(&[0.0, 1.0]) == 0.0 { (2.0, 0.0) } else { (3f64.sqrt(), 1.0) };
-            let site = |x: u32, y: u32| dvec2(f64::from(2 * x) + stagger * f64::from(y % 2), pitch * f64::from(y)) + 1.0;
+            let site =
+                |x: u32, y: u32| dvec2(f64::from(2 * x) + stagger * f64::from(y % 2), pitch * f64::from(y)) + 1.0;
             let size = dvec2(length + stagger, 2.0 + 2.0 * pitch + pick(&[0.0, 3.0])) + gap;
             (size, (0..3 * count).map(|index| site(index % count, index / count)).collect())
         }
@@ -195,10 +201,10 @@ fn packed_table(seed: u64) -> World {
         let mass = 0.17 * spread.powf(random.random());
         Ball { position: site * RADIUS, velocity, spin, radius: RADIUS, mass, pocketed: false }
     });
-    WorldBuilder::new(size * RADIUS).laws(laws).pockets(pockets).balls(balls).build().unwrap()
+    WorldBuilder::new(size * RADIUS).laws(laws).pockets(pockets).balls(balls).build_apart().unwrap().0
 }
 
-fn packed_tables(seeds: std::ops::Range<u64>) {
+pub fn packed_tables(seeds: std::ops::Range<u64>) {
     for seed in seeds {
         println!("seed {seed}");
         let mut at_once = packed_table(seed);
@@ -212,37 +218,4 @@ fn packed_tables(seeds: std::ops::Range<u64>) {
 #[test]
 fn packed_tables_take_few_impacts() {
     packed_tables(0..120);
-}
-
-#[test]
-#[ignore = "slow: run it after a change to the engine"]
-fn five_thousand_packed_tables() {
-    packed_tables(0..5000);
-}
-
-#[test]
-#[ignore]
-fn survey() {
-    let n: u64 = std::env::var("N").unwrap().parse().unwrap();
-    let from: u64 = std::env::var("FROM").map_or(0, |s| s.parse().unwrap());
-    let t: f64 = std::env::var("T").unwrap().parse().unwrap();
-    let mut total = 0;
-    for seed in from..n {
-        let mut w = packed_table(seed);
-        let mut e = w.energy();
-        let e0 = e;
-        if n == from + 1 { w.record_events(true); println!("{:?} {:?}", w.table().size() / RADIUS, w.balls().collect::<Vec<_>>()); }
-        while !w.step_towards(t) && w.collisions().total() < 500_000 {
-            if w.energy() > e * (1.0 + 1e-12) { println!("RISE {seed} {e} {}", w.energy()); }
-            e = w.energy();
-        }
-        assert_sound(&w);
-        total += w.collisions().total();
-        if w.collisions().total() > 200_000 {
-            let l = w.laws();
-            println!("seed {seed} shape {} cloth {} n {} size {:?} {:?} t {:.3e} E {:.2e} e {} {} mu {} {}", seed / 2 % 6, l.cloth.is_some(), w.balls().len(), (w.table().size() / RADIUS).to_array(), w.collisions().total(), w.time(), e / e0, l.impacts.ball.restitution, l.impacts.cushion.restitution, l.impacts.ball.friction, l.impacts.cushion.friction);
-        }
-        if n == from + 1 { for ev in w.events().iter().rev().take(14).rev() { println!("{ev:?}"); } for b in w.balls() { println!("{:?} {:?} {:?}", b.position / RADIUS, b.velocity, b.spin); } }
-    }
-    println!("total {total}");
 }

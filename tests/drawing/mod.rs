@@ -1,5 +1,4 @@
 //! Draws on a real adapter and compares the pixels with answers worked out another way.
-#![cfg(feature = "gpu")]
 
 mod coverage;
 mod extremes;
@@ -9,6 +8,7 @@ mod order;
 mod paths;
 mod writing;
 
+use crate::common::GPU;
 use carom::canvas::Canvas;
 use carom::geom::{Colour, Polygon};
 use carom::glam::{DVec2, UVec2};
@@ -18,8 +18,6 @@ use rand_pcg::Pcg64;
 use std::sync::{LazyLock, Mutex};
 
 const WHITE: Colour = Colour::WHITE;
-
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 
 /// By instancing and in tiles. Shared, so that each shader is compiled once.
 static OFFSCREENS: LazyLock<Mutex<[Offscreen; 2]>> = LazyLock::new(|| {

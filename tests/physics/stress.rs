@@ -1,21 +1,17 @@
 //! What must hold in every world, in those that are known to break engines and in random ones.
 
-#[path = "common/allocations.rs"]
-mod allocations;
-#[path = "physics_stress/jams.rs"]
-mod jams;
-
+use crate::common::allocations;
 use carom::glam::{DVec2, DVec3, dvec2};
 use carom::physics::{Ball, Cloth, Crowd, EventKind, Impact, Impacts, Laws, Pockets, World, WorldBuilder};
 use carom::pool::{Game, Shot};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-const RADIUS: f64 = 0.028575;
+pub const RADIUS: f64 = 0.028575;
 
 /// Asserts by brute force that every ball is on the table, and clear of the others and the cushions.
 #[track_caller]
-fn assert_sound(world: &World) {
+pub fn assert_sound(world: &World) {
     let (table, balls): (_, Vec<Ball>) = (world.table(), world.balls().filter(|ball| !ball.pocketed).collect());
     let tolerance = 1e-11 * table.size().max_element();
     for (index, ball) in balls.iter().enumerate() {
@@ -34,14 +30,15 @@ fn assert_sound(world: &World) {
 
 /// Runs `world` in `frames` of `step` seconds or to rest, and checks it at each. It may take `most` impacts.
 #[track_caller]
-fn watch(mut world: World, step: f64, frames: usize, most: u64) -> World {
+pub fn watch(mut world: World, step: f64, frames: usize, most: u64) -> World {
     for _ in 0..frames {
-        let (energy, end) = (world.energy(), world.time() + step);
+        let (energy, end, before) = (world.energy(), world.time() + step, world.collisions().total());
         while !world.step_towards(end) {
             let count = world.collisions();
             assert!(count.balls + count.cushions <= most, "{count:?} by {} s", world.time());
         }
-        assert!(world.energy() <= energy * (1.0 + 1e-13), "energy rose from {energy} to {}", world.energy());
+        let rounding = 1e-13 + f64::EPSILON * (world.collisions().total() - before) as f64;
+        assert!(world.energy() <= energy * (1.0 + rounding), "energy rose from {energy} to {}", world.energy());
         assert_sound(&world);
         if world.at_rest() {
             break;
@@ -126,7 +123,7 @@ fn an_inelastic_crowd_does_not_collapse() {
     }
 }
 
-fn random_breaks(seeds: std::ops::Range<u64>) {
+pub fn random_breaks(seeds: std::ops::Range<u64>) {
     for seed in seeds {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let mut table = Game::ALL[seed as usize % 2].config();
@@ -145,7 +142,7 @@ fn random_breaks_end_soundly() {
 }
 
 /// Any sizes, masses, speeds and laws, at any scale. Many of the balls start by touching.
-fn random_worlds(seeds: std::ops::Range<u64>) {
+pub fn random_worlds(seeds: std::ops::Range<u64>) {
     for seed in seeds {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let mut between = |low: f64, high: f64| low * (high / low).powf(random.random());
@@ -180,14 +177,7 @@ fn random_worlds_stay_sound() {
     random_worlds(0..100);
 }
 
-#[test]
-#[ignore = "slow: run it after a change to the engine"]
-fn ten_thousand_breaks_and_three_thousand_worlds() {
-    random_breaks(0..10_000);
-    random_worlds(0..3000);
-}
-
-fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 

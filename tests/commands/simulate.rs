@@ -1,42 +1,21 @@
 //! `carom simulate` and the physics benchmarks, run as a user runs them.
-#![cfg(feature = "cli")]
 
+use crate::common::command::Folder;
 use serde_json::{Value, json};
-use std::process::{Command, Output};
-use tempfile::TempDir;
 
-/// A folder to run carom in.
-struct Folder(TempDir);
+fn with_config(config: &Value) -> Folder {
+    Folder::with("config.json", config.to_string())
+}
 
 impl Folder {
-    fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn with_config(config: &Value) -> Self {
-        let folder = Self::empty();
-        std::fs::write(folder.0.path().join("config.json"), config.to_string()).unwrap();
-        folder
-    }
-
-    fn run(&self, arguments: &str) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_carom")).args(arguments.split(' ')).current_dir(&self.0).output().unwrap()
-    }
-
+    #[track_caller]
     fn json(&self, arguments: &str) -> Value {
-        let output = self.run(arguments);
-        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-        serde_json::from_slice(&output.stdout).unwrap()
+        self.run(arguments).json()
     }
 
+    #[track_caller]
     fn fails(&self, arguments: &str, code: i32, words: &str) {
-        let output = self.run(arguments);
-        let told = String::from_utf8_lossy(&output.stderr).contains(words);
-        assert!(output.status.code() == Some(code) && output.stdout.is_empty() && told, "{output:?}");
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+        assert_eq!(self.run(arguments).assert_failure(code, words).stdout, "");
     }
 }
 
@@ -46,12 +25,14 @@ fn one_ball(friction: f64) -> Value {
 
 #[test]
 fn the_reference_cases_end_as_they_should() {
-    for (text, count) in [(include_str!("cases/pool/plain.json"), 13), (include_str!("cases/pool/cloth.json"), 19)] {
+    for (text, count) in
+        [(include_str!("../cases/pool/plain.json"), 13), (include_str!("../cases/pool/cloth.json"), 19)]
+    {
         let file: Value = serde_json::from_str(text).unwrap();
         assert_eq!(file["cases"].as_array().unwrap().len(), count);
         for case in file["cases"].as_array().unwrap() {
             let seconds = case.get("seconds").map(|seconds| format!(" --seconds {seconds}")).unwrap_or_default();
-            let end = Folder::with_config(&case["config"]).json(&format!("simulate config.json{seconds}"));
+            let end = with_config(&case["config"]).json(&format!("simulate config.json{seconds}"));
             let (name, expect) = (&case["name"], &case["expect"]);
             let assert_near = |value: &Value, expected: &Value| {
                 let error = (value.as_f64().unwrap() - expected.as_f64().unwrap()).abs();
@@ -75,16 +56,16 @@ fn the_reference_cases_end_as_they_should() {
 
 #[test]
 fn with_no_config_it_reads_the_folders_or_the_built_in_one() {
-    assert_eq!(Folder::empty().json("simulate")["balls"].as_array().unwrap().len(), 16);
+    assert_eq!(Folder::new().json("simulate")["balls"].as_array().unwrap().len(), 16);
     let still = json!({"x": 0.0, "y": 0.0, "z": 0.0});
     let ball = json!({"position": {"x": 200.0, "y": 100.0}, "velocity": {"x": 50.0, "y": 0.0}, "spin": still, "pocketed": false});
     let expected = json!({"time": 2.0, "at_rest": false, "collisions": {"balls": 0, "cushions": 0}, "balls": [ball]});
-    assert_eq!(Folder::with_config(&one_ball(0.0)).json("simulate --seconds 2"), expected);
+    assert_eq!(with_config(&one_ball(0.0)).json("simulate --seconds 2"), expected);
 }
 
 #[test]
 fn shots_follow_each_other_and_the_files_change_nothing() {
-    let (folder, shots) = (Folder::empty(), "simulate --game nine-ball --shot -135,2 --shot 0,8,-0.1,0.2");
+    let (folder, shots) = (Folder::new(), "simulate --game nine-ball --shot -135,2 --shot 0,8,-0.1,0.2");
     let end = folder.json(shots);
     assert_eq!(folder.json(&format!("{shots} --events e.jsonl --trace t.csv --fps 7")), end);
 
@@ -103,7 +84,7 @@ fn shots_follow_each_other_and_the_files_change_nothing() {
 
 #[test]
 fn seconds_run_on_past_the_rest() {
-    let folder = Folder::with_config(&one_ball(5.0));
+    let folder = with_config(&one_ball(5.0));
     let end = folder.json("simulate --seconds 3 --trace t.csv --fps 2");
     assert_eq!((&end["time"], &end["at_rest"]), (&json!(3.0), &json!(true)));
     assert_eq!(folder.read("t.csv").lines().count(), 1 + 7);
@@ -111,8 +92,8 @@ fn seconds_run_on_past_the_rest() {
 
 #[test]
 fn what_cannot_be_done_is_refused_and_harms_no_file() {
-    let folder = Folder::with_config(&one_ball(0.0));
-    std::fs::write(folder.0.path().join("kept.csv"), "kept").unwrap();
+    let folder = with_config(&one_ball(0.0));
+    folder.write("kept.csv", "kept");
     folder.fails("simulate --trace kept.csv", 1, "--seconds");
     folder.fails("simulate --seconds 1 --events ./config.json", 1, "would write over the config");
     folder.fails("simulate --seconds 1 --events new --trace new", 1, "would write over --events");
@@ -132,16 +113,17 @@ fn a_rest_that_is_out_of_reach_is_an_error_and_one_in_a_pocket_is_not() {
         (json!({}), ball("velocity", json!({"x": 1e30}))),
         (json!({"cloth": {"spin_decay": 1e-30}}), ball("spin", json!({"z": 50}))),
     ] {
-        Folder::with_config(&json!({"table": table, "balls": balls})).fails("simulate", 1, "--seconds");
+        with_config(&json!({"table": table, "balls": balls})).fails("simulate", 1, "--seconds");
     }
-    Folder::with_config(&one_ball(1e-30)).fails("simulate --trace t.csv", 1, "--seconds");
+    with_config(&one_ball(1e-30)).fails("simulate --trace t.csv", 1, "--seconds");
     let potted = json!({"table": {"friction": 1e-30}, "balls": ball("velocity", json!({"x": -50, "y": -50}))});
-    assert_eq!(Folder::with_config(&potted).json("simulate")["balls"][0]["pocketed"], true);
+    let end: Value = serde_json::from_str(&with_config(&potted).run("simulate").assert_success().stdout).unwrap();
+    assert_eq!(end["balls"][0]["pocketed"], true);
 }
 
 #[test]
 fn balls_that_jam_in_a_channel_come_to_rest_apart() {
-    let folder = Folder::with_config(&serde_json::from_str(include_str!("cases/pool/jam.json")).unwrap());
+    let folder = with_config(&serde_json::from_str(include_str!("../cases/pool/jam.json")).unwrap());
     for (arguments, at_rest) in [("simulate --seconds 0.003", false), ("simulate", true)] {
         let end = folder.json(arguments);
         let impacts = ["balls", "cushions"].map(|kind| end["collisions"][kind].as_u64().unwrap());
@@ -160,14 +142,14 @@ fn a_light_ball_by_a_cushion_turns_a_heavy_one_back_in_pi_million_impacts() {
     let light = json!({"position": {"x": 10.01, "y": 150}, "mass": 1, "radius": 10});
     let heavy = json!({"position": {"x": 100, "y": 150}, "velocity": {"x": -1}, "mass": 1e12, "radius": 10});
     let table = json!({"size": {"x": 600, "y": 300}, "friction": 0, "pockets": []});
-    let end = Folder::with_config(&json!({"table": table, "balls": [light, heavy]})).json("simulate --seconds 200");
+    let end = with_config(&json!({"table": table, "balls": [light, heavy]})).json("simulate --seconds 200");
     assert_eq!(end["collisions"], json!({"balls": 1_570_796, "cushions": 1_570_796}));
     assert!((end["balls"][1]["velocity"]["x"].as_f64().unwrap() - 1.0).abs() < 1e-9);
 }
 
 #[test]
 fn the_benchmark_prints_the_keys_that_scripts_read() {
-    let folder = Folder::with_config(&one_ball(0.0));
+    let folder = with_config(&one_ball(0.0));
     for (arguments, balls) in [("config.json", 1), ("--workload 10k-0.3", 10_000)] {
         let case = folder.json(&format!("bench physics {arguments} --seconds 0.1 --json"));
         assert!(case["balls"] == balls && case["steps"] == 6 && case["ms_per_step"].as_f64().unwrap() > 0.0);

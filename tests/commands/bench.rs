@@ -1,44 +1,24 @@
 //! `carom bench` as a user runs it. Nothing here depends on how fast the machine is.
-#![cfg(all(feature = "cli", feature = "gpu"))]
 
+use crate::common::command::{Folder, Run, carom};
 use serde_json::{Value, json};
-use std::process::Command;
-use tempfile::TempDir;
 
 const QUICK_MAP: &str = "map --threads 1 maps/map2.txt maps/shots.txt";
 const QUICK_RENDER: &str = "render --threads 1 --workload dots --n 10 --seconds 0";
 
-struct Run {
-    code: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-impl Run {
-    fn cases(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-}
-
-/// Runs `carom bench`, with `@` in the arguments standing for `folder`.
-fn bench(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> Run {
-    let words = arguments.split_whitespace().map(|word| word.replace('@', folder.path().to_str().unwrap()));
-    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
-    let output = command.arg("bench").args(words).envs(variables.iter().copied()).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: output.status.code(), stdout, stderr }
+fn bench(arguments: &str) -> Run {
+    Run::of(carom("bench").args(arguments.split_whitespace()))
 }
 
 /// Runs `arguments` against a baseline that holds `text`.
 fn against(text: &str, arguments: &str) -> Run {
-    let folder = TempDir::new().unwrap();
-    std::fs::write(folder.path().join("run.json"), text).unwrap();
-    bench(&folder, &format!("{arguments} --baseline @/run.json"), &[])
+    let folder = Folder::with("run.json", text);
+    Run::of(carom(&format!("bench {arguments} --baseline")).arg(folder.path("run.json")))
 }
 
 /// A run of `arguments` as it is saved, with `change` made to each case.
 fn saved(arguments: &str, change: impl Fn(&mut Value)) -> String {
-    let mut cases = bench(&TempDir::new().unwrap(), &format!("{arguments} --json"), &[]).cases();
+    let mut cases = bench(&format!("{arguments} --json")).json_lines();
     cases.iter_mut().for_each(change);
     cases.iter().map(|case| format!("{case}\n")).collect()
 }
@@ -54,15 +34,15 @@ fn assert_split(case: &Value, parts: &[&str]) {
 
 #[test]
 fn the_render_benchmark_draws_its_workloads() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let cases =
-        bench(&folder, "render --workload dots,polygons --n 500 --seconds 0 --png @/frames --json", &[]).cases();
+        folder.run("bench render --workload dots,polygons --n 500 --seconds 0 --png frames --json").json_lines();
     // 500 shapes of mean brightness 159.5 that hardly overlap: discs of mean r² 0.31, and arrows of area 1.38 x 100.
     for (case, (name, area)) in cases.iter().zip([("dots", 0.974), ("polygons", 138.0)]) {
         let ink = 500.0 * area * 159.5 / (1920.0 * 1080.0);
         assert!(case["workload"] == name && case["n"] == 500);
         assert!((case["ink"].as_f64().unwrap() / ink - 1.0).abs() < 0.08, "{case}");
-        assert!(folder.path().join(format!("frames/{name}-500-carom.png")).exists());
+        assert!(folder.path(&format!("frames/{name}-500-carom.png")).exists());
         assert_split(case, &["paint", "upload", "gpu"]);
     }
     assert_eq!(cases.len(), 2);
@@ -70,7 +50,7 @@ fn the_render_benchmark_draws_its_workloads() {
 
 #[test]
 fn real_frames_and_a_launch_are_split_into_their_parts() {
-    let cases = bench(&TempDir::new().unwrap(), "frames --n 300 --zoom 1,4 --seconds 0 --json", &[]).cases();
+    let cases = bench("frames --n 300 --zoom 1,4 --seconds 0 --json").json_lines();
     let shown: Vec<Value> = cases.iter().map(|case| json!([case["workload"], case["n"]])).collect();
     let expected = json!([
         ["pool", 16],
@@ -88,15 +68,14 @@ fn real_frames_and_a_launch_are_split_into_their_parts() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_device_is_timed_through_opengl_too() {
-    let run = bench(&TempDir::new().unwrap(), &format!("{QUICK_RENDER} --json"), &[("WGPU_BACKEND", "gl")]);
-    assert!(run.cases()[0]["adapter"].as_str().unwrap().ends_with("on Gl"));
-    assert_split(&run.cases()[0], &["gpu"]);
+    let run = Run::of(carom(&format!("bench {QUICK_RENDER} --json")).env("WGPU_BACKEND", "gl"));
+    assert!(run.json_lines()[0]["adapter"].as_str().unwrap().ends_with("on Gl"));
+    assert_split(&run.json_lines()[0], &["gpu"]);
 }
 
 #[test]
 fn more_steps_than_memory_holds_are_refused() {
-    let run = bench(&TempDir::new().unwrap(), "physics --workload 10k-0.3 --seconds 1e300", &[]);
-    assert!(run.code == Some(2) && run.stderr.contains("from 0 to 3600"), "{}", run.stderr);
+    bench("physics --workload 10k-0.3 --seconds 1e300").assert_failure(2, "from 0 to 3600");
 }
 
 #[test]
@@ -107,7 +86,7 @@ fn a_baseline_fails_a_run_only_if_that_is_slower() {
     // One step has no scatter, and no machine steps 10,000 discs in no time.
     let step = "physics --workload 10k-0.3 --seconds 0";
     let instant = against(&saved(step, |case| case["ms_per_step"] = json!(0)), &format!("{step} --json"));
-    assert!(instant.code == Some(1) && instant.cases()[0]["verdict"] == "slower");
+    assert!(instant.code == Some(1) && instant.json_lines()[0]["verdict"] == "slower");
     assert!(instant.stderr.contains("beyond the noise") && instant.stderr.contains("physics 10k-0.3"));
 }
 
@@ -123,7 +102,6 @@ fn a_baseline_that_cannot_be_compared_is_refused() {
         (map.clone(), QUICK_RENDER, "no case in common"),
         (saved(QUICK_RENDER, |case| case["adapter"] = json!("Voodoo 2")), QUICK_RENDER, "was drawn by Voodoo 2"),
     ] {
-        let run = against(&text, arguments);
-        assert!(run.code == Some(1) && run.stderr.contains(message), "{message}: {}", run.stderr);
+        against(&text, arguments).assert_failure(1, message);
     }
 }

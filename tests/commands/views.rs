@@ -1,36 +1,21 @@
 //! The view commands with no display: pictures, flags and messages.
-#![cfg(all(feature = "cli", feature = "window"))]
 
-#[path = "common/pictures.rs"]
-mod pictures;
-
+use crate::common::command::{Folder, Run};
+use crate::common::pictures::read_png;
 use serde_json::{Value, json};
-use std::process::{Command, Output};
-use tempfile::TempDir;
-
-fn run(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
-    command.args(arguments.split_whitespace()).current_dir(folder).envs(variables.iter().copied());
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap()
-}
+use std::process::Command;
 
 /// The width and RGBA pixels of what the command draws.
-fn draw(folder: &TempDir, arguments: &str, variables: &[(&str, &str)]) -> (usize, Vec<[u8; 4]>) {
-    let output = run(folder, &format!("{arguments} --out out.png"), variables);
-    assert!(output.status.success() && output.stdout.is_empty(), "{output:?}");
-    let (width, mut frames) = pictures::read_png(&folder.path().join("out.png"));
+fn draw(folder: &Folder, arguments: &str, variables: &[(&str, &str)]) -> (usize, Vec<[u8; 4]>) {
+    let mut command = folder.command(&format!("{arguments} --out out.png"));
+    assert_eq!(Run::of(command.envs(variables.iter().copied())).assert_success().stdout, "");
+    let (width, mut frames) = read_png(&folder.path("out.png"));
     (width, frames.remove(0).pixels)
-}
-
-fn folder_with(name: &str, text: &str) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    std::fs::write(folder.path().join(name), text).unwrap();
-    folder
 }
 
 #[test]
 fn every_view_draws_from_an_empty_folder_and_shows_its_bvh() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     for view in ["", "pool --game nine-ball", "bounce -n 99 -r 30", "boxes", "scene", "demo"] {
         let (width, plain) = draw(&folder, &format!("{view} --size 480x320 --no-grid --draw-path instanced"), &[]);
         assert_eq!((width, plain.len()), (480, 480 * 320));
@@ -44,7 +29,7 @@ fn every_view_draws_from_an_empty_folder_and_shows_its_bvh() {
 fn the_view_size_and_background_flags_place_a_shape_exactly() {
     let scene = r#"{"nodes": [{"name": "a", "translate": [-1.5, 0.5], "shape": "square", "colour": "tomato"}]}"#;
     let (_, pixels) = draw(
-        &folder_with("a.json", scene),
+        &Folder::with("a.json", scene),
         "scene a.json --size 60x20 --view -2,-1,2,1 --no-grid --background white",
         &[],
     );
@@ -57,7 +42,7 @@ fn the_view_size_and_background_flags_place_a_shape_exactly() {
 #[cfg(target_os = "linux")]
 #[test]
 fn opengl_draws_what_vulkan_does() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let [vulkan, gl] =
         ["vulkan", "gl"].map(|name| draw(&folder, "demo --at 1 --bvh --size 800x500", &[("WGPU_BACKEND", name)]).1);
     let worst = vulkan.as_flattened().iter().zip(gl.as_flattened()).map(|(a, b)| a.abs_diff(*b)).filter(|&off| off > 3);
@@ -67,7 +52,7 @@ fn opengl_draws_what_vulkan_does() {
 
 #[test]
 fn what_cannot_be_done_says_what_to_do() {
-    let folder = folder_with("config.json", "{\n\"balls\": 3}");
+    let folder = Folder::with("config.json", "{\n\"balls\": 3}");
     let no_driver = [("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", "none.json"), ("VK_DRIVER_FILES", "none.json")];
     let cases = [
         ("bounce", &[][..], 1, "--out"),
@@ -92,23 +77,21 @@ fn what_cannot_be_done_says_what_to_do() {
         ("bonce", &[], 2, "bounce"),
     ];
     for (arguments, variables, code, words) in cases {
-        let output = run(&folder, arguments, variables);
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(code) && said.contains(words), "{arguments}: {output:?}");
+        Run::of(folder.command(arguments).envs(variables.iter().copied())).assert_failure(code, words);
     }
-    assert!(!folder.path().join("a.png").exists());
+    assert!(!folder.path("a.png").exists());
 }
 
 #[cfg(unix)]
 #[test]
 fn bash_completes_commands_flags_and_values() {
-    let script = String::from_utf8(run(&TempDir::new().unwrap(), "completions bash", &[]).stdout).unwrap();
+    let script = Folder::new().run("completions bash").stdout;
     for (typed, offered) in [("bo", "bounce boxes"), ("map check --a", "--all"), ("solve --game n", "nine-ball")] {
         let complete = format!(
             "COMP_WORDS=(carom {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
             _carom carom ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}; echo ${{COMPREPLY[*]}}"
         );
-        let folder = folder_with("script", &format!("{script}\n{complete}"));
+        let folder = Folder::with("script", format!("{script}\n{complete}"));
         let output = Command::new("bash").arg("script").current_dir(&folder).output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), offered);
     }
@@ -116,15 +99,27 @@ fn bash_completes_commands_flags_and_values() {
 
 #[test]
 fn a_saved_bounce_is_a_frictionless_config_with_no_pockets() {
-    let folder = TempDir::new().unwrap();
-    assert_eq!(run(&folder, "bounce -n 0 --save box.json", &[]).status.code(), Some(1));
-    assert!(run(&folder, "bounce -n 7 -r 11 -w 300 --seed 4 --save box.json", &[]).status.success());
-    let config: Value = serde_json::from_slice(&std::fs::read(folder.path().join("box.json")).unwrap()).unwrap();
+    let folder = Folder::new();
+    folder.run("bounce -n 0 --save box.json").assert_failure(1, "needs a ball");
+    folder.run("bounce -n 7 -r 11 -w 300 --seed 4 --save box.json").assert_success();
+    let config: Value = serde_json::from_slice(&std::fs::read(folder.path("box.json")).unwrap()).unwrap();
     let (table, balls) = (&config["table"], config["balls"].as_array().unwrap());
     assert_eq!(
         (table["friction"].as_f64(), &table["pockets"], table["size"]["y"].as_f64()),
         (Some(0.0), &json!([]), Some(300.0))
     );
     assert!(balls.len() == 7 && balls.iter().all(|ball| ball["radius"].as_f64() == Some(11.0)));
-    assert!(run(&folder, "simulate box.json --seconds 1", &[]).status.success());
+    folder.run("simulate box.json --seconds 1").assert_success();
+}
+
+#[test]
+fn matrices_print_by_rows_at_the_given_time() {
+    let keys = r#"[{"time": 0, "value": 0}, {"time": 1, "value": 180}]"#;
+    let nodes = format!(
+        r#"{{"name": "torso", "translate": [0, 1]}}, {{"name": "\"arm\"", "parent": "torso", "rotate": 0, "keys": {keys}}}"#
+    );
+    let folder = Folder::with("a.json", format!(r#"{{"nodes": [{nodes}]}}"#));
+    let matrices = folder.run("scene a.json --matrices --at 0.5").json();
+    assert_eq!(matrices["torso"], json!([[1.0, 0.0, 0.0], [0.0, 1.0, 1.0], [0.0, 0.0, 1.0]]));
+    assert_eq!(matrices["\"arm\""], json!([[0.0, -1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 0.0, 1.0]]));
 }

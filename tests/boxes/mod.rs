@@ -1,5 +1,4 @@
 //! The BVH debugger with no window, against brute force and closed forms.
-#![cfg(all(feature = "files", feature = "gpu"))]
 
 mod editing;
 mod pictures;

@@ -1,9 +1,9 @@
-//! The commands at the limits, and when they cannot write. A shell sets the scene.
+//! Commands that cannot write, or must not. A shell sets up each case.
 
+use crate::common::command::{Folder, Run};
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
-use tempfile::TempDir;
 
 /// Each way to write a file of more than a few thousand bytes, up to its name.
 const WRITERS: [(&str, &str); 7] = [
@@ -20,34 +20,20 @@ const WRITERS: [(&str, &str); 7] = [
 const OLD: &str = " \n";
 
 /// A folder with a map, and a file called `old`.
-fn folder_with(old: &str) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("map.txt"), include_str!("../../maps/warehouse.txt")).unwrap();
-    fs::write(folder.path().join(old), OLD).unwrap();
+fn folder_with(old: &str) -> Folder {
+    let folder = Folder::with("map.txt", include_str!("../../maps/warehouse.txt"));
+    folder.write(old, OLD);
     folder
 }
 
-/// Runs `script`, in which `$0` is carom.
-fn shell(folder: &TempDir, script: &str) -> Command {
-    let mut command = Command::new("sh");
-    // The driver's own cache must not run into a limit on files.
-    command
-        .args(["-c", script, env!("CARGO_BIN_EXE_carom")])
-        .current_dir(folder)
-        .env("MESA_SHADER_CACHE_DISABLE", "true");
-    command
+#[track_caller]
+fn assert_refused(folder: &Folder, script: &str, words: &str) {
+    Run::of(&mut folder.shell(script)).assert_failure(1, words);
 }
 
 #[track_caller]
-fn assert_refused(folder: &TempDir, script: &str, words: &str) {
-    let output = shell(folder, script).output().unwrap();
-    let said = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(1) && said.contains(words), "{script}: {}\n{said}", output.status);
-}
-
-#[track_caller]
-fn assert_untouched(folder: &TempDir, old: &str) {
-    assert_eq!(fs::read_to_string(folder.path().join(old)).unwrap(), OLD);
+fn assert_untouched(folder: &Folder, old: &str) {
+    assert_eq!(folder.read(old), OLD);
     assert_eq!(fs::read_dir(folder).unwrap().count(), 2, "writing {old} left a file behind");
 }
 
@@ -85,12 +71,12 @@ fn a_command_saves_over_its_own_file_but_not_over_what_it_does_not_understand() 
         ("bench scene --workload wide --n 9 --save", r#"{"nodes": [], "notes": 1}"#.to_owned(), "keys or characters"),
     ] {
         let folder = folder_with("old");
-        let old = folder.path().join("old");
+        let old = folder.path("old");
         fs::write(&old, &kept).unwrap();
         assert_refused(&folder, &format!("$0 {writer} old"), words);
         assert_eq!(fs::read_to_string(&old).unwrap(), kept);
         let again = format!(": > old && $0 {} old && $0 {writer} old", writer.replace("old", "map.txt"));
-        let output = shell(&folder, &again).output().unwrap();
+        let output = folder.shell(&again).output().unwrap();
         assert!(output.status.success() && fs::metadata(&old).unwrap().len() > 100, "{output:?}");
     }
 }
@@ -103,7 +89,7 @@ fn a_writer_that_is_killed_leaves_the_old_file_and_no_other() {
     ];
     for (writer, old, signal) in endless {
         let (folder, start) = (folder_with(old), Instant::now());
-        let mut child = shell(&folder, &format!("exec $0 {writer} {old}")).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = folder.shell(&format!("exec $0 {writer} {old}")).stderr(Stdio::null()).spawn().unwrap();
         let is_begun = |file: fs::DirEntry| {
             file.path().read_link().is_ok_and(|path| path.starts_with(&folder))
                 && fs::metadata(file.path()).is_ok_and(|it| it.len() > 0)
@@ -112,8 +98,8 @@ fn a_writer_that_is_killed_leaves_the_old_file_and_no_other() {
             assert!(start.elapsed() < Duration::from_secs(60), "{writer} never began");
             std::thread::sleep(Duration::from_millis(10));
         }
-        // A test that runs in the background hands on a deaf ear for Ctrl+C.
-        shell(&folder, &format!("kill -{signal} {0}; sleep 0.1; kill -KILL {0}", child.id())).status().unwrap();
+        // A test that runs as a background job passes on an ignored SIGINT, so SIGKILL follows.
+        folder.shell(&format!("kill -{signal} {0}; sleep 0.1; kill -KILL {0}", child.id())).status().unwrap();
         assert_eq!(child.wait().unwrap().code(), None);
         assert_untouched(&folder, old);
     }
@@ -125,33 +111,10 @@ fn a_save_keeps_a_link_and_the_permissions_and_adds_to_stdout() {
     let script = "set -e; chmod 640 old.txt; ln -s old.txt link; $0 map build map.txt --out link
         test -L link; test $(stat -c %a old.txt) = 640; $0 map check old.txt
         echo first > log; $0 simulate --seconds 0 --trace /dev/stdout >> log; head -2 log; grep -c at_rest log";
-    let output = shell(&folder, script).output().unwrap();
+    let output = folder.shell(script).output().unwrap();
     assert_eq!(
         String::from_utf8_lossy(&output.stdout),
         "Map Correct\nfirst\ntime,ball,x,y,pocketed\n1\n",
         "{output:?}"
     );
-}
-
-#[test]
-fn input_past_a_limit_is_refused_by_name_under_a_cap_on_memory() {
-    let (folder, piped) = (TempDir::new().unwrap(), "/dev/stdin");
-    let list = |key: &str, count: u32| format!("(echo '{{\"{key}\": ['; yes 0, | head -{count}; echo '0]}}')");
-    for (script, words) in [
-        ("truncate -s 2049M big; $0 map print big".to_owned(), "limit of 2 GiB"),
-        ("$0 simulate /dev/zero".to_owned(), "not text"),
-        ("yes '' | $0 map menu".to_owned(), "limit of 16 KiB"),
-        (format!("yes '1 0 0 1 1' | head -10000001 | $0 map check {piped}"), "limit of 10 million boxes"),
-        (format!("yes '0 0 1 1' | head -10000001 | $0 map shots {piped}"), "limit of 10 million shots"),
-        (
-            format!("{} | $0 simulate {piped}", list("balls", 10_000_000)),
-            "\"balls\" has more items than the limit of 10 million",
-        ),
-        (
-            format!("{} | $0 scene {piped} --matrices", list("nodes", 1_000_000)),
-            "\"nodes\" has more items than the limit of 1 million",
-        ),
-    ] {
-        assert_refused(&folder, &format!("ulimit -v 1500000; {script}"), words);
-    }
 }

@@ -1,7 +1,5 @@
 //! The scene graph, its files and its editor, with no window.
-#![cfg(feature = "files")]
 
-#[cfg(feature = "gpu")]
 mod drawing;
 mod edits;
 mod files;

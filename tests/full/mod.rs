@@ -1,0 +1,7 @@
+//! The slow tests. `scripts/test` leaves them out unless it is given `--full`.
+
+mod driver_faults;
+// Declared so that rustfmt and clippy see it.
+mod flaky_driver;
+mod limits;
+mod stress;

@@ -1,0 +1,5 @@
+//! The ball engine.
+
+pub mod jams;
+mod models;
+pub mod stress;
