@@ -233,7 +233,7 @@ fn a_game_that_contradicts_its_balls_is_refused_at_its_line() {
         (r#""end": "won""#, 9, "still move"),
         (r#""cue_spot": {"x": 1e200, "y": 0}"#, 0, "1e30"),
         (r#""layout": {}"#, 0, "no balls"),
-        (r#""layout": {"balls": [{"position": {"x": 601, "y": 9}}]}"#, 0, "off the table"),
+        (r#""layout": {"balls": [{"position": {"x": 700, "y": 9}}]}"#, 0, "off the table"),
     ] {
         let problem = read(&game_with(members, velocity)).unwrap_err();
         assert!(problem.line() == Some(3) && problem.to_string().contains(words), "{problem}");

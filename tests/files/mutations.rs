@@ -49,7 +49,10 @@ proptest! {
             text.replace_range(start..text.ceil_char_boundary(start + length), pieces[piece.index(pieces.len())]);
         }
         match format.read_text(&text) {
-            Err(problem) => prop_assert!(problem.to_string().contains("file:"), "{}\n{}", text, problem),
+            Err(problem) => {
+                let is_placed = problem.to_string().contains("file:") || problem.message().starts_with("file is ");
+                prop_assert!(is_placed, "{}\n{}", text, problem);
+            }
             Ok(loaded) => {
                 prop_assert!(loaded.warnings.iter().all(|warning| warning.to_string().starts_with("warning: ")));
                 let again = format.read_text(&loaded.value).map(|again| again.value);

@@ -219,3 +219,8 @@ pub fn packed_tables(seeds: std::ops::Range<u64>) {
 fn packed_tables_take_few_impacts() {
     packed_tables(0..120);
 }
+
+#[test]
+fn balls_on_cloth_that_have_a_way_out_and_never_take_it_are_a_jam() {
+    [676, 13_044, 33_498].into_iter().for_each(|seed| packed_tables(seed..seed + 1));
+}

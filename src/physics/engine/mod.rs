@@ -62,6 +62,8 @@ pub struct Engine<M: Model> {
     window: Option<Window>,
     bands: Vec<Band<M>>,
     jams: JamResolver,
+    /// The second of the last test for a jam.
+    last_jam_test: f64,
 }
 
 impl<M: Model> Engine<M> {
@@ -70,7 +72,18 @@ impl<M: Model> Engine<M> {
         let rules = Rules::new(model, table, impacts);
         let (progress, planner) = (Progress::default(), Planner::new(&rules, &bodies));
         let (bands, jams) = (Vec::new(), JamResolver::default());
-        let mut engine = Self { progress, rules, bodies, started: 0.0, now: 0.0, planner, window: None, bands, jams };
+        let mut engine = Self {
+            progress,
+            rules,
+            bodies,
+            started: 0.0,
+            now: 0.0,
+            planner,
+            window: None,
+            bands,
+            jams,
+            last_jam_test: 0.0,
+        };
         engine.take_stock();
         engine
     }
@@ -148,7 +161,8 @@ impl<M: Model> Engine<M> {
     /// Resolves the cluster of `ball` if it is jammed at the present moment, which is `second`. If not, no motion changes.
     fn resolve_burst(&mut self, ball: usize, second: f64) {
         self.window = None;
-        if self.jams.detect(&self.rules, &self.bodies, ball, self.now) {
+        let since_last = second - std::mem::replace(&mut self.last_jam_test, second);
+        if self.jams.detect(&self.rules, &self.bodies, ball, self.now, since_last) {
             self.restart_clock(second);
             self.jams.resolve(&self.rules.model, &mut self.bodies, |ball, &Ball { position, .. }| {
                 if let Some(log) = &mut self.progress.log {

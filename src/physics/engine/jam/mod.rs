@@ -3,7 +3,8 @@
 //! No count of impacts can tell a jam from a burst that ends, since a light ball between a cushion and a heavy one
 //! takes as many as one likes. So a long [`Burst`] only prompts a test of the geometry. If the cluster has a motion
 //! that opens all its contacts, elastic impacts find one in a finite number, and nothing is changed. If it has none,
-//! its velocities are projected onto the cone of motions that close no contact.
+//! its velocities are projected onto the cone of motions that close no contact. On cloth, friction at the contacts
+//! and the least parting speed void that guarantee, so there a burst that holds the clock still is a jam too.
 
 mod cluster;
 mod solver;
@@ -38,8 +39,15 @@ pub struct JamResolver {
 }
 
 impl JamResolver {
-    /// Whether the cluster of ball `seed` is jammed at `now`.
-    pub fn detect<M: Model>(&mut self, rules: &Rules<M>, bodies: &[Body<M>], seed: usize, now: f64) -> bool {
+    /// Whether the cluster of ball `seed` is jammed at `now`, `since_last` seconds after the last test.
+    pub fn detect<M: Model>(
+        &mut self,
+        rules: &Rules<M>,
+        bodies: &[Body<M>],
+        seed: usize,
+        now: f64,
+        since_last: f64,
+    ) -> bool {
         let ball = |index: usize| bodies[index].ball(&rules.model, now);
         let mut gap = rules.burst_gap;
         self.cluster.find(&rules.table, bodies.len(), ball, seed, gap);
@@ -48,7 +56,10 @@ impl JamResolver {
             gap = JAM_GAP;
             self.cluster.find(&rules.table, bodies.len(), ball, seed, gap);
         }
-        !self.can_slide_clear() && !self.yields_to_squeeze(gap)
+        let radius = bodies[seed].radius;
+        let has_stalled = rules.burst_limit == Burst::MOST_IMPACTS
+            && since_last * rules.model.least_parting_speed(radius) < JAM_GAP * radius;
+        (M::CURVES && has_stalled) || (!self.can_slide_clear() && !self.yields_to_squeeze(gap))
     }
 
     /// Whether the cluster can leave all its cushions by moving as one. That is the usual case, and needs no solver.
