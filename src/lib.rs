@@ -4,18 +4,19 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `serde` | `Serialize` and `Deserialize` for the plain data types |
 //! | `files` | `files`, which reads and writes the formats, and `views` |
 //! | `gpu` | `gpu`, which draws a canvas with wgpu; with `files`, `export` too |
 //! | `window` (default) | `window`, on winit and egui |
+//! | `bench` | `bench`, the workloads of `carom bench` |
 //! | `cli` (default) | The `carom` command |
 //!
 //! Each module starts with an example, and `docs/library.md` shows them at work together.
 
+#[cfg(feature = "bench")]
 pub mod bench;
 pub mod bvh;
 pub mod canvas;
-#[cfg(feature = "cli")]
-pub mod cli;
 #[cfg(all(feature = "files", feature = "gpu"))]
 pub mod export;
 #[cfg(feature = "files")]
@@ -29,6 +30,8 @@ pub mod overlay;
 pub mod physics;
 pub mod pool;
 pub mod scene;
+#[cfg(any(feature = "bench", feature = "window"))]
+mod timing;
 #[cfg(feature = "files")]
 pub mod views;
 #[cfg(feature = "window")]

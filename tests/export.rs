@@ -2,19 +2,20 @@
 
 use crate::common::pictures::{Frame, read_gif, read_png};
 use crate::common::{GPU, command::Folder};
+use crate::common::{SHOWS, sample_stage};
 use carom::canvas::{Canvas, Viewport};
 use carom::export::{Animation, Export, Format};
 use carom::files::{Source, scene::read_scene};
 use carom::geom::Colour;
 use carom::glam::{UVec2, uvec2};
 use carom::gpu::{Gpu, Image, Offscreen, wgpu};
-use carom::views::{Deadline, SceneView, Show, Stage, Views};
+use carom::views::{Deadline, SceneView, Stage};
 use std::iter::zip;
 
 const CLEAR: Colour = Colour::BLACK.with_alpha(0);
 
-fn stage(show: Show, size: UVec2) -> Stage {
-    let mut stage = Stage::new(Views::samples(), show);
+fn stage(show: &str, size: UVec2) -> Stage {
+    let mut stage = sample_stage(show);
     stage.viewport = Viewport::whole(size);
     stage
 }
@@ -59,7 +60,7 @@ fn carom(folder: &Folder, arguments: &str) -> String {
 #[test]
 fn each_frame_of_an_apng_is_the_still_at_its_time() {
     let backgrounds = [Colour::WHITE, CLEAR, Colour::BLACK, Colour::WHITE.with_alpha(90), Colour::BLACK];
-    for (show, background) in zip(Show::ALL, backgrounds) {
+    for (show, background) in zip(SHOWS, backgrounds) {
         let stage = || {
             let mut stage = stage(show, uvec2(241, 150));
             (stage.background, stage.bvh) = (background, true);
@@ -70,14 +71,14 @@ fn each_frame_of_an_apng_is_the_still_at_its_time() {
         for (k, (frame, still)) in frames.iter().enumerate() {
             assert!(frame.pixels == *still && frame.seconds == 1.0 / 3.0, "frame {k} of {show:?}");
         }
-        assert_eq!(frames[0].1 == frames[4].1, show == Show::Boxes);
+        assert_eq!(frames[0].1 == frames[4].1, show == "Boxes");
     }
 }
 
 #[test]
 fn a_gif_is_close_to_the_stills_lasts_as_long_and_does_not_flicker() {
     let animation = Animation { format: Format::Gif, at: 0.5, seconds: 0.3, fps: 30.0 };
-    let frames = film(|| stage(Show::Demo, uvec2(400, 250)), animation);
+    let frames = film(|| stage("Demo", uvec2(400, 250)), animation);
     let hundredths = Vec::from_iter(frames.iter().map(|(frame, _)| (frame.seconds * 100.0).round() as u32));
     assert_eq!(hundredths, [3, 4, 3, 3, 4, 3, 3, 4, 3]);
     let (first, first_still) = &frames[0];
@@ -98,8 +99,8 @@ fn a_gif_keeps_flat_colours_that_come_late_and_leaves_no_trail_on_a_clear_backgr
         {"name": "b", "parent": "a", "scale": [3, 3], "shape": "circle", "colour": "tomato"}]}"#;
     for background in [CLEAR, Colour::hex(0xfe6448)] {
         let stage = || {
-            let mut stage = stage(Show::Scene, uvec2(400, 400));
-            stage.views.scene = SceneView::new(read_scene(&Source::new("a.json", text)).unwrap().value);
+            let mut stage = stage("Scene", uvec2(400, 400));
+            *stage.view_mut().unwrap() = SceneView::new(read_scene(&Source::new("a.json", text)).unwrap().value);
             stage.fit(carom::geom::Rect::new([-5.0; 2].into(), [5.0; 2].into()));
             stage.set_grid(false);
             stage.background = background;
@@ -124,8 +125,8 @@ fn a_gif_frame_that_needs_more_than_a_palette_is_close_and_is_then_put_right() {
     let squares = Vec::from_iter(squares).join(",");
     let text = format!(r#"{{"nodes": [{{"name": "a", "translate": [0, 0], "keys": {keys}}}, {squares}]}}"#);
     let stage = || {
-        let mut stage = stage(Show::Scene, uvec2(200, 150));
-        stage.views.scene = SceneView::new(read_scene(&Source::new("a.json", &text)).unwrap().value);
+        let mut stage = stage("Scene", uvec2(200, 150));
+        *stage.view_mut().unwrap() = SceneView::new(read_scene(&Source::new("a.json", &text)).unwrap().value);
         stage.fit(carom::geom::Rect::new([-0.5; 2].into(), [19.5, 14.5].into()));
         stage.set_grid(false);
         stage
@@ -142,7 +143,7 @@ fn a_still_larger_than_any_texture_is_the_picture_drawn_whole() {
     let small = Gpu::with_limits(GPU.adapter.clone(), wgpu::Limits::downlevel_webgl2_defaults()).unwrap();
     assert_eq!(small.device.limits().max_texture_dimension_2d, 2048);
     let stage = || {
-        let mut stage = stage(Show::Demo, uvec2(2601, 2300));
+        let mut stage = stage("Demo", uvec2(2601, 2300));
         stage.bvh = true;
         stage
     };
@@ -155,7 +156,7 @@ fn a_still_larger_than_any_texture_is_the_picture_drawn_whole() {
 
 #[test]
 fn any_piece_of_a_canvas_is_that_part_of_its_picture_and_holds_only_what_shows() {
-    let (mut stage, mut canvas) = (stage(Show::Demo, uvec2(640, 400)), Canvas::new(UVec2::ONE, CLEAR));
+    let (mut stage, mut canvas) = (stage("Demo", uvec2(640, 400)), Canvas::new(UVec2::ONE, CLEAR));
     stage.bvh = true;
     stage.paint(&mut canvas, stage.viewport.size, true);
     let mut offscreen = Offscreen::new(&GPU);
@@ -176,7 +177,7 @@ fn any_piece_of_a_canvas_is_that_part_of_its_picture_and_holds_only_what_shows()
 fn the_command_draws_a_large_still_in_bands() {
     let folder = Folder::new();
     carom(&folder, "bounce --size 16384x600 --view 0,280,600,300 --at 1 --out a.png");
-    let mut stage = stage(Show::Bounce, uvec2(16384, 600));
+    let mut stage = stage("Bounce", uvec2(16384, 600));
     stage.fit(carom::geom::Rect::new([0.0, 280.0].into(), [600.0, 300.0].into()));
     assert_alike(&read_png(&folder.path("a.png")).1[0].pixels, &whole(&mut Offscreen::new(&GPU), stage, 1.0));
 }
@@ -208,5 +209,43 @@ fn a_rack_at_rest_is_a_warning_unless_the_solver_plays() {
             carom(&folder, &format!("pool --game nine-ball {flag} --size 200x120 --seconds 2 --fps 2 --out a.gif"));
         let frames = read_gif(&folder.path("a.gif")).1;
         assert_eq!((said.contains("nothing moves"), frames[0].pixels != frames[3].pixels), (!moves, moves));
+    }
+}
+
+/// A white disc at `x` on a canvas of its own.
+fn disc_at(x: u32, side: u32, background: Colour) -> Canvas {
+    let mut canvas = Canvas::new(UVec2::splat(side), background);
+    canvas.disc(uvec2(x, 20).as_dvec2(), 4.0, Colour::WHITE);
+    canvas
+}
+
+#[test]
+fn any_series_of_canvases_becomes_an_animation() {
+    let (folder, mut export) = (Folder::new(), Export::new(Offscreen::new(&GPU)));
+    let canvases = [5, 20, 35].map(|x| disc_at(x, 40, Colour::BLACK));
+    export.canvases(&canvases, Format::Gif, 10.0, &folder.path("a.gif")).unwrap();
+    export.canvases(canvases, Format::Apng, 10.0, &folder.path("a.apng")).unwrap();
+    for (_, frames) in [read_gif(&folder.path("a.gif")), read_png(&folder.path("a.apng"))] {
+        let lit = |frame: &Frame| ([5, 20, 35].map(|x| frame.pixels[20 * 40 + x][0]), frame.seconds);
+        assert_eq!(
+            Vec::from_iter(frames.iter().map(lit)),
+            [([255, 0, 0], 0.1), ([0, 255, 0], 0.1), ([0, 0, 255], 0.1)]
+        );
+    }
+}
+
+#[test]
+fn canvases_that_make_no_animation_are_refused_and_leave_the_old_file() {
+    let (folder, mut export) = (Folder::with("a.gif", "old"), Export::new(Offscreen::new(&GPU)));
+    let first = || disc_at(5, 40, Colour::BLACK);
+    for (canvases, fps, words) in [
+        (vec![], 10.0, "needs a frame"),
+        (vec![first()], 60.0, "60.0 frames a second"),
+        (vec![first()], 0.0, "0.0 frames a second"),
+        (vec![first(), disc_at(5, 41, Colour::BLACK)], 10.0, "frame 1 has the size"),
+        (vec![first(), disc_at(5, 40, CLEAR)], 10.0, "frame 1 has a clear background"),
+    ] {
+        let problem = export.canvases(canvases, Format::Gif, fps, &folder.path("a.gif")).unwrap_err();
+        assert!(problem.message().contains(words) && folder.read("a.gif") == "old", "{problem}");
     }
 }

@@ -6,8 +6,12 @@ use std::{fs, path::Path};
 const ARCHITECTURE: &str = include_str!("../docs/architecture.md");
 
 /// Libraries, and the only modules that may name them.
-const CONFINED: [(&str, &[&str]); 3] =
-    [("wgpu", &["gpu", "overlay", "window", "bench", "cli"]), ("winit", &["window"]), ("egui", &["window"])];
+const CONFINED: [(&str, &[&str]); 4] = [
+    ("wgpu", &["gpu", "overlay", "window", "bench"]),
+    ("winit", &["window"]),
+    ("egui", &["window"]),
+    ("clap", &["bin"]),
+];
 
 /// The modules that the arrows lead to from `module`, in any number of steps.
 fn below(module: &str) -> BTreeSet<&str> {
@@ -54,7 +58,10 @@ fn every_import_follows_the_arrows() {
         let module = path.file_stem().unwrap().to_str().unwrap();
         let (code, allowed) = (code(&path), below(module));
         assert!(!allowed.contains(module), "the diagram has a loop through {module}");
-        for import in imports(&code) {
+        // The command is a crate of its own, in which the library is `carom`.
+        let library_paths =
+            if module == "bin" { code.replace("crate::", "").replace("carom::", "crate::") } else { code.clone() };
+        for import in imports(&library_paths).into_iter().filter(|&import| import != "glam") {
             assert!(import == module || allowed.contains(import), "{module} imports {import}");
         }
         for (library, users) in CONFINED {

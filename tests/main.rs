@@ -10,6 +10,7 @@ mod files;
 #[cfg(target_os = "linux")]
 mod full;
 mod imports;
+mod library;
 mod map;
 mod physics;
 mod pool;

@@ -1,10 +1,11 @@
 //! Saving the pool view, and opening what it saved.
 
+use crate::common::sample_stage;
 use carom::files::Source;
 use carom::files::config::{built_in, read_config};
 use carom::glam::{DVec2, dvec2};
 use carom::pool::{Game, Paint};
-use carom::views::{Activity, Deadline, Document, Pointer, PoolView, Show, Stage, View, Views};
+use carom::views::{Activity, Deadline, Document, Pointer, PoolView, View};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -39,7 +40,7 @@ fn strike(view: &mut PoolView, angle: f64, power: f64) {
 }
 
 fn drag(view: &mut PoolView, from: DVec2, to: DVec2) {
-    let camera = Stage::new(Views::samples(), Show::Pool).shown_camera();
+    let camera = sample_stage("Pool").shown_camera();
     view.set_setting_up(true);
     [Pointer::Press(from), Pointer::Drag(to), Pointer::Release(to)].into_iter().for_each(|it| view.point(it, &camera));
 }

@@ -1,13 +1,14 @@
 //! The views as the window drives them, with no window.
 
 use crate::common::allocations;
+use crate::common::{SHOWS, sample_stage};
 use carom::canvas::Canvas;
 use carom::files::{Source, config::read_config};
 use carom::geom::{Colour, Rect};
 use carom::glam::{UVec2, dvec2};
 use carom::map::{MapBuilder, Shot};
 use carom::physics::Crowd;
-use carom::views::{BounceView, BoxesView, Deadline, Document, Pointer, PoolView, Show, Stage, View, Views};
+use carom::views::{BounceView, BoxesView, Deadline, Document, Pointer, PoolView, Stage, View};
 use std::time::Instant;
 
 fn paint(stage: &mut Stage) -> Canvas {
@@ -18,8 +19,8 @@ fn paint(stage: &mut Stage) -> Canvas {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    for show in Show::ALL {
-        let mut stage = Stage::new(Views::samples(), show);
+    for show in SHOWS {
+        let mut stage = sample_stage(show);
         stage.bvh = true;
         stage.set_grid(true);
         let mut canvas = paint(&mut stage);
@@ -38,7 +39,7 @@ fn a_steady_frame_allocates_nothing() {
 
 #[test]
 fn a_pool_frame_takes_fewer_than_ten_draw_calls_with_every_layer_on() {
-    let mut stage = Stage::new(Views::samples(), Show::Pool);
+    let mut stage = sample_stage("Pool");
     stage.bvh = true;
     stage.set_grid(true);
     for _ in 0..60 {
@@ -50,9 +51,9 @@ fn a_pool_frame_takes_fewer_than_ten_draw_calls_with_every_layer_on() {
 
 #[test]
 fn the_picture_does_not_depend_on_the_frame_rate() {
-    for show in Show::ALL {
+    for show in SHOWS {
         let [slow, fast] = [1, 512].map(|frames| {
-            let mut stage = Stage::new(Views::samples(), show);
+            let mut stage = sample_stage(show);
             (0..frames).for_each(|_| _ = stage.advance(2.0 / f64::from(frames), Deadline::NEVER));
             paint(&mut stage)
         });
@@ -63,12 +64,12 @@ fn the_picture_does_not_depend_on_the_frame_rate() {
 #[test]
 fn only_what_moves_asks_for_frames() {
     let moves_after = |show, seconds| {
-        let mut stage = Stage::new(Views::samples(), show);
+        let mut stage = sample_stage(show);
         stage.advance(seconds, Deadline::NEVER);
         stage.is_moving()
     };
-    assert!(moves_after(Show::Pool, 1.0) && moves_after(Show::Bounce, 60.0) && moves_after(Show::Scene, 60.0));
-    assert!(!moves_after(Show::Pool, 60.0) && !moves_after(Show::Boxes, 0.0));
+    assert!(moves_after("Pool", 1.0) && moves_after("Bounce", 60.0) && moves_after("Scene", 60.0));
+    assert!(!moves_after("Pool", 60.0) && !moves_after("Boxes", 0.0));
 }
 
 #[test]
@@ -91,7 +92,7 @@ fn a_large_crowd_is_slower_by_default() {
 fn balls_too_small_to_read_drop_their_digits() {
     for (radius, instances_each) in [(30.0, 2), (4.0, 1)] {
         let bounce = BounceView::new(Crowd { count: 9, radius: Some(radius), ..Crowd::default() }).unwrap();
-        let canvas = paint(&mut Stage::new(Views { bounce, ..Views::samples() }, Show::Bounce));
+        let canvas = paint(&mut Stage::of(bounce));
         // The floor and the walls are one instance each, and a digit may be cut in a few.
         let each = (canvas.list().instances() - 2) / 9;
         assert_eq!(each.min(2), instances_each);
@@ -100,10 +101,10 @@ fn balls_too_small_to_read_drop_their_digits() {
 
 #[test]
 fn zooming_without_end_keeps_frames_small_and_can_be_undone() {
-    for (show, factor) in Show::ALL.into_iter().flat_map(|show| [(show, 1e3), (show, 1e-3)]) {
+    for (show, factor) in SHOWS.into_iter().flat_map(|show| [(show, 1e3), (show, 1e-3)]) {
         // The second spot shows the world's origin, where f64 lets the zoom go on and on.
         for at_origin in [false, true] {
-            let mut stage = Stage::new(Views::samples(), show);
+            let mut stage = sample_stage(show);
             stage.bvh = true;
             stage.set_grid(true);
             let mut canvas = paint(&mut stage);
@@ -131,15 +132,16 @@ fn zooming_without_end_keeps_frames_small_and_can_be_undone() {
 
 #[test]
 fn a_map_of_any_size_opens_with_its_boxes_in_view() {
-    for (reach, show) in
-        [1e-290, 1e200, 1e308, f64::MAX].into_iter().flat_map(|it| [(it, Show::Boxes), (it, Show::Demo)])
-    {
+    for (reach, show) in [1e-290, 1e200, 1e308, f64::MAX].into_iter().flat_map(|it| [(it, "Boxes"), (it, "Demo")]) {
         let mut builder = MapBuilder::default();
         let corners = [-reach, reach].map(|end| Rect::spanning(dvec2(end, end), dvec2(end, end) / 2.0));
         let solids = corners.map(|rect| builder.push(rect, []));
         builder.push(corners[0].union(&corners[1]), solids);
         let boxes = BoxesView::new(builder.build().unwrap(), vec![Shot::new(dvec2(0.0, 0.0), 1.0, true).unwrap()]);
-        let mut stage = Stage::new(Views { boxes, ..Views::samples() }, show);
+        let mut stage = Stage::with_samples(boxes);
+        if show == "Demo" {
+            stage.show(carom::views::Show::All);
+        }
         assert!(paint(&mut stage).list().instances() < 20_000);
         let (_, camera) = stage.view_at(dvec2(10.0, 700.0));
         let [low, high] = [-reach, reach].map(|end| camera.to_pixels(dvec2(end, end)));
@@ -155,7 +157,7 @@ fn a_map_of_any_size_opens_with_its_boxes_in_view() {
 fn setting_up(config: &str) -> (PoolView, impl Fn(&mut PoolView, &[Pointer])) {
     let mut view = PoolView::new(read_config(&Source::new("config.json", config)).unwrap().value);
     view.set_setting_up(true);
-    let camera = Stage::new(Views::samples(), Show::Pool).shown_camera();
+    let camera = sample_stage("Pool").shown_camera();
     (view, move |view: &mut PoolView, moves: &[Pointer]| moves.iter().for_each(|&it| view.point(it, &camera)))
 }
 

@@ -9,7 +9,7 @@ use crate::map::Map;
 use crate::physics::{Crowd, CrowdError};
 use crate::pool::Game;
 use crate::scene::Scene;
-use crate::views::{BounceView, BoxesView, Deadline, SceneView, Show, Stage, Views};
+use crate::views::{BounceView, BoxesView, Deadline, PoolView, SceneView, Stage};
 use glam::DVec2;
 
 /// The pixels that the camera pans in a frame, and the radius of its round in heights of the whole map.
@@ -39,47 +39,48 @@ pub enum Motion {
 }
 
 impl Take {
-    /// Shows `show` as it opens.
-    pub fn new(views: Views, show: Show, motion: Motion) -> Self {
-        let mut stage = Stage::new(views, show);
+    /// Shows `stage` as it opens.
+    pub fn new(mut stage: Stage, motion: Motion) -> Self {
         stage.viewport = Viewport::whole(SIZE);
         Self { stage, motion }
     }
 
     /// An eight-ball break at full power.
     pub fn pool() -> Self {
-        let mut views = Views::samples();
-        views.pool.new_game(Game::EightBall);
-        views.pool.set_power(1.0);
-        views.pool.strike();
-        Self::new(views, Show::Pool, Motion::Still)
+        let mut pool = PoolView::with_game(Game::EightBall.config(), Game::EightBall);
+        pool.set_power(1.0);
+        pool.strike();
+        Self::new(Stage::of(pool), Motion::Still)
     }
 
     /// `count` bouncing balls under their live BVH.
     pub fn bounce(count: usize) -> Result<Self, CrowdError> {
         let crowd = Crowd { count, ..Crowd::default() };
         let bounce = BounceView::new(Crowd { speed: crowd.usual_speed(), ..crowd })?;
-        let mut take = Self::new(Views { bounce, ..Views::samples() }, Show::Bounce, Motion::Still);
+        let mut take = Self::new(Stage::of(bounce), Motion::Still);
         take.stage.bvh = true;
         Ok(take)
     }
 
     /// `map` in the debugger, with its usual layers.
     pub fn boxes(map: Map, motion: Motion) -> Self {
-        Self::new(Views { boxes: BoxesView::new(map, Vec::new()), ..Views::samples() }, Show::Boxes, motion)
+        Self::new(Stage::of(BoxesView::new(map, Vec::new())), motion)
     }
 
     /// `scene`, playing its animation.
     pub fn scene(scene: Scene) -> Self {
-        Self::new(Views { scene: SceneView::new(scene), ..Views::samples() }, Show::Scene, Motion::Still)
+        Self::new(Stage::of(SceneView::new(scene)), Motion::Still)
     }
 
-    /// How many balls, solid boxes or nodes it shows.
+    /// How many balls, solid boxes or nodes its views hold.
     pub fn count(&self) -> usize {
-        let Views { pool, bounce, boxes, scene } = &self.stage.views;
-        let (balls, solids) = (pool.game().world().balls().len(), boxes.map().solids().len());
-        let counts = [balls, bounce.world().balls().len(), solids, scene.scene().nodes().len()];
-        counts.get(self.stage.shown() as usize).copied().unwrap_or_else(|| counts.iter().sum())
+        let counts = [
+            self.stage.view::<PoolView>().map(|pool| pool.game().world().balls().len()),
+            self.stage.view::<BounceView>().map(|bounce| bounce.world().balls().len()),
+            self.stage.view::<BoxesView>().map(|boxes| boxes.map().solids().len()),
+            self.stage.view::<SceneView>().map(|scene| scene.scene().nodes().len()),
+        ];
+        counts.into_iter().flatten().sum()
     }
 
     /// Draws the next frame, which is the `number`th from 0. They are a 60th of a second apart.

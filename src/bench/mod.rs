@@ -17,6 +17,10 @@ pub mod physics;
 #[cfg(feature = "gpu")]
 pub mod render;
 pub mod scene;
-mod times;
 
-pub use times::{Split, Times, median, ms, timed};
+pub use crate::timing::{Split, Times, ms, timed};
+
+/// The middle one of `samples`; NaN if there are none.
+pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
+    Times::of(samples).median
+}

@@ -18,15 +18,12 @@ pub const ARROW: [[f32; 2]; 7] =
 
 /// What a frame is full of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[allow(missing_docs, reason = "`description` has them")]
+#[non_exhaustive]
 pub enum Workload {
-    /// Discs of radius 2 to 6 pixels.
     Circles,
-    /// Discs of radius 0.4 to 0.7 pixels: a million balls that fit on the screen.
     Dots,
-    /// One-pixel outlines, 4 to 64 pixels a side, and one in 200 up to 900.
     Rects,
-    /// Arrows of 12 to 28 pixels, turning.
     Polygons,
 }
 
@@ -37,6 +34,16 @@ impl Workload {
     /// Its name in reports.
     pub fn name(self) -> &'static str {
         ["circles", "dots", "rects", "polygons"][self as usize]
+    }
+
+    /// What it draws, in a line.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Circles => "Discs of radius 2 to 6 pixels",
+            Self::Dots => "Discs of radius 0.4 to 0.7 pixels: a million balls that fit on the screen",
+            Self::Rects => "One-pixel outlines, 4 to 64 pixels a side, and one in 200 up to 900",
+            Self::Polygons => "Arrows of 12 to 28 pixels, turning",
+        }
     }
 
     /// The counts that it runs at by default.

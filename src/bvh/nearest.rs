@@ -6,6 +6,7 @@ use glam::DVec2;
 
 /// The box that is nearest to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Nearest {
     /// Which box.
     pub index: usize,

@@ -13,6 +13,7 @@ const PATIENCE: usize = 48;
 
 /// A box that a ray meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit {
     /// Which box.
     pub index: usize,

@@ -6,6 +6,7 @@ const SCALE_RANGE: (f64, f64) = (f64::MIN_POSITIVE, 1e300);
 
 /// A rectangle of whole pixels in a picture, measured from its top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Viewport {
     /// The top left pixel.
     pub origin: UVec2,
@@ -27,6 +28,7 @@ impl Viewport {
 
 /// Which way world y runs in the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum YAxis {
     /// As in a graph.
     Up,

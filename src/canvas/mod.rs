@@ -53,6 +53,7 @@ const SHADED_REACH: f64 = 32.0 * F32_REACH;
 
 /// The width and colour of a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stroke {
     /// The width in pixels, at any zoom.
     pub width: f64,

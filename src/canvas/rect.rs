@@ -10,6 +10,7 @@ const LONGEST_GRAIN: f64 = 1e15;
 
 /// How a slab is painted. Lengths are in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Finish {
     /// In one colour.
     Flat,

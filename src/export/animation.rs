@@ -1,5 +1,5 @@
 use crate::files::Problem;
-use crate::views::{Show, Stage};
+use crate::views::Stage;
 use std::ops::RangeInclusive;
 
 /// The most frames in an animation: eleven hours at the usual rate.
@@ -10,6 +10,7 @@ const USUAL_SECONDS: f64 = 5.0;
 
 /// A kind of animated file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// Animated PNG: every frame exactly as it was drawn.
     Apng,
@@ -39,11 +40,11 @@ pub struct Animation {
 }
 
 impl Animation {
-    /// The length that suits `stage` from second `at`. For a scene it is the duration, so that the animation loops, or
-    /// else until a second after the last key. For all else it is five seconds.
+    /// The length that suits `stage` from second `at`: its [view's own](crate::views::View::animation_seconds), or else
+    /// five seconds.
     pub fn usual_seconds(stage: &Stage, at: f64) -> f64 {
-        let scene = Some(stage.views.scene.scene()).filter(|scene| stage.shown() == Show::Scene && scene.is_moving());
-        scene.map_or(USUAL_SECONDS, |scene| scene.duration().unwrap_or((scene.last_key() - at).max(0.0) + 1.0))
+        let view = stage.shown_index().and_then(|index| stage.views().nth(index));
+        view.and_then(|view| view.animation_seconds(at)).unwrap_or(USUAL_SECONDS)
     }
 
     /// How many frames it has, or why it cannot be written.

@@ -1,4 +1,4 @@
-//! A stage as a picture or an animation in a file: PNG, APNG or GIF.
+//! A stage, or any series of canvases, as a picture or an animation in a file: PNG, APNG or GIF.
 //!
 //! One thread draws while another encodes what was drawn before, and neither holds more than two frames, or two bands
 //! of a still. The file is replaced whole or not at all.
@@ -6,11 +6,11 @@
 //! ```
 //! use carom::export::{Animation, Export, Format};
 //! use carom::gpu::{Gpu, Offscreen};
-//! use carom::views::{Show, Stage, Views};
+//! use carom::views::{BounceView, Stage};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("bounce.gif");
-//! let mut stage = Stage::new(Views::samples(), Show::Bounce);
+//! let mut stage = Stage::of(BounceView::sample());
 //! let animation = Animation { format: Format::Gif, at: 0.0, seconds: 0.2, fps: 25.0 };
 //! Export::new(Offscreen::new(&Gpu::headless()?)).animation(&mut stage, animation, &path)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -26,8 +26,12 @@ pub use animation::{Animation, Format};
 
 use crate::canvas::Canvas;
 use crate::files::{Problem, save};
-use crate::gpu::{self, Gpu, Image, Offscreen};
+use crate::geom::Colour;
+use crate::gpu::{Gpu, Image, Offscreen};
 use crate::views::{Deadline, Stage};
+use glam::UVec2;
+use std::borrow::Borrow;
+use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::sync_channel;
@@ -35,7 +39,7 @@ use std::sync::mpsc::sync_channel;
 /// Images as they come from the adapter. An error means that no more will.
 type Images<'a> = &'a mut dyn Iterator<Item = io::Result<Image>>;
 
-/// Draws a stage to files, at its viewport's size and without the aids for the mouse.
+/// Draws to files. A stage is drawn at its viewport's size and without the aids for the mouse.
 pub struct Export<'a> {
     /// What draws.
     pub offscreen: Offscreen,
@@ -43,6 +47,13 @@ pub struct Export<'a> {
     pub pixel_ratio: f64,
     /// Is told how many frames, or bands of a still, are drawn, and how many there are.
     pub progress: &'a dyn Fn(usize, usize),
+}
+
+impl fmt::Debug for Export<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { offscreen, pixel_ratio, .. } = self;
+        f.debug_struct("Export").field("offscreen", offscreen).field("pixel_ratio", pixel_ratio).finish_non_exhaustive()
+    }
 }
 
 impl Export<'_> {
@@ -56,7 +67,8 @@ impl Export<'_> {
         let mut canvas = self.canvas(stage);
         paint(stage, &mut canvas);
         let size = canvas.size();
-        write(path, self.offscreen.bands(&canvas), self.progress, |bands, out| Image::write_png_bands(size, bands, out))
+        let bands = self.offscreen.bands(&canvas).map(|band| band.map_err(Problem::caused_by));
+        write(path, bands, self.progress, |bands, out| Image::write_png_bands(size, bands, out))
     }
 
     /// Runs `stage` on, and writes `animation` of it. Its times count from the stage as it is now.
@@ -73,12 +85,38 @@ impl Export<'_> {
                 }
             }
             paint(stage, &mut canvas);
-            self.offscreen.image(&canvas)
+            self.offscreen.image(&canvas).map_err(Problem::caused_by)
         });
-        write(path, frames, self.progress, |frames, out| match animation.format {
-            Format::Apng => apng::write(size, count, animation.fps, frames, out),
-            Format::Gif => gif::write(size, background, animation.fps, frames, out),
-        })
+        write(path, frames, self.progress, encoder(animation.format, animation.fps, count, size, background))
+    }
+
+    /// Writes an animation that shows each of `canvases` in turn, `fps` to the second. They are taken one at a time.
+    ///
+    /// All must have the size of the first. In a GIF, a clear background cannot follow an opaque first one.
+    pub fn canvases(
+        &mut self,
+        canvases: impl IntoIterator<Item: Borrow<Canvas>, IntoIter: ExactSizeIterator>,
+        format: Format,
+        fps: f64,
+        path: &Path,
+    ) -> Result<(), Problem> {
+        let mut canvases = canvases.into_iter().peekable();
+        let count = canvases.len();
+        let first = canvases.peek().ok_or_else(|| Problem::new("an animation needs a frame"))?.borrow();
+        let (size, background) = (first.size(), first.background());
+        Animation { format, at: 0.0, seconds: count as f64 / fps, fps }.frames()?;
+        let frames = canvases.enumerate().map(|(index, canvas)| {
+            let canvas: &Canvas = canvas.borrow();
+            if canvas.size() != size {
+                Err(Problem::new(format!("frame {index} has the size {}, and the first has {size}", canvas.size())))
+            } else if format == Format::Gif && inks::is_clear(canvas.background()) && !inks::is_clear(background) {
+                let problem = Problem::new(format!("frame {index} has a clear background, and the first has none"));
+                Err(problem.with_help("make the first one clear too, or write an APNG"))
+            } else {
+                self.offscreen.image(canvas).map_err(Problem::caused_by)
+            }
+        });
+        write(path, frames, self.progress, encoder(format, fps, count, size, background))
     }
 
     fn canvas(&self, stage: &Stage) -> Canvas {
@@ -100,10 +138,24 @@ fn paint(stage: &mut Stage, canvas: &mut Canvas) {
     stage.viewport.origin = origin;
 }
 
+/// What encodes `count` frames of `size` as an animation.
+fn encoder(
+    format: Format,
+    fps: f64,
+    count: usize,
+    size: UVec2,
+    background: Colour,
+) -> impl FnOnce(Images<'_>, &mut dyn Write) -> io::Result<()> {
+    move |frames, out| match format {
+        Format::Apng => apng::write(size, count, fps, frames, out),
+        Format::Gif => gif::write(size, background, fps, frames, out),
+    }
+}
+
 /// Draws `images` on this thread, while another has `encode` save them.
 fn write(
     path: &Path,
-    images: impl ExactSizeIterator<Item = Result<Image, gpu::Error>>,
+    images: impl ExactSizeIterator<Item = Result<Image, Problem>>,
     progress: &dyn Fn(usize, usize),
     encode: impl FnOnce(Images<'_>, &mut dyn Write) -> io::Result<()> + Send,
 ) -> Result<(), Problem> {
@@ -113,7 +165,7 @@ fn write(
         let mut received = (0..count).map(move |_| receiver.recv().map_err(io::Error::other));
         let saving = scope.spawn(move || save(path, |out| encode(&mut received, out)));
         for (image, done) in images.zip(1..) {
-            if sender.send(image.map_err(|error| Problem::new(error.to_string()))?).is_err() {
+            if sender.send(image?).is_err() {
                 break;
             }
             progress(done, count);

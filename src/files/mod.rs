@@ -11,10 +11,11 @@
 //! ```
 
 pub mod config;
-pub mod json;
+mod json;
 mod kind;
 pub mod map;
 mod problem;
+pub mod results;
 pub mod samples;
 mod save;
 pub mod scene;

@@ -1,5 +1,5 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use std::{fmt, ops::Range};
+use std::{error::Error, fmt, ops::Range, sync::Arc};
 
 /// The most bytes of a message, which may quote a name of any length. The middle is what goes.
 const MAX_MESSAGE: usize = 1000;
@@ -24,6 +24,17 @@ pub struct Problem {
     message: String,
     help: Option<String>,
     place: Option<Box<Place>>,
+    source: Option<Cause>,
+}
+
+/// The error that a problem came from. Its text is in the message, so it plays no part in comparisons.
+#[derive(Clone, Debug)]
+struct Cause(Arc<dyn Error + Send + Sync>);
+
+impl PartialEq for Cause {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// A marked part of one line of a file.
@@ -44,7 +55,17 @@ impl Problem {
                 ..message.ceil_char_boundary(message.len() - MAX_MESSAGE / 2);
             message.replace_range(cut, "…");
         }
-        Self { is_warning: false, is_omission: false, message, help: None, place: None }
+        Self { is_warning: false, is_omission: false, message, help: None, place: None, source: None }
+    }
+
+    /// An error with the message of `source`, which it keeps.
+    pub fn caused_by(source: impl Error + Send + Sync + 'static) -> Self {
+        Self::new(source.to_string()).with_source(source)
+    }
+
+    /// Keeps the error that it came from, for [`Error::source`].
+    pub fn with_source(self, source: impl Error + Send + Sync + 'static) -> Self {
+        Self { source: Some(Cause(Arc::new(source))), ..self }
     }
 
     pub(super) fn at(self, place: Place) -> Self {
@@ -104,7 +125,11 @@ impl fmt::Display for Problem {
     }
 }
 
-impl std::error::Error for Problem {}
+impl Error for Problem {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.source.as_ref().map(|cause| &*cause.0 as _)
+    }
+}
 
 /// Whether `word` is near enough to `known` to be a slip for it.
 pub(super) fn is_typo(word: &str, known: &str) -> bool {

@@ -19,7 +19,7 @@ pub fn save(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> io::Re
         Ok(_) => File::options().append(true).open(path).and_then(|_| replace(&path.canonicalize()?, write)),
         Err(_) => replace(path, write),
     };
-    attempt().map_err(|cause| Problem::new(format!("cannot write {}: {cause}", path.display())))
+    attempt().map_err(|cause| Problem::new(format!("cannot write {}: {cause}", path.display())).with_source(cause))
 }
 
 /// Refuses a `path` whose file holds something that saving over it would lose, by a format's `would_drop`.

@@ -32,7 +32,8 @@ impl Source {
     /// Reads a file as UTF-8, or as what its byte-order mark says. It refuses one that is not text or is over 2 GiB.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Problem> {
         let name = path.as_ref().display().to_string();
-        let bytes = read_bytes(path.as_ref()).map_err(|cause| Problem::new(format!("cannot read {name}: {cause}")))?;
+        let bytes = read_bytes(path.as_ref())
+            .map_err(|cause| Problem::new(format!("cannot read {name}: {cause}")).with_source(cause))?;
         if let Some((_, kind)) = IMAGES.iter().find(|(start, _)| bytes.starts_with(start)) {
             let help = "carom writes pictures, and opens none: give it a config, a map, shots or a scene";
             return Err(Problem::new(format!("{name} is a {kind} image")).with_help(help));

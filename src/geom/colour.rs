@@ -3,6 +3,7 @@ use bytemuck::{Pod, Zeroable};
 /// sRGB bytes with straight (not premultiplied) alpha. Colours blend as bytes, as in browsers.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Colour {
     /// Red.
     pub r: u8,

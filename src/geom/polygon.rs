@@ -15,6 +15,7 @@ pub struct Polygon {
 
 /// Why some points make no [`Polygon`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PolygonError {
     /// A coordinate is NaN or infinite.
     #[error("a coordinate is not a finite number")]

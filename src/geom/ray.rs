@@ -3,9 +3,28 @@ use glam::DVec2;
 
 /// A half-line with a finite origin and a finite direction that is not zero, and need not have length 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "RayFields"))]
 pub struct Ray {
     origin: DVec2,
     direction: DVec2,
+}
+
+/// A [`Ray`] as serde has it, so that one that is read is checked like any other.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct RayFields {
+    origin: DVec2,
+    direction: DVec2,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<RayFields> for Ray {
+    type Error = &'static str;
+
+    fn try_from(RayFields { origin, direction }: RayFields) -> Result<Self, Self::Error> {
+        Self::new(origin, direction).ok_or("a ray needs finite coordinates, and a direction that is not zero")
+    }
 }
 
 impl Ray {

@@ -3,9 +3,28 @@ use glam::DVec2;
 /// A closed, axis-aligned rectangle: finite, with `min <= max`. It may have no area.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "RectFields"))]
 pub struct Rect {
     min: DVec2,
     max: DVec2,
+}
+
+/// A [`Rect`] as serde has it, so that one that is read is checked like any other.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct RectFields {
+    min: DVec2,
+    max: DVec2,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<RectFields> for Rect {
+    type Error = &'static str;
+
+    fn try_from(RectFields { min, max }: RectFields) -> Result<Self, Self::Error> {
+        Self::new(min, max).ok_or("a rectangle needs finite corners, with no minimum above its maximum")
+    }
 }
 
 impl Rect {

@@ -13,14 +13,15 @@ use glam::{Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 /// A way of drawing. Both give the same picture, to within the rounding of a blend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum DrawPath {
-    /// Whichever is faster for the adapter and the picture
+    /// Whichever is faster for the adapter and the picture.
     #[default]
     Auto,
-    /// From instanced vertex buffers
+    /// From instanced vertex buffers.
     Instanced,
-    /// In tiles, by compute shaders, wherever the adapter and the target allow it
+    /// In tiles, by compute shaders, wherever the adapter and the target allow it.
     Tiled,
 }
 

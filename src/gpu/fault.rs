@@ -19,7 +19,7 @@ pub fn is_guarding_failed_device() -> bool {
 /// What went wrong, from the least telling to the most: each brings those before it in its wake.
 #[derive(Clone, Debug)]
 enum Fault {
-    Refusal(String),
+    Refusal(Arc<wgpu::Error>),
     Loss,
     NoMemory,
 }
@@ -36,7 +36,7 @@ impl Faults {
         device.on_uncaptured_error(Arc::new(move |error| {
             errors.note(match error {
                 wgpu::Error::OutOfMemory { .. } => Fault::NoMemory,
-                _ => Fault::Refusal(error.to_string()),
+                _ => Fault::Refusal(Arc::new(error)),
             });
         }));
         // wgpu gives a device up when its own bookkeeping finds no memory, and says so only in words.
@@ -56,7 +56,7 @@ impl Faults {
     pub fn check(&self) -> Result<(), Error> {
         match &*self.0.lock().unwrap_or_else(PoisonError::into_inner) {
             None => Ok(()),
-            Some(Fault::Refusal(cause)) => Err(Error::device(cause.trim())),
+            Some(Fault::Refusal(cause)) => Err(Error::Device(cause.clone())),
             Some(Fault::Loss) => Err(Error::Lost),
             Some(Fault::NoMemory) => Err(Error::OutOfMemory),
         }

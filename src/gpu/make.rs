@@ -20,15 +20,26 @@ pub fn texture(
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> wgpu::Texture {
+    texture_viewed_as(device, glam::uvec2(width, height), format, usage, &[])
+}
+
+/// A 2D texture that can also be viewed in `view_formats`.
+pub fn texture_viewed_as(
+    device: &wgpu::Device,
+    size: glam::UVec2,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+    view_formats: &[wgpu::TextureFormat],
+) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: Some("carom"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
         usage,
-        view_formats: &[],
+        view_formats,
     })
 }
 
@@ -60,5 +71,24 @@ pub fn pipeline_layout(device: &wgpu::Device, bindings: &wgpu::BindGroupLayout) 
         label: Some("carom"),
         bind_group_layouts: &[Some(bindings)],
         immediate_size: 0,
+    })
+}
+
+/// A pass with one colour target, which starts as `load` says.
+pub fn render_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("carom"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })],
+        ..Default::default()
     })
 }

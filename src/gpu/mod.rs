@@ -17,7 +17,7 @@ mod device;
 mod fault;
 mod image;
 mod instanced;
-mod make;
+pub(crate) mod make;
 mod offscreen;
 #[cfg(test)]
 mod portability;
@@ -35,8 +35,11 @@ pub use renderer::{Renderer, Stats};
 pub use stopwatch::Stopwatch;
 pub use wgpu;
 
+use std::sync::Arc;
+
 /// Why a picture could not be drawn.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The machine has no driver that wgpu can use.
     #[error(
@@ -67,12 +70,12 @@ pub enum Error {
     #[error("the graphics device ran out of memory: draw a smaller picture or fewer shapes")]
     OutOfMemory,
     /// The device failed in some other way.
-    #[error("the graphics device failed: {0}")]
-    Device(String),
+    #[error("the graphics device failed: {}", .0.to_string().trim())]
+    Device(#[source] Arc<dyn std::error::Error + Send + Sync>),
 }
 
 impl Error {
-    fn device(cause: impl std::fmt::Display) -> Self {
-        Self::Device(cause.to_string())
+    fn device(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Device(cause.into().into())
     }
 }

@@ -1,13 +1,14 @@
 use super::device::is_llvmpipe;
 use super::instanced::Instanced;
 use super::tiled::Tiled;
-use super::{DrawPath, Error, choice};
+use super::{DrawPath, Error, choice, make};
 use crate::canvas::Canvas;
 use crate::geom::Colour;
 use std::mem::replace;
 
 /// What a frame took to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stats {
     /// Instances drawn.
     pub instances: usize,
@@ -170,13 +171,6 @@ impl Renderer {
             value if value <= 0.04045 => a * value / 12.92,
             value => a * ((value + 0.055) / 1.055).powf(2.4),
         });
-        let ops =
-            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("carom"),
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        })
+        make::render_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }))
     }
 }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 /// Why some boxes are not a map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum MapError {
     /// There is no box.
     #[error("the map has no box")]

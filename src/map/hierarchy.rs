@@ -6,6 +6,7 @@ use glam::DVec2;
 
 /// The shape and quality of a map's hierarchy. A container is a box that is not solid.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stats {
     /// How many containers there are.
     pub containers: usize,

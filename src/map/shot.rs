@@ -6,6 +6,8 @@ use rayon::prelude::*;
 
 /// A ray as a shots file gives it: an origin, a slope, and one of the two ways along that line.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "ShotFields", try_from = "ShotFields"))]
 pub struct Shot {
     origin: DVec2,
     slope: f64,
@@ -14,6 +16,7 @@ pub struct Shot {
 
 /// Where a shot meets a box.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impact {
     /// The number of the solid box.
     pub number: usize,
@@ -23,6 +26,7 @@ pub struct Impact {
 
 /// What some shots did to a map.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Volley {
     /// By shot: its nearest hit.
     pub impacts: Vec<Option<Impact>>,
@@ -34,6 +38,31 @@ impl Volley {
     /// The box that was hit most, if any was hit. A tie goes to the lowest number.
     pub fn most_hit(&self) -> Option<usize> {
         (0..self.counts.len()).rev().max_by_key(|&number| self.counts[number]).filter(|&number| self.counts[number] > 0)
+    }
+}
+
+/// A [`Shot`] as serde has it, so that one that is read is checked like any other.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct ShotFields {
+    origin: DVec2,
+    slope: Option<f64>,
+    forwards: bool,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<ShotFields> for Shot {
+    type Error = &'static str;
+
+    fn try_from(ShotFields { origin, slope, forwards }: ShotFields) -> Result<Self, Self::Error> {
+        Self::new(origin, slope.unwrap_or(f64::INFINITY), forwards).ok_or("a shot needs a finite origin")
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Shot> for ShotFields {
+    fn from(shot: Shot) -> Self {
+        Self { origin: shot.origin, slope: shot.slope(), forwards: shot.forwards }
     }
 }
 

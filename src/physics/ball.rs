@@ -3,6 +3,7 @@ use glam::{DVec2, DVec3};
 
 /// A ball at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ball {
     /// Its centre.
     pub position: DVec2,

@@ -1,6 +1,6 @@
-use super::{Ball, Cloth, Impacts, Laws, Pockets, Table, World, spacing};
+use super::{Ball, Cloth, Impacts, Invalid, Laws, Part, Pockets, Quantity, Table, World, spacing};
 use glam::{DVec2, DVec3};
-use std::{fmt, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 /// The most balls that a world may have.
 pub const MAX_BALLS: usize = 10_000_000;
@@ -15,62 +15,6 @@ pub(super) const POSITIVE: Allowed = Allowed(1e-30..=1e30, "above 0 (from 1e-30 
 pub(super) const NOT_NEGATIVE: Allowed = Allowed(0.0..=1e30, "0 or more (up to 1e30)");
 const FINITE: Allowed = Allowed(-1e30..=1e30, "between -1e30 and 1e30");
 const SHARE: Allowed = Allowed(0.0..=1.0, "from 0 to 1");
-
-/// The part of a world that a number belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    /// The table itself.
-    Table,
-    /// Its cloth.
-    Cloth,
-    /// Impacts between balls.
-    BallImpact,
-    /// Impacts with cushions.
-    CushionImpact,
-    /// The pocket of this index.
-    Pocket(usize),
-    /// The ball of this index.
-    Ball(usize),
-}
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Table => f.write_str("the table"),
-            Self::Cloth => f.write_str("the cloth"),
-            Self::BallImpact => f.write_str("ball impacts"),
-            Self::CushionImpact => f.write_str("cushion impacts"),
-            Self::Pocket(index) => write!(f, "pocket {index}"),
-            Self::Ball(index) => write!(f, "ball {index}"),
-        }
-    }
-}
-
-/// Why a world cannot be built, or changed as asked. Balls are numbered from 0.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs, reason = "each message says what its fields are")]
-pub enum Invalid {
-    #[error("\"{key}\" of {part} must be {must_be}")]
-    Number { part: Part, key: &'static str, must_be: &'static str },
-    #[error("\"{key}\" of {part} needs cloth, since plain balls do not spin")]
-    NeedsCloth { part: Part, key: &'static str },
-    #[error("{count} balls are more than the limit of 10 million")]
-    TooManyBalls { count: usize },
-    #[error("ball {ball} is wider than the table")]
-    TooWide { ball: usize },
-    #[error("the table is too small for standard pockets that take ball {ball}")]
-    NoRoomForPockets { ball: usize },
-    #[error("the centre of ball {ball} is off the table")]
-    OffTable { ball: usize },
-    #[error("ball {ball} crosses a cushion")]
-    OnCushion { ball: usize },
-    #[error("ball {ball} overlaps ball {other}")]
-    Overlap { ball: usize, other: usize },
-    #[error("ball {ball} is in a pocket")]
-    InPocket { ball: usize },
-    #[error("the balls do not fit: there is no room to move ball {ball} clear")]
-    NoRoom { ball: usize },
-}
 
 /// The only way to a [`World`]. It starts as a frictionless, elastic box with no pockets and no balls.
 #[derive(Clone, Debug)]
@@ -159,12 +103,12 @@ impl WorldBuilder {
 
     /// Checks all but the balls' spacing, and makes the table.
     fn table(&self) -> Result<Table, Invalid> {
-        check(Part::Table, "size", self.size.to_array(), POSITIVE)?;
+        check(Part::Table, Quantity::Size, self.size.to_array(), POSITIVE)?;
         check_laws(&self.laws)?;
         if let Pockets::Circles(pockets) = &self.pockets {
             for (index, pocket) in pockets.iter().enumerate() {
-                check(Part::Pocket(index), "position", pocket.centre.to_array(), FINITE)?;
-                check(Part::Pocket(index), "radius", [pocket.radius], POSITIVE)?;
+                check(Part::Pocket(index), Quantity::Position, pocket.centre.to_array(), FINITE)?;
+                check(Part::Pocket(index), Quantity::Radius, [pocket.radius], POSITIVE)?;
             }
         }
         if self.balls.len() > MAX_BALLS {
@@ -181,23 +125,27 @@ impl WorldBuilder {
     }
 }
 
-fn check<const N: usize>(part: Part, key: &'static str, values: [f64; N], allowed: Allowed) -> Result<(), Invalid> {
+fn check<const N: usize>(part: Part, quantity: Quantity, values: [f64; N], allowed: Allowed) -> Result<(), Invalid> {
     let Allowed(range, must_be) = allowed;
-    if values.iter().all(|value| range.contains(value)) { Ok(()) } else { Err(Invalid::Number { part, key, must_be }) }
+    if values.iter().all(|value| range.contains(value)) {
+        Ok(())
+    } else {
+        Err(Invalid::Number { part, quantity, must_be })
+    }
 }
 
 fn check_laws(laws: &Laws) -> Result<(), Invalid> {
-    check(Part::Table, "friction", [laws.friction], NOT_NEGATIVE)?;
+    check(Part::Table, Quantity::Friction, [laws.friction], NOT_NEGATIVE)?;
     if let Some(cloth) = laws.cloth {
-        check(Part::Cloth, "sliding", [cloth.sliding], POSITIVE)?;
-        check(Part::Cloth, "spin_decay", [cloth.spin_decay], NOT_NEGATIVE)?;
-        check(Part::Cloth, "gravity", [cloth.gravity], POSITIVE)?;
+        check(Part::Cloth, Quantity::SlidingFriction, [cloth.sliding], POSITIVE)?;
+        check(Part::Cloth, Quantity::SpinDecay, [cloth.spin_decay], NOT_NEGATIVE)?;
+        check(Part::Cloth, Quantity::Gravity, [cloth.gravity], POSITIVE)?;
     }
     for (part, impact) in [(Part::BallImpact, laws.impacts.ball), (Part::CushionImpact, laws.impacts.cushion)] {
-        check(part, "restitution", [impact.restitution], SHARE)?;
-        check(part, "friction", [impact.friction], NOT_NEGATIVE)?;
+        check(part, Quantity::Restitution, [impact.restitution], SHARE)?;
+        check(part, Quantity::Friction, [impact.friction], NOT_NEGATIVE)?;
         if impact.friction > 0.0 && laws.cloth.is_none() {
-            return Err(Invalid::NeedsCloth { part, key: "friction" });
+            return Err(Invalid::NeedsCloth { part, quantity: Quantity::Friction });
         }
     }
     Ok(())
@@ -206,18 +154,18 @@ fn check_laws(laws: &Laws) -> Result<(), Invalid> {
 /// Checks one ball's own numbers, for a table of `size`.
 pub(super) fn check_ball(index: usize, ball: &Ball, size: DVec2, laws: &Laws) -> Result<(), Invalid> {
     let part = Part::Ball(index);
-    check(part, "position", ball.position.to_array(), FINITE)?;
-    check(part, "velocity", ball.velocity.to_array(), FINITE)?;
-    check(part, "spin", ball.spin.to_array(), FINITE)?;
-    check(part, "mass", [ball.mass], POSITIVE)?;
-    check(part, "radius", [ball.radius], POSITIVE)?;
+    check(part, Quantity::Position, ball.position.to_array(), FINITE)?;
+    check(part, Quantity::Velocity, ball.velocity.to_array(), FINITE)?;
+    check(part, Quantity::Spin, ball.spin.to_array(), FINITE)?;
+    check(part, Quantity::Mass, [ball.mass], POSITIVE)?;
+    check(part, Quantity::Radius, [ball.radius], POSITIVE)?;
     let resolved = SMALLEST_BALL * size.max_element()..=f64::MAX;
-    check(part, "radius", [ball.radius], Allowed(resolved, "at least a billionth of the table's length"))?;
+    check(part, Quantity::Radius, [ball.radius], Allowed(resolved, "at least a billionth of the table's length"))?;
     if 2.0 * ball.radius > size.min_element() {
         return Err(Invalid::TooWide { ball: index });
     }
     if ball.spin != DVec3::ZERO && laws.cloth.is_none() {
-        return Err(Invalid::NeedsCloth { part, key: "spin" });
+        return Err(Invalid::NeedsCloth { part, quantity: Quantity::Spin });
     }
     Ok(())
 }

@@ -13,6 +13,7 @@ const PLAY: f64 = 1e-3;
 
 /// A square box of frictionless, elastic balls at random places and speeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Crowd {
     /// How many balls.
     pub count: usize,
@@ -37,6 +38,7 @@ impl Default for Crowd {
 /// Why a [`Crowd`] cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its fields are")]
+#[non_exhaustive]
 pub enum CrowdError {
     #[error("the {name} must be {must_be}")]
     Number { name: &'static str, must_be: &'static str },

@@ -2,6 +2,7 @@ use glam::DVec2;
 
 /// Something that happened to a ball. Balls, cushions and pockets are named by their index.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Event {
     /// When it happened.
     pub time: f64,
@@ -15,6 +16,8 @@ pub struct Event {
 
 /// What an [`Event`] was.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum EventKind {
     /// It collided with another ball.
     Ball {
@@ -49,6 +52,7 @@ pub enum EventKind {
 
 /// How many impacts there have been.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Collisions {
     /// Between two balls.
     pub balls: u64,

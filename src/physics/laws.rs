@@ -1,5 +1,6 @@
 /// How the balls on a table move and rebound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Laws {
     /// Without cloth, speed decays as e^(-friction t). With it, this is the coefficient of rolling resistance.
     pub friction: f64,
@@ -11,6 +12,7 @@ pub struct Laws {
 
 /// A cloth on which balls slide, roll and spin. The default is a pool table's, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cloth {
     /// The coefficient of sliding friction.
     pub sliding: f64,
@@ -33,6 +35,7 @@ impl Default for Cloth {
 
 /// The two kinds of impact. By default both are elastic.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impacts {
     /// Between two balls.
     pub ball: Impact,
@@ -42,6 +45,7 @@ pub struct Impacts {
 
 /// What an impact loses.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impact {
     /// The parting speed as a share of the approach speed, from 0 to 1.
     pub restitution: f64,

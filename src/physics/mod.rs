@@ -19,11 +19,13 @@
 
 mod ball;
 mod builder;
+mod clearance;
 mod contact;
 mod crowd;
 mod engine;
 mod event;
 mod impact;
+mod invalid;
 mod lattice;
 mod laws;
 mod model;
@@ -34,9 +36,10 @@ mod table;
 mod world;
 
 pub use ball::Ball;
-pub use builder::{Invalid, MAX_BALLS, Part, WorldBuilder};
+pub use builder::{MAX_BALLS, WorldBuilder};
 pub use crowd::{Crowd, CrowdError};
 pub use event::{Collisions, Event, EventKind};
+pub use invalid::{Invalid, Part, Quantity};
 pub use laws::{Cloth, Impact, Impacts, Laws};
 pub use patience::{Patience, Restless};
 pub use table::{Cushion, Pocket, Pockets, Table};

@@ -20,6 +20,7 @@ const FAILURES: u32 = 2;
 /// The balls lose their energy so slowly that waiting for their rest is hopeless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the balls slow down so little that they would take billions of impacts or steps to come to rest")]
+#[non_exhaustive]
 pub struct Restless;
 
 /// Watches a run to rest, and tells when to give it up: when the balls keep crossing the table and lose almost no

@@ -1,6 +1,6 @@
 //! Parting balls that are heaped too deep to be pushed apart: each that has no room goes to a free site nearby.
 
-use super::spacing::{cushion_escape, overlap, tree};
+use super::clearance::{cushion_escape, overlap, tree};
 use super::{Ball, Table};
 use crate::bvh::Bvh;
 use glam::{DVec2, UVec2, dvec2, uvec2};

@@ -1,44 +1,15 @@
 //! Whether balls are clear of each other and of the cushions, and how to make them so.
 
+use super::clearance::{TOUCHING, cushion_escape, overlap, tree};
 use super::scatter::scatter;
-use super::table::Fixture;
 use super::{Ball, Invalid, Table};
 use crate::bvh::Bvh;
-use crate::geom::{Rect, nearest_on_segment};
+use crate::geom::Rect;
 use glam::DVec2;
 use std::f64::consts::{PI, TAU};
 
 /// The turn between one direction and the next that spreads them most evenly.
 const GOLDEN_ANGLE: f64 = 2.399963229728653;
-
-/// Overlaps of up to this many slacks count as touching: a world that has been saved in mid-contact has them.
-const TOUCHING: f64 = 4.0;
-
-/// How far two balls overlap; negative if they are apart.
-pub fn overlap(a: &Ball, b: &Ball) -> f64 {
-    a.radius + b.radius - a.position.distance(b.position)
-}
-
-/// The least move that clears `ball` of the cushion that it crosses most, if it crosses one.
-pub fn cushion_escape(table: &Table, ball: &Ball) -> Option<DVec2> {
-    let mut worst = (TOUCHING * table.slack(), None);
-    table.fixtures_near(&ball.bounds(), |_, fixture| {
-        if let Fixture::Face(face, _) = fixture {
-            let away = ball.position - nearest_on_segment(ball.position, face.start, face.end());
-            let depth = ball.radius - away.length();
-            if depth > worst.0 {
-                let on_face = away.length() <= table.slack();
-                worst = (depth, Some(if on_face { face.normal } else { away.normalize() } * depth));
-            }
-        }
-    });
-    worst.1
-}
-
-/// The tree over all `balls`, each grown by `margin` radii.
-pub fn tree(balls: &[Ball], margin: f64) -> Bvh {
-    Bvh::new(&balls.iter().map(|ball| ball.bounds().grown(margin * ball.radius)).collect::<Vec<_>>())
-}
 
 /// The first ball that overlaps a cushion or an earlier ball.
 pub fn first_overlap(table: &Table, balls: &[Ball]) -> Option<Invalid> {

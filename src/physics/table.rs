@@ -14,6 +14,7 @@ const SIDE_POCKET: Pocket = Pocket { centre: dvec2(0.0, -2.1), radius: 1.9 };
 
 /// A circle that takes any ball no larger than itself whose centre enters it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pocket {
     /// Its centre.
     pub centre: DVec2,
@@ -40,6 +41,8 @@ impl Pocket {
 
 /// The pockets that a table is to have.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Pockets {
     /// Six pockets with jaws, in regulation proportion to the largest ball.
     Standard,

@@ -1,7 +1,7 @@
-use super::builder::{Invalid, check_ball};
 use super::engine::{Engine, Progress};
 use super::model::{OnCloth, Plain};
-use super::{Ball, Collisions, Event, EventKind, Laws, Table, spacing};
+use super::{Ball, Collisions, Event, EventKind, Laws, Quantity, Table, spacing};
+use super::{Invalid, builder::check_ball};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -33,10 +33,11 @@ macro_rules! with_engine {
 
 /// The table has nothing that would stop its balls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the balls never come to rest, since \"{key}\" is 0")]
+#[error("the balls never come to rest, since the {zero} is 0")]
+#[non_exhaustive]
 pub struct NeverRests {
-    /// The law that is zero.
-    pub key: &'static str,
+    /// What would have stopped them.
+    pub zero: Quantity,
 }
 
 impl World {
@@ -163,8 +164,8 @@ impl World {
         let moves = || self.balls().any(|ball| ball.velocity != DVec2::ZERO || ball.spin.truncate() != DVec2::ZERO);
         match cloth {
             _ if self.at_rest() => Ok(()),
-            _ if friction == 0.0 && moves() => Err(NeverRests { key: "friction" }),
-            Some(cloth) if cloth.spin_decay == 0.0 && spins() => Err(NeverRests { key: "spin_decay" }),
+            _ if friction == 0.0 && moves() => Err(NeverRests { zero: Quantity::Friction }),
+            Some(cloth) if cloth.spin_decay == 0.0 && spins() => Err(NeverRests { zero: Quantity::SpinDecay }),
             _ => Ok(()),
         }
     }

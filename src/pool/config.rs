@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 /// How a ball is painted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Paint {
     /// Its colour, or its stripe's.
     pub colour: Colour,

@@ -4,6 +4,8 @@ use std::{fmt, str::FromStr};
 
 /// A game for one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Game {
     /// Fifteen balls, with the black last.
     EightBall,
@@ -16,6 +18,7 @@ pub enum Game {
 /// A name that is no [`Game`]'s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the games are {}", Game::ALL.map(Game::name).join(", "))]
+#[non_exhaustive]
 pub struct UnknownGame;
 
 impl Game {

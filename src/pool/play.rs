@@ -1,11 +1,12 @@
 use super::{Config, End, Game, Loss, SavedGame, Shot, ShotError, Tally, Verdict, regulation};
-use crate::physics::{Event, Invalid, NeverRests, Patience, World};
+use crate::physics::{Event, Invalid, NeverRests, Patience, Quantity, World};
 use glam::DVec2;
 use std::sync::Arc;
 
 /// Why a table can never be cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[non_exhaustive]
 pub enum Obstacle {
     #[error("it has no pockets")]
     NoPockets,
@@ -152,7 +153,7 @@ impl Match {
         let (world, table) = (self.world(), self.world().table());
         let is_stuck = |&&ball: &&usize| !table.can_pocket(world.ball(ball).radius);
         match self.left.iter().find(is_stuck) {
-            _ if world.laws().friction == 0.0 => Some(NeverRests { key: "friction" }.into()),
+            _ if world.laws().friction == 0.0 => Some(NeverRests { zero: Quantity::Friction }.into()),
             Some(_) if table.pockets().is_empty() => Some(Obstacle::NoPockets),
             Some(&ball) => Some(Obstacle::BallTooLarge { ball }),
             None => world.will_rest().err().map(Obstacle::from),

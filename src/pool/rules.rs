@@ -4,6 +4,7 @@ use crate::physics::{Event, EventKind};
 
 /// What happened in one shot. Balls are named by their index.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tally {
     /// The first ball that the cue ball touched.
     pub first_hit: Option<usize>,
@@ -43,6 +44,8 @@ impl Tally {
 /// A shot that costs a stroke and gives ball in hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Foul {
     #[error("the cue ball went in")]
     Scratch,
@@ -56,6 +59,7 @@ pub enum Foul {
 
 /// How a game ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum End {
     /// The player has done it.
     Won,
@@ -66,6 +70,8 @@ pub enum End {
 /// Why a game is lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Loss {
     #[error("the black went in too early")]
     BlackEarly,
@@ -77,6 +83,7 @@ pub enum Loss {
 
 /// What the rules make of a shot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Verdict {
     /// The foul, if it was one.
     pub foul: Option<Foul>,

@@ -5,6 +5,8 @@ use std::{fmt, str::FromStr};
 
 /// One stroke of a level cue. As text it is `ANGLE,SPEED[,SIDE,TOP]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "ShotFields", try_from = "ShotFields"))]
 pub struct Shot {
     angle: f64,
     speed: f64,
@@ -14,6 +16,7 @@ pub struct Shot {
 /// Why a shot cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[non_exhaustive]
 pub enum ShotError {
     #[error("a shot is ANGLE,SPEED or ANGLE,SPEED,SIDE,TOP in plain numbers, such as 30,2.5,0,0.4")]
     Form,
@@ -29,6 +32,32 @@ pub enum ShotError {
     NoFreeSpot,
     #[error(transparent)]
     Invalid(#[from] Invalid),
+}
+
+/// A [`Shot`] as serde has it, so that one that is read is checked like any other.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct ShotFields {
+    angle: f64,
+    speed: f64,
+    side: f64,
+    top: f64,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<ShotFields> for Shot {
+    type Error = ShotError;
+
+    fn try_from(ShotFields { angle, speed, side, top }: ShotFields) -> Result<Self, ShotError> {
+        Self::new(angle, speed, DVec2::new(side, top))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Shot> for ShotFields {
+    fn from(Shot { angle, speed, tip }: Shot) -> Self {
+        Self { angle, speed, side: tip.x, top: tip.y }
+    }
 }
 
 impl Shot {

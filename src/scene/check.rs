@@ -6,6 +6,7 @@ use std::collections::HashSet;
 /// Why some nodes make no [`Scene`](super::Scene), or why an edit is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{} \"{name}\" {fault}", if *fault == Fault::RepeatedShape { "shape" } else { "node" })]
+#[non_exhaustive]
 pub struct SceneError {
     /// The index of the node, or of the repeated shape.
     pub index: usize,
@@ -18,6 +19,7 @@ pub struct SceneError {
 /// What can be wrong with a node or a shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[non_exhaustive]
 pub enum Fault {
     #[error("has the name of another node")]
     RepeatedName,

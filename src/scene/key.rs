@@ -2,6 +2,8 @@ use glam::DVec2;
 
 /// How a value travels from one key to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Ease {
     /// At one speed.
     #[default]
@@ -37,6 +39,7 @@ impl Ease {
 
 /// A transform's value at one time.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Key {
     /// Seconds from the start.
     pub time: f64,

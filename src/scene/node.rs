@@ -5,6 +5,8 @@ use std::mem::discriminant;
 
 /// What a node does to all below it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Transform {
     /// Nothing: the node only groups others, or holds a shape.
     #[default]
@@ -68,6 +70,7 @@ impl Transform {
 
 /// One node of a [`Scene`](super::Scene). Nodes and shapes refer to each other by index.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Node {
     /// Its name, which no other node has.
     pub name: String,

@@ -10,6 +10,7 @@ static ROUND: LazyLock<Polygon> = LazyLock::new(|| Polygon::regular(24).expect("
 
 /// A shape as its author gave it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Form {
     /// The square of side 1 about the origin.
     Square,

@@ -1,77 +1,24 @@
-use super::{BounceView, BoxesView, Deadline, Document, Ground, PoolView, SceneView, View, theme};
+use super::{Deadline, Document, Ground, View, theme};
 use crate::canvas::{Camera, Canvas, Stroke, Viewport, YAxis};
-use crate::files::{self, Problem, samples};
 use crate::geom::{Colour, Rect};
-use crate::physics::Crowd;
 use glam::{DVec2, UVec2, dvec2, uvec2};
+use std::{any::Any, fmt, ops::Range};
 
-/// One of the views, or all four.
+/// The default size of the demo, in pixels.
+const DEMO_SIZE: UVec2 = uvec2(1440, 900);
+
+/// Which of a [`Stage`]'s views are on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Show {
-    /// A pool table.
-    Pool,
-    /// Balls in a box.
-    Bounce,
-    /// A map and its shots.
-    Boxes,
-    /// A scene graph.
-    Scene,
-    /// All four at once.
-    Demo,
-}
-
-impl Show {
-    /// The four views, and then the demo.
-    pub const ALL: [Self; 5] = [Self::Pool, Self::Bounce, Self::Boxes, Self::Scene, Self::Demo];
-
-    /// Its name, for people.
-    pub fn name(self) -> &'static str {
-        ["Pool", "Bounce", "Boxes", "Scene", "Demo"][self as usize]
-    }
-
-    /// The indices of the views that it shows.
-    fn panes(self) -> std::ops::Range<usize> {
-        if self == Self::Demo { 0..4 } else { self as usize..self as usize + 1 }
-    }
-}
-
-/// One of each view.
-#[derive(Debug)]
-#[allow(missing_docs, reason = "the types say it")]
-pub struct Views {
-    pub pool: PoolView,
-    pub bounce: BounceView,
-    pub boxes: BoxesView,
-    pub scene: SceneView,
-}
-
-impl Views {
-    /// Each on its built-in sample.
-    pub fn samples() -> Self {
-        let read = || -> Result<Self, Problem> {
-            let (map, shots) = (samples::warehouse(), files::map::read_shots(&samples::warehouse_shots())?);
-            Ok(Self {
-                pool: PoolView::new(files::config::read_config(&files::config::built_in())?.value),
-                bounce: BounceView::new(Crowd::default()).map_err(|error| Problem::new(error.to_string()))?,
-                boxes: BoxesView::new(files::map::read_map(&map)?.value, shots.value).read_from(&map),
-                scene: SceneView::new(files::scene::read_scene(&samples::puppet())?.value),
-            })
-        };
-        read().expect("the built-in samples are sound")
-    }
-
-    fn all(&self) -> [&dyn View; 4] {
-        [&self.pool, &self.bounce, &self.boxes, &self.scene]
-    }
-
-    fn all_mut(&mut self) -> [&mut dyn View; 4] {
-        [&mut self.pool, &mut self.bounce, &mut self.boxes, &mut self.scene]
-    }
+    /// The view of this index.
+    One(usize),
+    /// All of them side by side: the demo.
+    All,
 }
 
 /// Where a view's camera looks.
 #[derive(Clone, Copy, Debug)]
-enum Aim {
+enum Framing {
     /// At the view's home, whatever the viewport's size.
     Home,
     /// At a given part of the world, likewise.
@@ -80,11 +27,23 @@ enum Aim {
     Free(Camera),
 }
 
-/// The views, their cameras and their layers, laid out in a viewport.
+/// A view, and how it is shown.
+struct Pane {
+    view: Box<dyn View>,
+    framing: Framing,
+    grid: bool,
+}
+
+impl fmt::Debug for Pane {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { view, framing, grid } = self;
+        f.debug_struct("Pane").field("view", &view.name()).field("framing", framing).field("grid", grid).finish()
+    }
+}
+
+/// A list of views with their cameras, laid out in a viewport.
 #[derive(Debug)]
 pub struct Stage {
-    /// The views.
-    pub views: Views,
     /// Whether the BVH is drawn over each.
     pub bvh: bool,
     /// Whether the window holds time still.
@@ -93,25 +52,66 @@ pub struct Stage {
     pub background: Colour,
     /// Where they go in the picture.
     pub viewport: Viewport,
+    panes: Vec<Pane>,
     show: Show,
-    aims: [Aim; 4],
-    grids: [bool; 4],
 }
 
 impl Stage {
-    /// A stage that shows `show`, in a viewport of the size that suits it.
-    pub fn new(views: Views, show: Show) -> Self {
+    /// A stage with one view.
+    pub fn of(view: impl View) -> Self {
+        Self::new(vec![Box::new(view)], Show::One(0))
+    }
+
+    /// A stage that shows `show` of `views`, in a viewport of the size that suits it.
+    ///
+    /// # Panics
+    /// If `show` names no view.
+    pub fn new(views: Vec<Box<dyn View>>, show: Show) -> Self {
         let size = match show {
-            Show::Bounce => UVec2::splat(views.bounce.crowd().size.round().clamp(64.0, 4096.0) as u32),
-            Show::Demo => uvec2(1440, 900),
-            _ => uvec2(1280, 720),
+            Show::One(index) => views[index].default_size(),
+            Show::All => DEMO_SIZE,
         };
-        let grids = views.all().map(|view| view.ground() == Ground::Chart);
+        let pane = |view: Box<dyn View>| Pane { grid: view.ground() == Ground::Chart, view, framing: Framing::Home };
         let (background, viewport) = (theme::BACKGROUND, Viewport::whole(size));
-        let mut stage =
-            Self { views, bvh: false, paused: false, background, viewport, show, aims: [Aim::Home; 4], grids };
+        let panes = views.into_iter().map(pane).collect();
+        let mut stage = Self { bvh: false, paused: false, background, viewport, panes, show };
         stage.show(show);
         stage
+    }
+
+    /// Its views, in order.
+    pub fn views(&self) -> impl ExactSizeIterator<Item = &dyn View> {
+        self.panes.iter().map(|pane| &*pane.view)
+    }
+
+    /// The view of type `V` that is shown alone, or else the first of that type.
+    pub fn view<V: View>(&self) -> Option<&V> {
+        (&*self.panes[self.index_of::<V>()?].view as &dyn Any).downcast_ref()
+    }
+
+    /// The same view, to change.
+    pub fn view_mut<V: View>(&mut self) -> Option<&mut V> {
+        let index = self.index_of::<V>()?;
+        (&mut *self.panes[index].view as &mut dyn Any).downcast_mut()
+    }
+
+    /// The index of that view.
+    pub fn index_of<V: View>(&self) -> Option<usize> {
+        let mut indices = self.shown_range().chain(0..self.panes.len());
+        indices.find(|&index| (&*self.panes[index].view as &dyn Any).is::<V>())
+    }
+
+    /// What can be shown: each view and then, if there are several, all of them.
+    pub fn choices(&self) -> impl Iterator<Item = Show> + use<> {
+        (0..self.panes.len()).map(Show::One).chain((self.panes.len() > 1).then_some(Show::All))
+    }
+
+    /// The name of `show`, for people.
+    pub fn name_of(&self, show: Show) -> &str {
+        match show {
+            Show::One(index) => self.panes[index].view.name(),
+            Show::All => "Demo",
+        }
     }
 
     /// What it shows.
@@ -119,46 +119,65 @@ impl Stage {
         self.show
     }
 
+    /// The index of the view that is shown alone, if one is.
+    pub fn shown_index(&self) -> Option<usize> {
+        if let Show::One(index) = self.show { Some(index) } else { None }
+    }
+
+    fn shown_range(&self) -> Range<usize> {
+        self.shown_index().map_or(0..self.panes.len(), |index| index..index + 1)
+    }
+
+    fn shown_panes(&mut self) -> &mut [Pane] {
+        let range = self.shown_range();
+        &mut self.panes[range]
+    }
+
     /// Shows something else. The cameras start afresh on the way into or out of the demo, where views change size.
+    ///
+    /// # Panics
+    /// If `show` names no view.
     pub fn show(&mut self, show: Show) {
-        if (self.show == Show::Demo) != (show == Show::Demo) {
-            self.aims = [Aim::Home; 4];
+        if (self.show == Show::All) != (show == Show::All) {
+            self.panes.iter_mut().for_each(|pane| pane.framing = Framing::Home);
         }
         self.show = show;
-        if show == Show::Demo {
-            self.views.pool.play_for_show();
+        assert!(!self.shown_panes().is_empty(), "a stage needs a view");
+        if show == Show::All {
+            self.shown_views().for_each(View::start_demo);
         }
     }
 
     /// Whether a shown view has its grid on.
     pub fn has_grid(&self) -> bool {
-        self.show.panes().any(|pane| self.grids[pane])
+        self.panes[self.shown_range()].iter().any(|pane| pane.grid)
     }
 
     /// Turns the shown views' grids on or off. In the demo, only the charts get one.
     pub fn set_grid(&mut self, on: bool) {
-        for pane in self.show.panes() {
-            self.grids[pane] = on && (self.show != Show::Demo || self.views.all()[pane].ground() == Ground::Chart);
+        let is_alone = self.show != Show::All;
+        for pane in self.shown_panes() {
+            pane.grid = on && (is_alone || pane.view.ground() == Ground::Chart);
         }
     }
 
     /// Fits `world`, or else all of each shown view, in the viewport.
     pub fn fit(&mut self, world: Option<Rect>) {
-        self.aims[self.show.panes()].fill(world.map_or(Aim::Home, Aim::At));
+        self.shown_panes().iter_mut().for_each(|pane| pane.framing = world.map_or(Framing::Home, Framing::At));
     }
 
     /// Changes the camera of the view at `pixel`.
     pub fn steer(&mut self, pixel: DVec2, change: impl FnOnce(&mut Camera)) {
-        let pane = self.pane_at(pixel);
-        let mut camera = self.camera(pane);
+        let index = self.index_at(pixel);
+        let mut camera = self.camera(index);
         change(&mut camera);
-        self.aims[pane] = Aim::Free(camera);
+        self.panes[index].framing = Framing::Free(camera);
     }
 
     /// Magnifies the views that the user has zoomed, as when the display's pixels change size. The others fit anyway.
     pub fn magnify(&mut self, factor: f64) {
-        for aim in &mut self.aims {
-            if let Aim::Free(camera) = aim {
+        for pane in &mut self.panes {
+            if let Framing::Free(camera) = &mut pane.framing {
                 camera.zoom(factor, camera.viewport().rect().centre());
             }
         }
@@ -166,35 +185,41 @@ impl Stage {
 
     /// The view at `pixel`, and its camera.
     pub fn view_at(&mut self, pixel: DVec2) -> (&mut dyn View, Camera) {
-        let (pane, camera) = (self.pane_at(pixel), self.camera(self.pane_at(pixel)));
-        (self.views.all_mut().into_iter().nth(pane).expect("there are four panes"), camera)
+        let (index, camera) = (self.index_at(pixel), self.camera(self.index_at(pixel)));
+        (&mut *self.panes[index].view, camera)
     }
 
-    /// Keeps a view's camera where it is now, even if its content changes size.
-    pub fn hold_camera(&mut self, view: Show) {
-        if let Some(Aim::Home) = self.aims.get(view as usize) {
-            self.aims[view as usize] = Aim::At(self.views.all()[view as usize].home());
+    /// Keeps the camera of the view at `index` where it is now, even if its content changes size.
+    pub fn hold_camera(&mut self, index: usize) {
+        let pane = &mut self.panes[index];
+        if let Framing::Home = pane.framing {
+            pane.framing = Framing::At(pane.view.home());
         }
     }
 
-    /// The content of `view`, if that can be edited and saved.
-    pub fn document(&mut self, view: Show) -> Option<&mut dyn Document> {
-        self.views.all_mut().into_iter().nth(view as usize)?.document()
+    /// The content of the view at `index`, if that can be edited and saved.
+    pub fn document(&mut self, index: usize) -> Option<&mut dyn Document> {
+        self.panes[index].view.document()
     }
 
-    /// Whether `view` has edits that are not saved.
-    pub fn has_unsaved(&mut self, view: Show) -> bool {
-        self.document(view).is_some_and(|document| document.edits().unsaved)
+    /// The same for the view that is shown alone.
+    pub fn shown_document(&mut self) -> Option<&mut dyn Document> {
+        self.document(self.shown_index()?)
+    }
+
+    /// Whether the view at `index` has edits that are not saved.
+    pub fn has_unsaved(&mut self, index: usize) -> bool {
+        self.document(index).is_some_and(|document| document.edits().unsaved)
     }
 
     /// The views that show.
     pub fn shown_views(&mut self) -> impl Iterator<Item = &mut dyn View> {
-        self.views.all_mut().into_iter().take(self.show.panes().end).skip(self.show.panes().start)
+        self.shown_panes().iter_mut().map(|pane| &mut *pane.view)
     }
 
     /// Whether time would change the picture.
     pub fn is_moving(&self) -> bool {
-        self.views.all()[self.show.panes()].iter().any(|view| view.is_moving())
+        self.panes[self.shown_range()].iter().any(|pane| pane.view.is_moving())
     }
 
     /// Runs the shown views on for `seconds`, and returns the share of that which the slowest managed.
@@ -214,10 +239,10 @@ impl Stage {
     pub fn paint(&mut self, canvas: &mut Canvas, size: UVec2, aids: bool) {
         canvas.clear(size, self.background);
         let ink = theme::ink_on(self.background);
-        for pane in self.show.panes() {
-            canvas.set_camera(self.camera(pane));
-            let view = &mut self.views.all_mut()[pane];
-            let grid = self.grids[pane].then(|| view.ground());
+        for index in self.shown_range() {
+            canvas.set_camera(self.camera(index));
+            let Pane { view, grid, .. } = &mut self.panes[index];
+            let grid = grid.then(|| view.ground());
             if grid == Some(Ground::Chart) {
                 canvas.grid(ink.with_alpha(110));
             }
@@ -233,7 +258,7 @@ impl Stage {
                 view.paint_aids(canvas);
             }
         }
-        if self.show == Show::Demo {
+        if self.shown_range().len() > 1 {
             self.paint_dividers(canvas, ink);
         }
     }
@@ -241,45 +266,45 @@ impl Stage {
     /// Draws the lines between the demo's views.
     fn paint_dividers(&self, canvas: &mut Canvas, ink: Colour) {
         canvas.set_camera(Camera::pixels(self.viewport));
-        let (all, middle) = (self.viewport.rect(), self.pane_viewport(3).rect().min());
+        let (all, corner) = (self.viewport.rect(), |index| self.pane_viewport(index).rect().min());
         let stroke = Stroke::new(2.0, ink.mix(self.background, 0.7));
-        canvas.line(dvec2(middle.x, all.min().y), dvec2(middle.x, all.max().y), stroke);
-        canvas.line(dvec2(all.min().x, middle.y), dvec2(all.max().x, middle.y), stroke);
+        canvas.line(corner(1), dvec2(corner(1).x, all.max().y), stroke);
+        for left in (2..self.panes.len()).step_by(2).map(corner) {
+            canvas.line(left, dvec2(all.max().x, left.y), stroke);
+        }
     }
 
-    fn pane_at(&self, pixel: DVec2) -> usize {
-        let panes = self.show.panes();
-        panes.clone().find(|&pane| self.pane_viewport(pane).rect().contains_point(pixel)).unwrap_or(panes.start)
+    fn index_at(&self, pixel: DVec2) -> usize {
+        let is_there = |&index: &usize| self.pane_viewport(index).rect().contains_point(pixel);
+        self.shown_range().find(is_there).unwrap_or(self.shown_range().start)
     }
 
-    /// The demo has the two wide views on the left, and the two square ones on the right.
-    fn pane_viewport(&self, pane: usize) -> Viewport {
-        if self.show != Show::Demo {
+    /// The demo has two columns. The left is wider, to suit the pool table and the warehouse.
+    fn pane_viewport(&self, index: usize) -> Viewport {
+        if self.shown_range().len() == 1 {
             return self.viewport;
         }
         let Viewport { origin, size } = self.viewport;
-        let (split, is_second) = (size * uvec2(5, 4) / 8, glam::BVec2::new(pane % 2 == 1, pane >= 2));
-        Viewport {
-            origin: UVec2::select(is_second, origin + split, origin),
-            size: UVec2::select(is_second, size - split, split),
-        }
+        let (column, row, rows) = (index % 2, index as u32 / 2, self.panes.len().div_ceil(2) as u32);
+        let corner = |column: usize, row: u32| uvec2([0, size.x * 5 / 8, size.x][column], size.y * row / rows);
+        Viewport { origin: origin + corner(column, row), size: corner(column + 1, row + 1) - corner(column, row) }
     }
 
     /// The camera of the view that shows; in the demo, of the first.
     pub fn shown_camera(&self) -> Camera {
-        self.camera(self.show.panes().start)
+        self.camera(self.shown_range().start)
     }
 
-    fn camera(&self, pane: usize) -> Camera {
-        let (view, viewport) = (self.views.all()[pane], self.pane_viewport(pane));
+    fn camera(&self, index: usize) -> Camera {
+        let (Pane { view, framing, .. }, viewport) = (&self.panes[index], self.pane_viewport(index));
         let y_axis = if view.ground() == Ground::Chart { YAxis::Up } else { YAxis::Down };
-        let margin = if self.show == Show::Demo { 0.08 } else { 0.0 };
-        match self.aims[pane] {
-            Aim::Home => {
+        let margin = if self.show == Show::All { 0.08 } else { 0.0 };
+        match *framing {
+            Framing::Home => {
                 Camera::fit(view.home().grown(margin * view.home().half_size().min_element()), y_axis, viewport)
             }
-            Aim::At(world) => Camera::fit(world, y_axis, viewport),
-            Aim::Free(camera) => camera.moved_to(viewport),
+            Framing::At(world) => Camera::fit(world, y_axis, viewport),
+            Framing::Free(camera) => camera.moved_to(viewport),
         }
     }
 }

@@ -8,10 +8,10 @@ use super::screen::Screen;
 use super::setbacks::Setbacks;
 use super::sight::Sight;
 use super::style;
-use crate::bench::{Split, ms, timed};
 use crate::canvas::Canvas;
 use crate::gpu::DrawPath;
-use crate::views::{Show, Stage};
+use crate::timing::{Split, ms, timed};
+use crate::views::Stage;
 use glam::UVec2;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -85,9 +85,11 @@ impl App {
                 proxy.send_event(()).ok();
             }
         });
-        let (canvas, shown) = (Canvas::new(UVec2::ZERO, stage.background), stage.shown());
+        let (canvas, shown) = (Canvas::new(UVec2::ZERO, stage.background), stage.shown_index());
         let mut console = Console::new(stage);
-        console.desk.adopt(shown, files, &mut console.stage, &context);
+        if let Some(view) = shown {
+            console.desk.adopt(view, files, &mut console.stage, &context);
+        }
         console.desk.start_recovery(recovery::user_folder(), &context);
         let setbacks = Setbacks::default();
         Self { console, context, canvas, path, open: None, setbacks, next_frame: None, failure: None }
@@ -235,7 +237,7 @@ impl ApplicationHandler for App {
                 }
                 self.redraw();
             }
-            WindowEvent::Destroyed if Show::ALL.into_iter().any(|view| self.console.stage.has_unsaved(view)) => {
+            WindowEvent::Destroyed if self.console.has_unsaved() => {
                 self.fail(event_loop, Error::window("it was destroyed"));
             }
             WindowEvent::Destroyed => event_loop.exit(),

@@ -7,7 +7,7 @@ use super::frame_plot::{self, FramePlot};
 use super::keys::{self, Action};
 use super::mouse::Mouse;
 use super::notices::Notices;
-use super::panels::{self, Panel};
+use super::panels::Panels;
 use super::readout::Readout;
 use super::style::{self, CHROME};
 use crate::canvas::{Camera, Canvas, Viewport};
@@ -15,7 +15,7 @@ use crate::export;
 use crate::files::Problem;
 use crate::geom::Rect;
 use crate::gpu::Gpu;
-use crate::views::{Show, Stage, theme};
+use crate::views::{Stage, theme};
 use egui::{CentralPanel, Context, Frame, Margin, RichText, Ui};
 use glam::dvec2;
 use std::time::{Duration, Instant};
@@ -34,13 +34,13 @@ pub struct Console {
     clock: Clock,
     notices: Notices,
     mouse: Mouse,
-    panels: [Box<dyn Panel>; Show::ALL.len()],
+    panels: Panels,
 }
 
 impl Console {
     pub fn new(stage: Stage) -> Self {
         Self {
-            panels: panels::all(&stage.views),
+            panels: Panels::new(&stage),
             stage,
             readout: Readout::default(),
             frame_plot: None,
@@ -54,15 +54,22 @@ impl Console {
     }
 
     pub fn title(&mut self) -> String {
-        let shown = self.stage.shown();
-        let file = self.desk.name(shown).map_or_else(String::new, |name| format!(", {name}"));
-        let unsaved = if self.stage.has_unsaved(shown) { "*" } else { "" };
-        format!("carom: {}{file}{unsaved}{}", shown.name(), if self.stage.paused { " (paused)" } else { "" })
+        let view = self.stage.shown_index();
+        let file = view.and_then(|view| self.desk.name(view)).map_or_else(String::new, |name| format!(", {name}"));
+        let unsaved = if view.is_some_and(|view| self.stage.has_unsaved(view)) { "*" } else { "" };
+        let paused = if self.stage.paused { " (paused)" } else { "" };
+        format!("carom: {}{file}{unsaved}{paused}", self.stage.name_of(self.stage.shown()))
+    }
+
+    /// Whether any view has edits that are not saved.
+    pub fn has_unsaved(&mut self) -> bool {
+        let count = self.stage.views().len();
+        (0..count).any(|view| self.stage.has_unsaved(view))
     }
 
     /// The points that the panels add to the shown view's size.
-    pub fn chrome(&self) -> glam::Vec2 {
-        CHROME + self.panels[self.stage.shown() as usize].room()
+    pub fn chrome(&mut self) -> glam::Vec2 {
+        CHROME + self.panels.of(self.stage.shown()).room()
     }
 
     /// Takes in the user's input, and lays out the window.
@@ -79,27 +86,27 @@ impl Console {
             self.controls(ui);
             self.file_controls(ui);
             let (shown, area) = (self.stage.shown(), egui::ScrollArea::vertical().auto_shrink(false));
-            area.id_salt(shown.name()).show(ui, |ui| self.panels[shown as usize].side(ui, &mut self.stage));
+            area.id_salt(self.stage.shown_index()).show(ui, |ui| self.panels.of(shown).side(ui, &mut self.stage));
         });
         if let Some(plot) = &self.frame_plot {
             let panel = egui::Panel::bottom("frame plot").exact_size(frame_plot::HEIGHT).resizable(false);
             panel.frame(frame.inner_margin(Margin::symmetric(14, 10))).show(ui, |ui| plot.ui(ui));
         }
         let shown = self.stage.shown();
-        self.panels[shown as usize].edges(ui, &mut self.stage);
+        self.panels.of(shown).edges(ui, &mut self.stage);
         if !(self.desk.is_asking() || self.help || context.text_edit_focused()) {
-            self.panels[shown as usize].input(ui, &mut self.stage);
+            self.panels.of(shown).input(ui, &mut self.stage);
         }
         let view = CentralPanel::no_frame().show(ui, |ui| self.mouse.drive(ui, &mut self.stage));
         self.notices.ui(context, view.response.rect);
         if self.help {
-            self.help =
-                !style::modal("help", context, |ui| keys::help(ui, self.panels[shown as usize].keys())).should_close();
+            let keys = self.panels.of(shown).keys();
+            self.help = !style::modal("help", context, |ui| keys::help(ui, &self.stage, keys)).should_close();
         }
 
         let tools = &mut Tools { stage: &mut self.stage, notices: &mut self.notices, context };
         for file in ui.input(|input| input.raw.dropped_files.clone()) {
-            self.desk.open(shown, file.path().to_owned(), tools);
+            self.desk.open_dropped(file.path().to_owned(), tools);
         }
         self.desk.reload(tools);
         self.desk.ui(tools);
@@ -155,12 +162,12 @@ impl Console {
     }
 
     pub fn act(&mut self, action: Action, context: &Context) {
-        let (shown, stage) = (self.stage.shown(), &mut self.stage);
+        let stage = &mut self.stage;
         if matches!(action, Action::Show(_) | Action::Reset | Action::Undo | Action::Redo) {
             self.mouse.cancel(stage);
         }
         match action {
-            Action::Show(show) => stage.show(show),
+            Action::Show(index) => stage.choices().nth(index).into_iter().for_each(|show| stage.show(show)),
             Action::ToggleBvh => stage.bvh = !stage.bvh,
             Action::ToggleGrid => stage.set_grid(!stage.has_grid()),
             Action::Fit => stage.fit(None),
@@ -170,12 +177,18 @@ impl Console {
             Action::ToggleHelp => self.help = !self.help,
             Action::TogglePlot => self.frame_plot = self.frame_plot.is_none().then(FramePlot::default),
             Action::Screenshot => self.wants_screenshot = true,
-            Action::Undo => stage.document(shown).into_iter().for_each(|document| document.undo()),
-            Action::Redo => stage.document(shown).into_iter().for_each(|document| document.redo()),
-            Action::New => self.desk.start_new(shown, &mut Tools { stage, notices: &mut self.notices, context }),
-            Action::Open => self.desk.ask_open(shown),
-            Action::Save => self.desk.save(shown, &mut Tools { stage, notices: &mut self.notices, context }),
-            Action::SaveAs => self.desk.ask_save_as(shown),
+            Action::Undo => stage.shown_document().into_iter().for_each(|document| document.undo()),
+            Action::Redo => stage.shown_document().into_iter().for_each(|document| document.redo()),
+            Action::New | Action::Open | Action::Save | Action::SaveAs => {
+                let Some(view) = stage.shown_index().filter(|&view| stage.document(view).is_some()) else { return };
+                let tools = &mut Tools { stage, notices: &mut self.notices, context };
+                match action {
+                    Action::New => self.desk.start_new(view, tools),
+                    Action::Open => self.desk.ask_open(view),
+                    Action::Save => self.desk.save(view, tools),
+                    _ => self.desk.ask_save_as(view),
+                }
+            }
             Action::Quit => self.desk.quit(&mut Tools { stage, notices: &mut self.notices, context }),
         }
         context.request_repaint();
@@ -184,7 +197,7 @@ impl Console {
     /// The part of the panel that every view has.
     fn controls(&mut self, ui: &mut Ui) {
         let title = RichText::new("carom").heading().color(style::colour(theme::ACCENT));
-        let has_new = self.stage.document(self.stage.shown()).is_some_and(|document| document.blank().is_some());
+        let has_new = self.stage.shown_document().is_some_and(|document| document.blank().is_some());
         let right = |ui: &mut Ui| {
             (ui.button("Help").clicked(), has_new && ui.button("New").on_hover_text(keys::tip(Action::New)).clicked())
         };
@@ -194,10 +207,13 @@ impl Console {
             self.act(Action::New, ui.ctx());
         }
         let Stage { paused, bvh, .. } = self.stage;
-        self.buttons(
-            ui,
-            Show::ALL.map(|show| (style::lit(show.name(), show == self.stage.shown()), Action::Show(show))),
-        );
+        let shown = self.stage.shown();
+        let views =
+            Vec::from_iter(self.stage.choices().map(|show| (self.stage.name_of(show).to_owned(), show == shown)));
+        if views.len() > 1 {
+            let row = views.iter().enumerate();
+            self.buttons(ui, row.map(|(index, (name, is_shown))| (style::lit(name, *is_shown), Action::Show(index))));
+        }
         let buttons = [
             (style::lit(if paused { "Play" } else { "Pause" }, paused), Action::TogglePause),
             (style::button("Step"), Action::Step),
@@ -210,7 +226,7 @@ impl Console {
     }
 
     fn file_controls(&mut self, ui: &mut Ui) {
-        let Some(edits) = self.stage.document(self.stage.shown()).map(|document| document.edits()) else { return };
+        let Some(edits) = self.stage.shown_document().map(|document| document.edits()) else { return };
         let buttons = [
             (style::button("Open"), Action::Open),
             (style::lit("Save", edits.unsaved), Action::Save),
@@ -221,15 +237,19 @@ impl Console {
         self.buttons(ui, buttons);
     }
 
-    fn buttons<const N: usize>(&mut self, ui: &mut Ui, buttons: [(style::Button<'_>, Action); N]) {
-        let row = buttons.map(|(button, action)| (button.tip(keys::tip(action)), action));
+    fn buttons<'a>(
+        &mut self,
+        ui: &mut Ui,
+        buttons: impl IntoIterator<Item = (style::Button<'a>, Action), IntoIter: ExactSizeIterator>,
+    ) {
+        let row = buttons.into_iter().map(|(button, action)| (button.tip(keys::tip(action)), action));
         if let Some(action) = style::button_row(ui, row) {
             self.act(action, ui.ctx());
         }
     }
 
     fn status_bar(&mut self, ui: &mut Ui) {
-        let hint = self.panels[self.stage.shown() as usize].hint(&self.stage);
+        let hint = self.panels.of(self.stage.shown()).hint(&self.stage);
         let line = self.notices.line(ui).unwrap_or_else(|| RichText::new(keys::localised(&hint)).weak());
         let slowed = self.clock.slowed_to().map_or_else(String::new, |pace| format!("Slowed to {pace:.2}×  ·  "));
         let readout = format!("{slowed}{}", self.readout);
@@ -263,9 +283,12 @@ fn paint_surround(canvas: &mut Canvas, view: Viewport) {
 
 #[cfg(test)]
 impl Console {
-    /// A console on the samples, in a harness with no window. Its stage moves only when a test moves it.
-    pub fn harness(show: Show) -> egui_kittest::Harness<'static, Self> {
-        let console = Self::new(Stage::new(crate::views::Views::samples(), show));
+    /// A console on the samples that shows the view called `name`, in a harness with no window. Its stage moves only
+    /// when a test moves it.
+    pub fn harness(name: &str) -> egui_kittest::Harness<'static, Self> {
+        let mut stage = Stage::with_samples(crate::views::PoolView::sample());
+        stage.show(stage.choices().find(|&show| stage.name_of(show) == name).unwrap());
+        let console = Self::new(stage);
         let builder = egui_kittest::Harness::builder().with_size([1400.0, 900.0]);
         let mut harness = builder.build_ui_state(|ui, console: &mut Self| console.ui(ui), console);
         style::apply(&harness.ctx);

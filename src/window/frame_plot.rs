@@ -1,7 +1,7 @@
 //! The panel that plots where the last frames' time went.
 
 use super::style::{colour, plot};
-use crate::bench::{Split, Times};
+use crate::timing::{Split, Times};
 use crate::views::theme;
 use egui::{Color32, RichText, Ui};
 use egui_plot::{Bar, BarChart};
@@ -94,12 +94,11 @@ fn ink(part: usize) -> Color32 {
 mod tests {
     use super::super::console::Console;
     use super::*;
-    use crate::views::Show;
     use egui_kittest::kittest::Queryable;
 
     #[test]
     fn the_panel_sums_up_the_last_frames_and_asks_for_no_more() {
-        let mut harness = Console::harness(Show::Scene);
+        let mut harness = Console::harness("Scene");
         let height = harness.state().stage.viewport.size.y;
         harness.key_press(egui::Key::F3);
         harness.run();

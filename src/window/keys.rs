@@ -1,12 +1,13 @@
 //! The keys, and the help that lists them.
 
-use crate::views::Show;
+use crate::views::Stage;
 use egui::{Key, Modifiers, Ui};
 
 /// Something that a key or a button asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
-    Show(Show),
+    /// Show the stage's choice of this index, if it has so many.
+    Show(usize),
     ToggleBvh,
     ToggleGrid,
     Fit,
@@ -31,11 +32,6 @@ const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
 
 /// Each key, with its name and meaning in the help. The first that matches counts, so Shift comes first.
 const KEYS: &[(Modifiers, Key, Action, &str, &str)] = &[
-    (PLAIN, Key::Num1, Action::Show(Show::Pool), "1", "Pool"),
-    (PLAIN, Key::Num2, Action::Show(Show::Bounce), "2", "Bouncing balls"),
-    (PLAIN, Key::Num3, Action::Show(Show::Boxes), "3", "A map's boxes"),
-    (PLAIN, Key::Num4, Action::Show(Show::Scene), "4", "A scene graph"),
-    (PLAIN, Key::Num5, Action::Show(Show::Demo), "5", "All four at once"),
     (PLAIN, Key::B, Action::ToggleBvh, "B", "Show or hide the BVH"),
     (PLAIN, Key::G, Action::ToggleGrid, "G", "Show or hide the grid"),
     (PLAIN, Key::F, Action::Fit, "F", "Fit everything in the view"),
@@ -54,6 +50,10 @@ const KEYS: &[(Modifiers, Key, Action, &str, &str)] = &[
     (CTRL, Key::Q, Action::Quit, "Ctrl+Q", "Quit"),
 ];
 
+/// The keys that choose what to show.
+const DIGITS: [Key; 9] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+
 const MOUSE: [(&str, &str); 4] = [
     ("Wheel, pinch, Ctrl+scroll", "Zoom about the cursor"),
     ("Right or middle drag", "Pan"),
@@ -68,15 +68,13 @@ pub fn take_actions(context: &egui::Context) -> Vec<Action> {
     context.input_mut(|input| {
         input.events.retain(|event| {
             let &egui::Event::Key { key, pressed: true, modifiers, repeat, .. } = event else { return true };
-            let bound = KEYS.iter().find(|it| {
-                it.1 == key && modifiers.matches_logically(it.0) && !(typing && (it.0 == PLAIN || it.1 == Key::Z))
-            });
-            actions.extend(
-                bound
-                    .map(|it| it.2)
-                    .filter(|&action| !repeat || matches!(action, Action::Step | Action::Undo | Action::Redo)),
-            );
-            bound.is_none()
+            let matches = |wanted: Modifiers, bound: Key| {
+                bound == key && modifiers.matches_logically(wanted) && !(typing && (wanted == PLAIN || key == Key::Z))
+            };
+            let digit = DIGITS.iter().position(|&digit| matches(PLAIN, digit)).map(Action::Show);
+            let action = digit.or_else(|| KEYS.iter().find(|it| matches(it.0, it.1)).map(|it| it.2));
+            actions.extend(action.filter(|&it| !repeat || matches!(it, Action::Step | Action::Undo | Action::Redo)));
+            action.is_none()
         });
     });
     actions
@@ -89,11 +87,18 @@ pub fn localised(text: &str) -> String {
 
 /// What `action` does, and its key.
 pub fn tip(action: Action) -> String {
-    KEYS.iter().find(|it| it.2 == action).map_or_else(String::new, |it| format!("{} ({})", it.4, localised(it.3)))
+    match action {
+        Action::Show(index) if index < DIGITS.len() => format!("Show this ({})", index + 1),
+        _ => KEYS
+            .iter()
+            .find(|it| it.2 == action)
+            .map_or_else(String::new, |it| format!("{} ({})", it.4, localised(it.3))),
+    }
 }
 
 /// Lists the keys that work everywhere, beside those of the view that shows.
-pub fn help(ui: &mut Ui, own: &[(&'static str, &'static str)]) {
+pub fn help(ui: &mut Ui, stage: &Stage, own: &[(&str, &str)]) {
+    let views = DIGITS.iter().zip(stage.choices()).map(|(digit, show)| (digit.name(), stage.name_of(show)));
     let room = (ui.content_rect().size() - egui::Vec2::splat(80.0)).max(egui::Vec2::ZERO);
     let area = egui::ScrollArea::both()
         .max_width(room.x)
@@ -102,7 +107,7 @@ pub fn help(ui: &mut Ui, own: &[(&'static str, &'static str)]) {
         .min_scrolled_height(room.y);
     area.show(ui, |ui| {
         ui.horizontal_top(|ui| {
-            list(ui, "Everywhere", KEYS.iter().map(|it| (it.3, it.4)).chain(MOUSE));
+            list(ui, "Everywhere", views.chain(KEYS.iter().map(|it| (it.3, it.4))).chain(MOUSE));
             if !own.is_empty() {
                 ui.add_space(24.0);
                 list(ui, "In this view", own.iter().copied());
@@ -111,7 +116,7 @@ pub fn help(ui: &mut Ui, own: &[(&'static str, &'static str)]) {
     });
 }
 
-fn list(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (&'static str, &'static str)>) {
+fn list<'a>(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (&'a str, &'a str)>) {
     egui::Grid::new(title).min_row_height(16.0).spacing([18.0, 3.0]).show(ui, |ui| {
         ui.weak(title);
         ui.end_row();

@@ -5,11 +5,10 @@
 //!
 //! ```no_run
 //! use carom::physics::Crowd;
-//! use carom::views::{BounceView, Show, Stage, Views};
+//! use carom::views::{BounceView, Stage};
 //!
 //! let bounce = BounceView::new(Crowd { count: 1000, ..Crowd::default() })?;
-//! let stage = Stage::new(Views { bounce, ..Views::samples() }, Show::Bounce);
-//! carom::window::run(stage, None, carom::gpu::DrawPath::Auto)?;
+//! carom::window::run(Stage::with_samples(bounce), None, carom::gpu::DrawPath::Auto)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -38,22 +37,31 @@ use winit::{error::EventLoopError, event_loop::EventLoop};
 
 /// Why the window could not open, or had to close.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// There is no X11 or Wayland display, or its libraries are missing.
-    #[error("cannot open a window: {0}")]
-    NoDisplay(String),
+    #[error("cannot open a window: {}", without_location(.0))]
+    NoDisplay(#[source] Cause),
     /// The display is there, but would not give a window or a surface to draw on.
     #[error("the window failed: {0}")]
-    Window(String),
+    Window(#[source] Cause),
     /// Drawing failed.
     #[error(transparent)]
     Gpu(#[from] crate::gpu::Error),
 }
 
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
 impl Error {
-    fn window(cause: impl std::fmt::Display) -> Self {
-        Self::Window(cause.to_string())
+    fn window(cause: impl Into<Cause>) -> Self {
+        Self::Window(cause.into())
     }
+}
+
+/// winit's message starts with a file and line in its own source, which are of no use to a user.
+fn without_location(cause: &Cause) -> String {
+    let message = cause.to_string();
+    message.split_once(": ").map_or(&*message, |(_, rest)| rest).to_owned()
 }
 
 /// Shows `stage`, at its viewport's size as far as the screen allows, until the user closes the
@@ -62,14 +70,11 @@ impl Error {
 ///
 /// Unsaved edits are copied to the user's state folder, and copies that an earlier run left there are offered.
 pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPath) -> Result<(), Error> {
-    // winit's message starts with a place in its own source, which is of no use to a user.
-    let no_display =
-        |error: String| Error::NoDisplay(error.split_once(": ").map_or(&*error, |(_, cause)| cause).into());
     let mut builder = EventLoop::builder();
     // The usual menu would take Cmd+Q, and quit without asking about unsaved edits.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
-    let event_loop = builder.build().map_err(|error| no_display(error.to_string()))?;
+    let event_loop = builder.build().map_err(|error| Error::NoDisplay(error.into()))?;
     let mut app = app::App::new(stage, files, path, event_loop.create_proxy());
     let ended = event_loop.run_app(&mut app).map_err(|error| match error {
         EventLoopError::ExitFailure(_) => Error::window("the connection to the display was lost"),

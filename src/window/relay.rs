@@ -1,5 +1,6 @@
 //! A way to a surface on which colours would not blend as bytes.
 
+use crate::gpu::{Renderer, make};
 use glam::{UVec2, uvec2};
 use wgpu::{TextureFormat, TextureUsages, util::TextureBlitter};
 
@@ -40,14 +41,6 @@ impl Relay {
 }
 
 fn texture(device: &wgpu::Device, size: UVec2, reading: TextureFormat) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("carom relay"),
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: Relay::FORMAT,
-        usage: crate::gpu::Renderer::TARGET_USAGES | TextureUsages::TEXTURE_BINDING,
-        view_formats: &[reading],
-    })
+    let usage = Renderer::TARGET_USAGES | TextureUsages::TEXTURE_BINDING;
+    make::texture_viewed_as(device, size, Relay::FORMAT, usage, &[reading])
 }

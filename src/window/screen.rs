@@ -1,9 +1,9 @@
 //! The window's surface, and drawing the canvas and then the panel on it.
 
 use super::{Error, relay::Relay};
-use crate::bench::{Split, ms, timed};
 use crate::canvas::Canvas;
-use crate::gpu::{DrawPath, Gpu, Renderer, Stats, Stopwatch};
+use crate::gpu::{DrawPath, Gpu, Renderer, Stats, Stopwatch, make};
+use crate::timing::{Split, ms, timed};
 use egui::epaint::{ImageDelta, TextureAtlas, TextureId};
 use glam::{UVec2, uvec2};
 use std::{mem::take, sync::Arc};
@@ -132,7 +132,11 @@ impl Screen {
         let view = self.relay.as_mut().map_or_else(|| shown.clone(), |relay| relay.target(device, size));
         let (upload, encoded) = timed(|| self.renderer.encode(canvas, &view));
         let ((picture, stats), mut split) = (encoded?, Split { upload, ..Split::default() });
-        self.panel.render(&mut pass_over(&mut encoder, &view), &meshes, &screen);
+        self.panel.render(
+            &mut make::render_pass(&mut encoder, &view, wgpu::LoadOp::Load).forget_lifetime(),
+            &meshes,
+            &screen,
+        );
         if let Some(relay) = &self.relay {
             relay.pass_on(device, &mut encoder, &shown);
         }
@@ -146,12 +150,4 @@ impl Screen {
         unused.iter().for_each(|id| self.panel.free_texture(id));
         Ok((stats, split))
     }
-}
-
-/// A pass that draws over what `view` holds.
-fn pass_over(encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) -> wgpu::RenderPass<'static> {
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-    let color_attachments =
-        &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() }).forget_lifetime()
 }

@@ -92,17 +92,21 @@ impl Button<'_> {
 }
 
 /// Equal buttons across the panel. Returns the value of the one that was clicked.
-pub fn button_row<T, const N: usize>(ui: &mut Ui, buttons: [(Button<'_>, T); N]) -> Option<T> {
+pub fn button_row<'a, T>(
+    ui: &mut Ui,
+    buttons: impl IntoIterator<Item = (Button<'a>, T), IntoIter: ExactSizeIterator>,
+) -> Option<T> {
+    let buttons = buttons.into_iter();
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 1.0;
-        let size = [(ui.available_width() + 3.0) / N as f32 - 3.0, 24.0];
+        let size = [(ui.available_width() + 3.0) / buttons.len() as f32 - 3.0, 24.0];
         let is_clicked = |(Button { text, lit, enabled, tip }, _): &(Button<'_>, T)| {
             let response =
                 ui.add_enabled_ui(*enabled, |ui| ui.add_sized(size, egui::Button::new(*text).selected(*lit))).inner;
             if tip.is_empty() { response } else { response.on_hover_text(tip) }.clicked()
         };
-        buttons.into_iter().filter(is_clicked).last().map(|(_, value)| value)
+        buttons.filter(is_clicked).last().map(|(_, value)| value)
     });
     row.inner
 }

@@ -89,7 +89,7 @@ fn a_destroyed_device_is_an_error_and_so_is_a_call_that_wgpu_refuses() {
     let mut offscreen = Offscreen::new(&gpu);
     assert_eq!(offscreen.image(&canvas).unwrap().pixel(7, 7), WHITE);
     gpu.queue.write_texture(offscreen.texture().as_image_copy(), &[], Default::default(), offscreen.texture().size());
-    assert!(matches!(gpu.wait(), Err(Error::Device(cause)) if cause.contains("write_texture")));
+    assert!(matches!(gpu.wait(), Err(Error::Device(cause)) if cause.to_string().contains("write_texture")));
     gpu.device.destroy();
     assert!(matches!(offscreen.image(&canvas), Err(Error::Lost)));
 }

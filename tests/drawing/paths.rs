@@ -1,6 +1,7 @@
 //! Tiles against instancing, and the choice between them.
 
 use super::*;
+use crate::common::{SHOWS, sample_stage};
 use carom::canvas::{Ball, Camera, Finish, Label, Markings, Patch, Stroke, Viewport};
 use carom::geom::Rect;
 use carom::glam::{DMat3, DQuat, dvec2, uvec2};
@@ -173,9 +174,9 @@ fn what_tiles_cannot_draw_is_drawn_by_instancing() {
 
 #[test]
 fn every_view_comes_out_alike() {
-    use carom::views::{Deadline, Show, Stage, Views};
-    for show in [Show::Pool, Show::Bounce, Show::Boxes, Show::Scene, Show::Demo] {
-        let (size, mut stage) = (uvec2(811, 457), Stage::new(Views::samples(), show));
+    use carom::views::Deadline;
+    for show in SHOWS {
+        let (size, mut stage) = (uvec2(811, 457), sample_stage(show));
         let mut canvas = Canvas::new(size, stage.background);
         (stage.viewport, stage.bvh) = (Viewport::whole(size), true);
         stage.advance(1.5, Deadline::NEVER);

@@ -2,6 +2,7 @@
 
 mod driver_faults;
 // Declared so that rustfmt and clippy see it.
+mod example_view;
 mod flaky_driver;
 mod limits;
 mod stress;

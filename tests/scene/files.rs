@@ -5,7 +5,7 @@ use carom::canvas::Canvas;
 use carom::files::Source;
 use carom::glam::DVec2;
 use carom::scene::{Node, Scene, Shape, Transform};
-use carom::views::{Document, SceneView, Show, Stage, Views};
+use carom::views::{Document, SceneView, Stage};
 use rand::SeedableRng;
 
 #[test]
@@ -37,7 +37,7 @@ fn a_chain_200_000_deep_loads_draws_is_edited_and_saves() {
         ..Node::new(index.to_string())
     };
     let text = written(&Scene::new((0..200_000).map(link).collect(), vec![Shape::square()], None).unwrap());
-    let mut stage = Stage::new(Views { scene: SceneView::new(read(&text).unwrap()), ..Views::samples() }, Show::Scene);
+    let mut stage = Stage::of(SceneView::new(read(&text).unwrap()));
     let mut canvas = Canvas::new(stage.viewport.size, stage.background);
     stage.set_grid(false);
     stage.paint(&mut canvas, stage.viewport.size, true);
@@ -45,7 +45,7 @@ fn a_chain_200_000_deep_loads_draws_is_edited_and_saves() {
         (canvas.list().instances(), canvas.list().batches().count(), canvas.list().points().len()),
         (200_000, 1, 4)
     );
-    let editor = &mut stage.views.scene.editor;
+    let editor = &mut stage.view_mut::<SceneView>().unwrap().editor;
     editor.select(Some(1));
     editor.step(|editor| editor.duplicate());
     assert_eq!(editor.scene().world(399_998).translation.x, 200_000.0);

@@ -68,6 +68,7 @@ fn assert_posed(scene: &Scene) {
         Transform::Translate(offset) => DMat3::from_translation(offset),
         Transform::Rotate(degrees) => DMat3::from_angle(degrees.to_radians()),
         Transform::Scale(factors) => DMat3::from_scale(factors),
+        other => unreachable!("{other:?}"),
     };
     for (index, node) in scene.nodes().iter().enumerate() {
         let lineage = std::iter::successors(Some(node), |node| node.parent.map(|parent| &scene.nodes()[parent]));

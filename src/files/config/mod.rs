@@ -17,7 +17,7 @@ mod scale;
 mod write;
 
 pub use read::read_config;
-pub use write::{Xy, Xyz, write_config};
+pub use write::write_config;
 
 use super::{Loaded, Problem, Source};
 use crate::pool::Config;

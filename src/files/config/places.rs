@@ -1,5 +1,5 @@
 use crate::files::{Problem, json::Value};
-use crate::physics::{Ball, Invalid, Part};
+use crate::physics::{Ball, Invalid, Part, Quantity};
 use crate::pool::Config;
 use glam::{DVec2, dvec2};
 
@@ -31,6 +31,23 @@ pub fn whole(value: Value) -> Result<u32, Problem> {
     number.map(|number| number as u32).ok_or_else(|| value.must_be("a whole number, 0 or more"))
 }
 
+/// The key under which a config gives `quantity`.
+fn key_of(quantity: Quantity) -> &'static str {
+    match quantity {
+        Quantity::Size => "size",
+        Quantity::Friction => "friction",
+        Quantity::SlidingFriction => "sliding",
+        Quantity::SpinDecay => "spin_decay",
+        Quantity::Gravity => "gravity",
+        Quantity::Restitution => "restitution",
+        Quantity::Position => "position",
+        Quantity::Velocity => "velocity",
+        Quantity::Spin => "spin",
+        Quantity::Mass => "mass",
+        Quantity::Radius => "radius",
+    }
+}
+
 /// Where in the file each part of the world was written.
 pub struct Places<'a> {
     pub root: Value<'a>,
@@ -53,11 +70,17 @@ impl<'a> Places<'a> {
 
     /// Says why the builder refused a table of `size`, at the place to mend.
     pub fn explain(&self, invalid: &Invalid, size: DVec2) -> Problem {
-        let at = |part, key| self.find(part, key).error(invalid.to_string());
+        let at = |part, key| self.find(part, key).error(invalid.to_string()).with_source(invalid.clone());
+        // The message names the key that the user wrote.
+        let at_key = |part, quantity| {
+            let key = key_of(quantity);
+            let message = invalid.to_string().replacen(&format!("the {quantity}"), &format!("\"{key}\""), 1);
+            self.find(part, key).error(message).with_source(invalid.clone())
+        };
         match *invalid {
-            Invalid::Number { part, key, .. } => at(part, key),
-            Invalid::NeedsCloth { part, key } => {
-                at(part, key).with_help(r#"add "cloth": {} to the table, or remove this"#)
+            Invalid::Number { part, quantity, .. } => at_key(part, quantity),
+            Invalid::NeedsCloth { part, quantity } => {
+                at_key(part, quantity).with_help(r#"add "cloth": {} to the table, or remove this"#)
             }
             Invalid::TooWide { ball } => at(Part::Ball(ball), "radius")
                 .with_help("give it a smaller \"radius\" (the default is 10), or the table a larger \"size\""),

@@ -1,134 +1,137 @@
 use super::game::{END_NAMES, FOUL_NAMES, name_of};
+use crate::files::json::{Style, Xy, Xyz};
 use crate::geom::Colour;
-use crate::physics::{Ball, Cloth, Impact, Impacts, Laws, Pocket};
+use crate::physics::{Ball, Cloth, Impacts, Laws};
 use crate::pool::{Config, Paint, SavedGame, Verdict};
-use glam::{DVec2, DVec3};
-use serde_json::json;
-use std::fmt;
+use glam::DVec3;
+use serde::{Serialize, Serializer};
 use std::io::{self, Write};
+use std::ops::Not;
+
+const STYLE: Style = Style { expands_root: true, expands: &["table", "balls", "game", "layout"], trims_zero: false };
 
 /// Writes the table, the balls as they are now, one a line, and the game, with every number at full precision.
 /// It refuses a config with no balls, which could not be read back.
 pub fn write_config(config: &Config, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{{")?;
-    write_table(config, "  ", out)?;
-    write_balls(config, "  ", out)?;
-    if let Some(saved) = &config.game {
-        write_game(saved, config, out)?;
-    }
-    writeln!(out, "\n}}")
-}
-
-fn write_game(saved: &SavedGame, config: &Config, out: &mut dyn Write) -> io::Result<()> {
-    let SavedGame { game, shots, strokes, potted, verdict: Verdict { foul, respot, end }, layout } = saved;
-    let members = [
-        ("name", Some(json!(game.name()))),
-        ("shots", Some(json!(shots))),
-        ("strokes", Some(json!(strokes))),
-        ("potted", Some(json!(potted))),
-        ("foul", foul.map(|foul| json!(name_of(&FOUL_NAMES, foul)))),
-        ("respotted", respot.map(|ball| json!(ball))),
-        ("end", end.map(|end| json!(name_of(&END_NAMES, end)))),
-    ];
-    let members = members.into_iter().filter_map(|(key, value)| Some(format!(r#""{key}": {}"#, value?)));
-    let cue_spot = config.cue_spot().map(|spot| format!(r#""cue_spot": {}"#, Xy(spot)));
-    write!(out, ",\n  \"game\": {{\n    {}", members.chain(cue_spot).collect::<Vec<_>>().join(",\n    "))?;
-    if let Some(layout) = layout {
-        writeln!(out, ",\n    \"layout\": {{")?;
-        if !layout.has_same_table(config) {
-            write_table(layout, "      ", out)?;
-        }
-        write_balls(layout, "      ", out)?;
-        write!(out, "\n    }}")?;
-    }
-    write!(out, "\n  }}")
-}
-
-fn write_table(config: &Config, indent: &str, out: &mut dyn Write) -> io::Result<()> {
-    let (table, Laws { friction, cloth, impacts }) = (config.world.table(), *config.world.laws());
-    let mut members = vec![
-        format!(r#""colour": "{}""#, colour(config.table_colour)),
-        format!(r#""size": {}"#, Xy(table.size())),
-        format!(r#""friction": {friction:?}"#),
-    ];
-    if let Some(Cloth { sliding, spin_decay, gravity }) = cloth {
-        members.push(format!(
-            r#""cloth": {{"sliding": {sliding:?}, "spin_decay": {spin_decay:?}, "gravity": {gravity:?}}}"#
-        ));
-    }
-    if impacts != Impacts::default() {
-        members.push(format!(
-            r#""impacts": {{"ball": {}, "cushion": {}}}"#,
-            impact(impacts.ball),
-            impact(impacts.cushion)
-        ));
-    }
-    if !table.has_jaws() {
-        members.push(format!(r#""pockets": [{}]"#, table.pockets().iter().map(pocket).collect::<Vec<_>>().join(", ")));
-    }
-    let members = members.join(&format!(",\n{indent}  "));
-    writeln!(out, "{indent}\"table\": {{\n{indent}  {members}\n{indent}}},")
-}
-
-fn write_balls(config: &Config, indent: &str, out: &mut dyn Write) -> io::Result<()> {
-    if config.paints().is_empty() {
+    let layout = config.game.as_ref().and_then(|game| game.layout.as_deref());
+    if layout.into_iter().chain([config]).any(|position| position.paints().is_empty()) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "a config needs a ball"));
     }
-    write!(out, "{indent}\"balls\": [")?;
-    for (index, (ball, paint)) in config.world.balls().zip(config.paints()).enumerate() {
-        write!(out, "{}\n{indent}  ", if index == 0 { "" } else { "," })?;
-        write_ball(&ball, paint, out)?;
-    }
-    write!(out, "\n{indent}]")
+    let game = config.game.as_ref().map(|game| Box::new(GameJson::new(game, config)));
+    STYLE.write(&ConfigJson { table: Some(TableJson::new(config)), balls: config, game }, out)
 }
 
-fn write_ball(ball: &Ball, paint: &Paint, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, r#"{{"colour": "{}""#, colour(paint.colour))?;
-    if let Some(number) = paint.number {
-        write!(out, r#", "number": {number}"#)?;
-    }
-    if paint.striped {
-        write!(out, r#", "striped": true"#)?;
-    }
-    write!(out, r#", "position": {}, "velocity": {}"#, Xy(ball.position), Xy(ball.velocity))?;
-    if ball.spin != DVec3::ZERO {
-        write!(out, r#", "spin": {}"#, Xyz(ball.spin))?;
-    }
-    if ball.pocketed {
-        write!(out, r#", "pocketed": true"#)?;
-    }
-    write!(out, r#", "mass": {:?}, "radius": {:?}}}"#, ball.mass, ball.radius)
+#[derive(Serialize)]
+struct ConfigJson<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<TableJson>,
+    #[serde(serialize_with = "serialize_balls")]
+    balls: &'a Config,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<Box<GameJson<'a>>>,
 }
 
-fn colour(colour: Colour) -> String {
-    if colour == Colour::WHITE { "white".into() } else { colour.to_string() }
+#[derive(Serialize)]
+struct TableJson {
+    #[serde(serialize_with = "serialize_colour")]
+    colour: Colour,
+    size: Xy,
+    friction: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cloth: Option<Cloth>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    impacts: Option<Impacts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pockets: Option<Vec<PocketJson>>,
 }
 
-fn impact(Impact { restitution, friction }: Impact) -> String {
-    format!(r#"{{"restitution": {restitution:?}, "friction": {friction:?}}}"#)
+#[derive(Serialize)]
+struct PocketJson {
+    position: Xy,
+    radius: f64,
 }
 
-fn pocket(pocket: &Pocket) -> String {
-    format!(r#"{{"position": {}, "radius": {:?}}}"#, Xy(pocket.centre), pocket.radius)
+#[derive(Serialize)]
+struct BallJson {
+    #[serde(serialize_with = "serialize_colour")]
+    colour: Colour,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<u32>,
+    #[serde(skip_serializing_if = "Not::not")]
+    striped: bool,
+    position: Xy,
+    velocity: Xy,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spin: Option<Xyz>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pocketed: bool,
+    mass: f64,
+    radius: f64,
 }
 
-/// Displays a vector as a JSON object, at full precision.
-pub struct Xy(pub DVec2);
+#[derive(Serialize)]
+struct GameJson<'a> {
+    name: &'static str,
+    shots: u32,
+    strokes: u32,
+    potted: &'a [usize],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    foul: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    respotted: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    end: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cue_spot: Option<Xy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layout: Option<ConfigJson<'a>>,
+}
 
-/// Displays a spin as a JSON object, at full precision.
-pub struct Xyz(pub DVec3);
-
-impl fmt::Display for Xy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Adding zero turns -0.0 into 0.0.
-        let DVec2 { x, y } = self.0 + 0.0;
-        write!(f, r#"{{"x": {x:?}, "y": {y:?}}}"#)
+impl TableJson {
+    fn new(config: &Config) -> Self {
+        let (table, Laws { friction, cloth, impacts }) = (config.world.table(), *config.world.laws());
+        let pockets = table.pockets().iter().map(|it| PocketJson { position: it.centre.into(), radius: it.radius });
+        Self {
+            colour: config.table_colour,
+            size: table.size().into(),
+            friction,
+            cloth,
+            impacts: (impacts != Impacts::default()).then_some(impacts),
+            pockets: (!table.has_jaws()).then(|| pockets.collect()),
+        }
     }
 }
 
-impl fmt::Display for Xyz {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let DVec3 { x, y, z } = self.0 + 0.0;
-        write!(f, r#"{{"x": {x:?}, "y": {y:?}, "z": {z:?}}}"#)
+impl<'a> GameJson<'a> {
+    fn new(saved: &'a SavedGame, config: &Config) -> Self {
+        let Verdict { foul, respot, end } = saved.verdict;
+        let layout = saved.layout.as_deref().map(|layout| {
+            let table = (!layout.has_same_table(config)).then(|| TableJson::new(layout));
+            ConfigJson { table, balls: layout, game: None }
+        });
+        Self {
+            name: saved.game.name(),
+            shots: saved.shots,
+            strokes: saved.strokes,
+            potted: &saved.potted,
+            foul: foul.map(|foul| name_of(&FOUL_NAMES, foul)),
+            respotted: respot,
+            end: end.map(|end| name_of(&END_NAMES, end)),
+            cue_spot: config.cue_spot().map(Xy::from),
+            layout,
+        }
     }
+}
+
+fn serialize_balls<S: Serializer>(config: &Config, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(config.world.balls().zip(config.paints()).map(|(ball, paint)| {
+        let (Ball { position, velocity, spin, pocketed, mass, radius }, Paint { colour, number, striped }) =
+            (ball, *paint);
+        let (position, velocity, spin) = (position.into(), velocity.into(), (spin != DVec3::ZERO).then(|| spin.into()));
+        BallJson { colour, number, striped, position, velocity, spin, pocketed, mass, radius }
+    }))
+}
+
+fn serialize_colour<S: Serializer>(colour: &Colour, serializer: S) -> Result<S::Ok, S::Error> {
+    if *colour == Colour::WHITE { serializer.serialize_str("white") } else { serializer.collect_str(colour) }
 }

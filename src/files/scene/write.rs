@@ -1,80 +1,100 @@
 use super::VERSION;
-use crate::scene::{Ease, Form, Node, Scene, Transform};
+use crate::files::json::{List, Object, Style};
+use crate::scene::{Ease, Form, Key, Node, Scene, Shape, Transform};
 use glam::DVec2;
-use serde_json::json;
-use std::fmt::{self, Display, Formatter};
+use serde::Serialize;
 use std::io::{self, Write};
+
+const STYLE: Style = Style { expands_root: true, expands: &["shapes", "nodes"], trims_zero: true };
 
 /// Writes a scene, a shape or a node to a line, so that reading it gives the same to the last bit.
 pub fn write_scene(scene: &Scene, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{{\n  \"version\": {VERSION},")?;
-    if let Some(duration) = scene.duration() {
-        writeln!(out, "  \"duration\": {},", number(duration))?;
+    let shapes = Object(scene.shapes().iter().filter_map(|shape| Some((shape.name(), shape_json(shape)?))));
+    let nodes = List(scene.nodes().iter().map(|node| node_json(node, scene)));
+    STYLE.write(&SceneJson { version: VERSION, duration: scene.duration(), shapes, nodes }, out)
+}
+
+#[derive(Serialize)]
+struct SceneJson<Shapes, Nodes> {
+    version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duration: Option<f64>,
+    shapes: Shapes,
+    nodes: Nodes,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ShapeJson<'a> {
+    Regular {
+        sides: usize,
+    },
+    Outline {
+        outline: &'a [DVec2],
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        holes: &'a [Vec<DVec2>],
+    },
+}
+
+#[derive(Serialize)]
+struct NodeJson<'a, Transform> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<&'a str>,
+    #[serde(flatten)]
+    transform: Transform,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shape: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    colour: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keys: Vec<KeyJson>,
+}
+
+#[derive(Serialize)]
+struct KeyJson {
+    time: f64,
+    value: ValueJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ease: Option<&'static str>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+enum ValueJson {
+    Angle(f64),
+    Pair(DVec2),
+}
+
+/// `None` for a built-in shape.
+fn shape_json(shape: &Shape) -> Option<ShapeJson<'_>> {
+    match shape.form() {
+        Form::Square | Form::Circle => None,
+        Form::Regular(sides) => Some(ShapeJson::Regular { sides: *sides }),
+        Form::Outline(rings) => Some(ShapeJson::Outline { outline: &rings[0], holes: &rings[1..] }),
     }
-    let shapes = scene.shapes().iter().filter_map(|shape| {
-        let form = match shape.form() {
-            Form::Square | Form::Circle => return None,
-            Form::Regular(sides) => format!(r#""sides": {sides}"#),
-            Form::Outline(rings) if rings.len() == 1 => format!(r#""outline": {}"#, ring(&rings[0])),
-            Form::Outline(rings) => {
-                let holes = joined(rings[1..].iter().map(|hole| ring(hole)), ", ");
-                format!(r#""outline": {}, "holes": [{holes}]"#, ring(&rings[0]))
-            }
-        };
-        Some(format!("\n    {}: {{{form}}}", json!(shape.name())))
-    });
-    let nodes = scene.nodes().iter().map(|node| fmt::from_fn(move |f| write_node(node, scene, f)));
-    writeln!(out, "  \"shapes\": {{{}\n  }},\n  \"nodes\": [{}\n  ]\n}}", joined(shapes, ","), joined(nodes, ","))
 }
 
-fn write_node(node: &Node, scene: &Scene, f: &mut Formatter<'_>) -> fmt::Result {
-    write!(f, "\n    {{\"name\": {}", json!(node.name))?;
-    if let Some(parent) = node.parent {
-        write!(f, r#", "parent": {}"#, json!(scene.nodes()[parent].name))?;
+fn node_json<'a>(node: &'a Node, scene: &'a Scene) -> impl Serialize {
+    let transform = Some(node.transform).filter(|&transform| transform != Transform::None);
+    let key_json = |key: &Key| KeyJson {
+        time: key.time,
+        value: value_json(node.transform.with_value(key.value)),
+        ease: (key.ease != Ease::Linear).then(|| key.ease.name()),
+    };
+    NodeJson {
+        name: &node.name,
+        parent: node.parent.map(|parent| &*scene.nodes()[parent].name),
+        transform: Object(transform.map(|transform| (transform.name(), value_json(transform))).into_iter()),
+        shape: node.shape.map(|shape| scene.shapes()[shape].name()),
+        colour: (node.colour != Node::DEFAULT_COLOUR).then(|| node.colour.to_string()),
+        keys: node.keys.iter().map(key_json).collect(),
     }
-    if node.transform != Transform::None {
-        write!(f, r#", "{}": {}"#, node.transform.name(), value(node.transform))?;
+}
+
+fn value_json(transform: Transform) -> ValueJson {
+    match transform {
+        Transform::Rotate(degrees) => ValueJson::Angle(degrees),
+        _ => ValueJson::Pair(transform.value()),
     }
-    if let Some(shape) = node.shape {
-        write!(f, r#", "shape": {}"#, json!(scene.shapes()[shape].name()))?;
-    }
-    if node.colour != Node::DEFAULT_COLOUR {
-        write!(f, r#", "colour": "{}""#, node.colour)?;
-    }
-    let keys = node.keys.iter().map(|key| {
-        fmt::from_fn(|f| {
-            write!(f, r#"{{"time": {}, "value": {}"#, number(key.time), value(node.transform.with_value(key.value)))?;
-            if key.ease == Ease::Linear { write!(f, "}}") } else { write!(f, r#", "ease": "{}"}}"#, key.ease.name()) }
-        })
-    });
-    if node.keys.is_empty() { write!(f, "}}") } else { write!(f, r#", "keys": [{}]}}"#, joined(keys, ", ")) }
-}
-
-fn value(transform: Transform) -> impl Display {
-    fmt::from_fn(move |f| match transform {
-        Transform::Rotate(degrees) => number(degrees).fmt(f),
-        _ => pair(transform.value()).fmt(f),
-    })
-}
-
-fn ring(points: &[DVec2]) -> impl Display {
-    fmt::from_fn(move |f| write!(f, "[{}]", joined(points.iter().map(|&point| pair(point)), ", ")))
-}
-
-fn pair(DVec2 { x, y }: DVec2) -> impl Display {
-    fmt::from_fn(move |f| write!(f, "[{}, {}]", number(x), number(y)))
-}
-
-/// The shortest text that reads back as `number`.
-fn number(number: f64) -> impl Display {
-    fmt::from_fn(move |f| f.write_str(zmij::Buffer::new().format_finite(number + 0.0).trim_end_matches(".0")))
-}
-
-fn joined(items: impl Iterator<Item = impl Display> + Clone, comma: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        items
-            .clone()
-            .enumerate()
-            .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { comma }))
-    })
 }

@@ -113,6 +113,7 @@ fn best_shot(game: &Match, goal: Goal, seed: u64, stop: &AtomicBool) -> Option<A
 /// Why [`solve`] did not win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[non_exhaustive]
 pub enum Unsolved {
     #[error("the table cannot be cleared: {0}")]
     Obstacle(Obstacle),

@@ -10,7 +10,7 @@ use crate::canvas::{self, Camera, Canvas, Stroke};
 use crate::geom::{Colour, Rect};
 use crate::physics::{Ball, Crowd, CrowdError, World};
 use crate::pool::{Config, Paint};
-use glam::{DMat3, DVec2, dvec2};
+use glam::{DMat3, DVec2, UVec2, dvec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use runner::Runner;
@@ -117,6 +117,18 @@ fn colours(count: usize) -> impl Fn(usize) -> Colour {
 }
 
 impl View for BounceView {
+    fn name(&self) -> &str {
+        "Bounce"
+    }
+
+    fn description(&self) -> &str {
+        "The same engine, for twenty balls or a million."
+    }
+
+    fn default_size(&self) -> UVec2 {
+        UVec2::splat(self.crowd().size.round().clamp(64.0, 4096.0) as u32)
+    }
+
     fn ground(&self) -> Ground {
         Ground::Table
     }

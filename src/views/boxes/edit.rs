@@ -10,6 +10,7 @@ use glam::DVec2;
 
 /// Why an edit was not made: the map could not have been opened again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Refusal {
     /// A minimum would not be below its maximum.
     #[error("A box needs width and height: each minimum must be below its maximum.")]

@@ -19,21 +19,21 @@ const MOST_OUTLINES_OVER_HEAT: usize = 1000;
 
 /// Something that can be drawn or left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Layer {
-    /// The solid boxes, filled
+    /// The solid boxes, filled.
     Solids,
-    /// The containers, outlined in the colour of their depth
+    /// The containers, outlined in the colour of their depth.
     Containers,
-    /// The children that stick out of their parents
+    /// The children that stick out of their parents.
     Errors,
-    /// The places where two solids overlap or touch
+    /// The places where two solids overlap or touch.
     Pairs,
-    /// The shots, and where they stop
+    /// The shots, and where they stop.
     Shots,
-    /// The solids by how many shots hit them, with the most-hit marked
+    /// The solids by how many shots hit them, with the most-hit marked.
     Hits,
-    /// What a ray costs, by where it starts
+    /// What a ray costs, by where it starts.
     Heat,
 }
 

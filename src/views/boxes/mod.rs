@@ -30,7 +30,7 @@ pub use probe::Probing;
 pub use survey::{Hierarchy, Item, MOST_PAIRS, Survey};
 
 use super::aside::Aside;
-use super::{Document, Ground, Pointer, View};
+use super::{Document, Pointer, View};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
 use crate::map::{Heat, Map, Shot};
@@ -214,8 +214,12 @@ fn home(map: &Map, shots: &[Shot]) -> Rect {
 }
 
 impl View for BoxesView {
-    fn ground(&self) -> Ground {
-        Ground::Chart
+    fn name(&self) -> &str {
+        "Boxes"
+    }
+
+    fn description(&self) -> &str {
+        "A map's boxes, their hierarchy, and rays traced through a BVH."
     }
 
     fn home(&self) -> Rect {

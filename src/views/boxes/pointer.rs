@@ -19,6 +19,7 @@ const HANDLES: [[f64; 2]; 8] = [[0., 0.], [1., 0.], [1., 1.], [0., 1.], [0.5, 0.
 
 /// What the main mouse button does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tool {
     /// A click selects a box. A drag moves or resizes the selected one.
     Select,

@@ -26,6 +26,7 @@ use table::Furniture;
 
 /// What the player is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Activity {
     /// Waiting for the balls to stop.
     Watching,
@@ -196,6 +197,18 @@ impl PoolView {
 }
 
 impl View for PoolView {
+    fn name(&self) -> &str {
+        "Pool"
+    }
+
+    fn description(&self) -> &str {
+        "Balls that slide, roll and spin on cloth, moved from one exact impact to the next."
+    }
+
+    fn start_demo(&mut self) {
+        self.autoplay_for_ever();
+    }
+
     fn ground(&self) -> Ground {
         Ground::Table
     }

@@ -155,7 +155,7 @@ impl PoolView {
     }
 
     /// Has the solver play game after game, unless the user has begun one.
-    pub fn play_for_show(&mut self) {
+    pub(super) fn autoplay_for_ever(&mut self) {
         if !self.history.edits().can_undo {
             self.set_autoplay(true);
         }

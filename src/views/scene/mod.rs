@@ -10,7 +10,7 @@ mod snap;
 
 pub use editor::Editor;
 
-use super::{Content, Deadline, Document, Edits, Ground, Parser, Pointer, Snapshot, View, overlay::LiveTree};
+use super::{Content, Deadline, Document, Edits, Parser, Pointer, Snapshot, View, overlay::LiveTree};
 use crate::canvas::{Camera, Canvas};
 use crate::files::Source;
 use crate::files::scene::{blank, read_scene, write_scene};
@@ -122,8 +122,18 @@ fn home_of(scene: &Scene) -> (Rect, u64) {
 }
 
 impl View for SceneView {
-    fn ground(&self) -> Ground {
-        Ground::Chart
+    fn name(&self) -> &str {
+        "Scene"
+    }
+
+    fn description(&self) -> &str {
+        "A tree of 3x3 matrices, with keyframes."
+    }
+
+    /// The duration, so that the animation loops, or else until a second after the last key.
+    fn animation_seconds(&self, at: f64) -> Option<f64> {
+        let scene = self.scene();
+        scene.is_moving().then(|| scene.duration().unwrap_or((scene.last_key() - at).max(0.0) + 1.0))
     }
 
     fn home(&self) -> Rect {

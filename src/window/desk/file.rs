@@ -7,7 +7,7 @@ use crate::window::recovery::Stamp;
 use std::path::{Path, PathBuf};
 
 /// What a file is to its view.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// What the view edits and saves.
     Content,

@@ -5,7 +5,7 @@ use super::file::{OpenFile, Role};
 use super::watch::Reading;
 use super::{Desk, Next, Tools};
 use crate::files::Loaded;
-use crate::views::{Content, Show, aside::Aside};
+use crate::views::{Content, aside::Aside};
 use crate::window::recovery::RecoveryCopy;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -28,7 +28,7 @@ pub enum Purpose {
 
 /// A file that is being opened. A dialog covers the window meanwhile, so no edit can come between.
 pub struct Load {
-    view: Show,
+    view: usize,
     path: PathBuf,
     purpose: Purpose,
     task: Option<Aside<Opened>>,
@@ -36,7 +36,7 @@ pub struct Load {
 }
 
 impl Load {
-    fn start(view: Show, path: PathBuf, purpose: Purpose, tools: &mut Tools<'_>) -> Option<Self> {
+    fn start(view: usize, path: PathBuf, purpose: Purpose, tools: &mut Tools<'_>) -> Option<Self> {
         let document = tools.stage.document(view)?;
         let (content, attachment) = (document.parser(), document.attachment_parser());
         let may_attach = matches!(purpose, Purpose::Open);
@@ -50,10 +50,15 @@ impl Load {
 
 impl Desk {
     /// Opens `path` in `view`, after asking about unsaved edits.
-    pub fn open(&mut self, view: Show, path: PathBuf, tools: &mut Tools<'_>) {
-        match Load::start(view, path, Purpose::Open, tools) {
-            Some(load) => self.loads.push_back(load),
-            None => tools.notices.warn(format!("{} opens no files", view.name())),
+    pub fn open(&mut self, view: usize, path: PathBuf, tools: &mut Tools<'_>) {
+        self.loads.extend(Load::start(view, path, Purpose::Open, tools));
+    }
+
+    /// Opens a file that was dropped on the window, in the view that shows.
+    pub fn open_dropped(&mut self, path: PathBuf, tools: &mut Tools<'_>) {
+        match tools.stage.shown_index().filter(|&view| tools.stage.document(view).is_some()) {
+            Some(view) => self.open(view, path, tools),
+            None => tools.notices.warn(format!("{} opens no files", tools.stage.name_of(tools.stage.shown()))),
         }
     }
 
@@ -63,7 +68,7 @@ impl Desk {
     }
 
     /// Reads `path`, to be taken in before any file that is waiting.
-    pub(super) fn load_next(&mut self, view: Show, path: PathBuf, purpose: Purpose, tools: &mut Tools<'_>) {
+    pub(super) fn load_next(&mut self, view: usize, path: PathBuf, purpose: Purpose, tools: &mut Tools<'_>) {
         if let Some(load) = Load::start(view, path, purpose, tools) {
             self.loads.push_front(load);
         }
@@ -103,7 +108,10 @@ impl Desk {
             _ => Some((path, reading.stamp)),
         };
         let Some(parse) = tools.stage.document(view).map(|document| role.parser(document)) else { return };
-        *self.file_mut(view, role) = file.map(|(path, stamp)| OpenFile::new(path, stamp, parse, tools.context));
+        match file {
+            Some((path, stamp)) => self.files.insert((view, role), OpenFile::new(path, stamp, parse, tools.context)),
+            None => self.files.remove(&(view, role)),
+        };
         if role == Role::Content {
             tools.stage.fit(None);
         }
@@ -115,8 +123,8 @@ impl Desk {
         if tools.context.input(|input| input.pointer.primary_down()) {
             return;
         }
-        for (view, role) in Show::ALL.into_iter().flat_map(|view| [(view, Role::Content), (view, Role::Attachment)]) {
-            let Some(file) = self.file_mut(view, role) else { continue };
+        // In order, so that a map is taken in before its shots.
+        for (&(view, role), file) in &mut self.files {
             let Some(Reading { stamp, outcome }) = file.watch.take() else { continue };
             match outcome {
                 _ if role == Role::Content && tools.stage.has_unsaved(view) => tools.notices.warn(format!(
@@ -136,7 +144,7 @@ impl Desk {
 }
 
 /// Puts `loaded` in `view`, and tells the user what was `done` with `path`.
-fn install(view: Show, loaded: Loaded<Content>, done: &str, path: &Path, tools: &mut Tools<'_>) {
+fn install(view: usize, loaded: Loaded<Content>, done: &str, path: &Path, tools: &mut Tools<'_>) {
     if let Some(document) = tools.stage.document(view) {
         document.install(loaded.value);
         tools.notices.report(&loaded.warnings);

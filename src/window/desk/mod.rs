@@ -16,20 +16,20 @@ use crate::views::{Show, Stage};
 use browser::Browser;
 use file::{OpenFile, Role};
 use loading::{Load, Purpose};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 
 /// What the user is being asked.
 #[derive(Clone, Debug, PartialEq)]
 enum Question {
     /// Which file to open in a view.
-    Open(Show),
+    Open(usize),
     /// Where to save a view, why not where it came from, and what to do once it is saved.
-    SaveAs(Show, Option<String>, Option<Next>),
+    SaveAs(usize, Option<String>, Option<Next>),
     /// Whether to replace a file whose content the view has not read.
-    Replace(Show, PathBuf, Option<Next>),
+    Replace(usize, PathBuf, Option<Next>),
     /// Whether to save a view's edits before going on.
-    Unsaved(Show, Next),
+    Unsaved(usize, Next),
 }
 
 /// Something that would discard unsaved edits.
@@ -43,13 +43,12 @@ enum Next {
     Quit(usize),
 }
 
-/// The files that are open, one for each view at most.
+/// The views' open files, and the questions and background work that go with them.
 #[derive(Default)]
 pub struct Desk {
     pub may_quit: bool,
-    files: [Option<OpenFile>; Show::ALL.len()],
-    /// The files that go with those, as shots do with a map.
-    attachments: [Option<OpenFile>; Show::ALL.len()],
+    /// By the index of their view.
+    files: BTreeMap<(usize, Role), OpenFile>,
     question: Option<Question>,
     /// The files that are being opened, in the order in which they will be taken in.
     loads: VecDeque<Load>,
@@ -72,7 +71,7 @@ impl Desk {
     /// Notes that `view` holds the first of `paths`, with the second as its attachment.
     pub fn adopt(
         &mut self,
-        view: Show,
+        view: usize,
         paths: impl IntoIterator<Item = PathBuf>,
         stage: &mut Stage,
         context: &egui::Context,
@@ -80,20 +79,18 @@ impl Desk {
         let Some(document) = stage.document(view) else { return };
         for (role, path) in [Role::Content, Role::Attachment].into_iter().zip(paths) {
             let stamp = Stamp::of(&path);
-            *self.file_mut(view, role) = Some(OpenFile::new(path, stamp, role.parser(document), context));
+            self.files.insert((view, role), OpenFile::new(path, stamp, role.parser(document), context));
         }
     }
 
-    fn file_mut(&mut self, view: Show, role: Role) -> &mut Option<OpenFile> {
-        match role {
-            Role::Content => &mut self.files[view as usize],
-            Role::Attachment => &mut self.attachments[view as usize],
-        }
+    /// The file that `view` edits and saves.
+    fn file(&self, view: usize) -> Option<&OpenFile> {
+        self.files.get(&(view, Role::Content))
     }
 
     /// The name of the file that `view` holds.
-    pub fn name(&self, view: Show) -> Option<String> {
-        self.files[view as usize].as_ref().map(OpenFile::name)
+    pub fn name(&self, view: usize) -> Option<String> {
+        self.file(view).map(OpenFile::name)
     }
 
     /// Whether a dialog is up.
@@ -102,74 +99,71 @@ impl Desk {
     }
 
     /// Asks which file to open in `view`.
-    pub fn ask_open(&mut self, view: Show) {
+    pub fn ask_open(&mut self, view: usize) {
         self.ask_path(view, Question::Open(view));
     }
 
     /// Asks where to save `view`.
-    pub fn ask_save_as(&mut self, view: Show) {
+    pub fn ask_save_as(&mut self, view: usize) {
         self.ask_path(view, Question::SaveAs(view, None, None));
     }
 
     /// Starts `view` afresh with no file, if it can be, after asking about unsaved edits.
-    pub fn start_new(&mut self, view: Show, tools: &mut Tools<'_>) {
+    pub fn start_new(&mut self, view: usize, tools: &mut Tools<'_>) {
         if tools.stage.document(view).is_some_and(|document| document.blank().is_some()) {
             self.guard(view, Next::New, tools);
         }
     }
 
     /// Saves `view` where it came from, or asks where.
-    pub fn save(&mut self, view: Show, tools: &mut Tools<'_>) {
+    pub fn save(&mut self, view: usize, tools: &mut Tools<'_>) {
         self.save_then(view, None, tools);
     }
 
     /// Allows quitting, after asking about each view's unsaved edits.
     pub fn quit(&mut self, tools: &mut Tools<'_>) {
-        self.guard(Show::ALL[0], Next::Quit(1), tools);
+        self.guard(0, Next::Quit(1), tools);
     }
 
-    fn ask_path(&mut self, view: Show, question: Question) {
-        self.typed =
-            self.files[view as usize].as_ref().map_or_else(String::new, |file| file.path.display().to_string());
+    fn ask_path(&mut self, view: usize, question: Question) {
+        self.typed = self.file(view).map_or_else(String::new, |file| file.path.display().to_string());
         self.question = Some(question);
     }
 
-    fn guard(&mut self, view: Show, next: Next, tools: &mut Tools<'_>) {
+    fn guard(&mut self, view: usize, next: Next, tools: &mut Tools<'_>) {
         if tools.stage.has_unsaved(view) {
-            tools.stage.show(view);
+            tools.stage.show(Show::One(view));
             self.question = Some(Question::Unsaved(view, next));
         } else {
             self.proceed(view, next, tools);
         }
     }
 
-    fn proceed(&mut self, view: Show, next: Next, tools: &mut Tools<'_>) {
+    fn proceed(&mut self, view: usize, next: Next, tools: &mut Tools<'_>) {
         match next {
             Next::New => {
                 if let Some(Ok(_)) = tools.stage.document(view).and_then(|it| Some(it.open(&it.blank()?))) {
                     tools.notices.report(&[]);
                     tools.stage.fit(None);
-                    self.files[view as usize] = None;
+                    self.files.remove(&(view, Role::Content));
                 }
             }
             Next::Open(path) => self.load_next(view, path, Purpose::Replace, tools),
             Next::Restore => self.load_offer(view, tools),
-            Next::Quit(index) => match Show::ALL.get(index) {
-                Some(&view) => self.guard(view, Next::Quit(index + 1), tools),
-                None => self.may_quit = true,
-            },
+            Next::Quit(view) if view < tools.stage.views().len() => self.guard(view, Next::Quit(view + 1), tools),
+            Next::Quit(_) => self.may_quit = true,
         }
     }
 
-    fn save_then(&mut self, view: Show, next: Option<Next>, tools: &mut Tools<'_>) {
-        match &self.files[view as usize] {
+    fn save_then(&mut self, view: usize, next: Option<Next>, tools: &mut Tools<'_>) {
+        match self.file(view) {
             Some(file) => self.save_to(view, file.path.clone(), next, tools),
             None => self.ask_path(view, Question::SaveAs(view, None, next)),
         }
     }
 
     /// Saves at `path`, unless that would lose something that is there.
-    fn save_to(&mut self, view: Show, path: PathBuf, next: Option<Next>, tools: &mut Tools<'_>) {
+    fn save_to(&mut self, view: usize, path: PathBuf, next: Option<Next>, tools: &mut Tools<'_>) {
         let Some(document) = tools.stage.document(view) else { return };
         let refusal = match path.exists().then(|| Source::read(&path)) {
             None => None,
@@ -181,14 +175,14 @@ impl Desk {
         if refusal.is_some() {
             self.typed = path.display().to_string();
             self.question = Some(Question::SaveAs(view, refusal, next));
-        } else if path.exists() && !self.files[view as usize].as_ref().is_some_and(|file| file.is_held_at(&path)) {
+        } else if path.exists() && !self.file(view).is_some_and(|file| file.is_held_at(&path)) {
             self.question = Some(Question::Replace(view, path, next));
         } else {
             self.write(view, path, next, tools);
         }
     }
 
-    fn write(&mut self, view: Show, path: PathBuf, next: Option<Next>, tools: &mut Tools<'_>) {
+    fn write(&mut self, view: usize, path: PathBuf, next: Option<Next>, tools: &mut Tools<'_>) {
         let Some(document) = tools.stage.document(view) else { return };
         if let Err(problem) = save(&path, |out| document.write(out)) {
             self.typed = path.display().to_string();

@@ -1,8 +1,8 @@
 //! Keeping the views' recovery copies up to date, and offering those that an earlier run left.
 
 use super::dialogs::{choose_or, dialog};
-use super::loading::Purpose;
 use super::{Desk, Next, Tools};
+use super::{file::Role, loading::Purpose};
 use crate::views::{Show, Stage};
 use crate::window::recovery::{Origin, Recovery, RecoveryCopy, Stamp};
 use std::path::PathBuf;
@@ -19,15 +19,16 @@ impl Desk {
     /// Brings the recovery copies up to date. If that must wait, returns when to call it again.
     pub fn update_recovery(&mut self, stage: &mut Stage, now: Instant) -> Option<Instant> {
         let recovery = self.recovery.as_mut()?;
-        let update = |view: Show| {
-            let (document, file) = (stage.document(view)?, self.files[view as usize].as_ref());
+        let views = 0..stage.views().len();
+        let update = |view: usize| {
+            let (document, file) = (stage.document(view)?, self.files.get(&(view, Role::Content)));
             if document.edits().unsaved && !self.may_quit {
-                return recovery.keep(document, || Origin::new(file.map(|file| (&*file.path, file.held))), now);
+                return recovery.keep(view, document, || Origin::new(file.map(|file| (&*file.path, file.held))), now);
             }
-            recovery.remove(document.format().0);
+            recovery.remove(view);
             None
         };
-        Show::ALL.into_iter().filter_map(update).min()
+        views.filter_map(update).min()
     }
 
     /// Writes the newest copies before carom ends. Returns what became of the unsaved edits, if there are any.
@@ -50,8 +51,9 @@ impl Desk {
     /// Offers the next recovery copy. One that is put off stays on disk for the next start.
     pub(super) fn offer_ui(&mut self, tools: &mut Tools<'_>) {
         let Some(copy) = self.offers.pop() else { return };
-        let has_format = |view: &Show| tools.stage.document(*view).is_some_and(|it| it.format().0 == copy.format());
-        let Some(view) = Show::ALL.into_iter().find(has_format) else { return tools.context.request_repaint() };
+        let mut views = 0..tools.stage.views().len();
+        let has_format = |view: &usize| tools.stage.document(*view).is_some_and(|it| it.format().0 == copy.format());
+        let Some(view) = views.find(has_format) else { return tools.context.request_repaint() };
         let mut answer = None;
         let has_ended = dialog("offer", tools.context, |ui| {
             ui.heading("Restore your edits?");
@@ -80,7 +82,7 @@ impl Desk {
     }
 
     /// Starts to read the copy that is on offer.
-    pub(super) fn load_offer(&mut self, view: Show, tools: &mut Tools<'_>) {
+    pub(super) fn load_offer(&mut self, view: usize, tools: &mut Tools<'_>) {
         if let Some(copy) = self.offers.pop() {
             self.load_next(view, copy.content_path(), Purpose::Restore(copy), tools);
         }
@@ -89,16 +91,16 @@ impl Desk {
     /// Goes on from `copy`, which `view` has just taken in. Returns the file that its edits belong to, as they knew it.
     pub(super) fn resume(
         &mut self,
-        view: Show,
+        view: usize,
         copy: RecoveryCopy,
         tools: &mut Tools<'_>,
     ) -> Option<(PathBuf, Option<Stamp>)> {
-        tools.stage.show(view);
+        tools.stage.show(Show::One(view));
         tools.notices.say("Restored your edits. They are not saved yet.".into());
         let document = tools.stage.document(view)?;
         document.mark_unsaved();
         let file = copy.origin().path().map(|path| (path.to_owned(), copy.origin().stamp()));
-        self.recovery.as_mut()?.adopt(document, copy);
+        self.recovery.as_mut()?.adopt(view, document, copy);
         file
     }
 }

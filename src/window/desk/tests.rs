@@ -3,7 +3,8 @@
 mod recovery;
 mod reloading;
 
-use crate::views::{Pointer, Show, View};
+use crate::views::{BoxesView, PoolView};
+use crate::views::{Pointer, View};
 use crate::window::console::Console;
 use egui::{Key, Modifiers};
 use egui_kittest::{Harness, kittest::Queryable};
@@ -27,7 +28,7 @@ struct Office {
 impl Office {
     /// A window that has opened a file with `text` in it, through the dialog.
     fn open(text: &str) -> Self {
-        let mut office = Self { window: Console::harness(Show::Pool), folder: tempfile::tempdir().unwrap() };
+        let mut office = Self { window: Console::harness("Pool"), folder: tempfile::tempdir().unwrap() };
         fs::write(office.path("a.json"), text).unwrap();
         office.command(Key::O);
         office.enter_name("a.json");
@@ -60,14 +61,14 @@ impl Office {
     fn add_a_ball(&mut self) {
         let (at, stage) = (glam::dvec2(200.0, 100.0), &mut self.window.state_mut().stage);
         let camera = stage.shown_camera();
-        stage.views.pool.set_setting_up(true);
+        stage.view_mut::<PoolView>().unwrap().set_setting_up(true);
         [Pointer::Press(at), Pointer::Release(at)]
             .into_iter()
-            .for_each(|pointer| stage.views.pool.point(pointer, &camera));
+            .for_each(|pointer| stage.view_mut::<PoolView>().unwrap().point(pointer, &camera));
     }
 
     fn balls(&self) -> usize {
-        self.window.state().stage.views.pool.game().world().balls().len()
+        self.window.state().stage.view::<PoolView>().unwrap().game().world().balls().len()
     }
 
     fn balls_in(&self, name: &str) -> usize {
@@ -154,7 +155,7 @@ fn a_change_on_disk_loses_neither_itself_nor_the_edits_unasked() {
 
 #[test]
 fn changed_shots_reload_and_broken_ones_stay() {
-    let mut office = Office { window: Console::harness(Show::Boxes), folder: tempfile::tempdir().unwrap() };
+    let mut office = Office { window: Console::harness("Boxes"), folder: tempfile::tempdir().unwrap() };
     fs::write(office.path("shots.txt"), "0 0 1 1\n").unwrap();
     office.command(Key::O);
     office.enter_name("shots.txt");
@@ -163,6 +164,6 @@ fn changed_shots_reload_and_broken_ones_stay() {
     {
         fs::write(office.path("shots.txt"), text).unwrap();
         office.until_it_says(words);
-        assert_eq!(office.window.state().stage.views.boxes.shots().len(), shots);
+        assert_eq!(office.window.state().stage.view::<BoxesView>().unwrap().shots().len(), shots);
     }
 }

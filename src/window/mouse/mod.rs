@@ -161,7 +161,7 @@ pub fn in_pixels(ui: &Ui, point: egui::Pos2) -> DVec2 {
 
 /// Tells the view under `start` what happened `at` a pixel.
 fn send(stage: &mut Stage, start: DVec2, at: DVec2, pointer: fn(DVec2) -> Pointer) {
-    let is_demo = stage.shown() == Show::Demo;
+    let is_demo = stage.shown() == Show::All;
     let (view, camera) = stage.view_at(start);
     // The demo has no undo, so the editors only show there.
     if !(is_demo && view.ground() == Ground::Chart) {

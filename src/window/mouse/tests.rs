@@ -1,7 +1,8 @@
 //! Trackpads and touch screens, through the events that egui-winit makes of them.
 
 use crate::canvas::Camera;
-use crate::views::{Activity, Document, Show};
+use crate::views::{Activity, Document};
+use crate::views::{PoolView, SceneView};
 use crate::window::console::Console;
 use egui::{Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
 use glam::{DVec2, dvec2};
@@ -45,8 +46,9 @@ fn touch(window: &mut Window, finger: u64, phase: TouchPhase, pos: Pos2) {
 
 /// Lands a finger on the pool table and pulls the cue back with it. Returns where it is.
 fn pull_back(window: &mut Window) -> Pos2 {
-    let cue = window.state().stage.views.pool.game().config().cue_ball().unwrap();
-    let cue = camera(window).to_pixels(window.state().stage.views.pool.game().world().ball(cue).position);
+    let cue = window.state().stage.view::<PoolView>().unwrap().game().config().cue_ball().unwrap();
+    let cue =
+        camera(window).to_pixels(window.state().stage.view::<PoolView>().unwrap().game().world().ball(cue).position);
     let start = pos2(cue.x as f32 + 100.0, cue.y as f32);
     touch(window, 0, TouchPhase::Start, start);
     touch(window, 0, TouchPhase::Move, start - vec2(120.0, 0.0));
@@ -63,7 +65,7 @@ fn a_trackpad_or_shift_pans_and_a_wheel_or_ctrl_zooms() {
         (Line, Modifiers::COMMAND, vec2(0.0, 2.0), None),
         (Point, Modifiers::COMMAND, vec2(0.0, 50.0), None),
     ] {
-        let mut window = Console::harness(Show::Boxes);
+        let mut window = Console::harness("Boxes");
         window.hover_at(MIDDLE);
         window.run_steps(2);
         let (before, phase, source) = (camera(&window), TouchPhase::Move, egui::MouseWheelSource::Unknown);
@@ -76,11 +78,11 @@ fn a_trackpad_or_shift_pans_and_a_wheel_or_ctrl_zooms() {
 
 #[test]
 fn two_fingers_pan_and_zoom_about_their_centre_and_edit_nothing() {
-    for show in [Show::Pool, Show::Scene] {
+    for show in ["Pool", "Scene"] {
         let mut window = Console::harness(show);
         // In both of these, a press alone is an edit.
-        window.state_mut().stage.views.pool.set_setting_up(true);
-        window.state_mut().stage.views.scene.toggle_pen();
+        window.state_mut().stage.view_mut::<PoolView>().unwrap().set_setting_up(true);
+        window.state_mut().stage.view_mut::<SceneView>().unwrap().toggle_pen();
         window.run_steps(2);
         let (before, centre) = (camera(&window), MIDDLE + vec2(30.0, -70.0));
         let places =
@@ -90,7 +92,7 @@ fn two_fingers_pan_and_zoom_about_their_centre_and_edit_nothing() {
             touch(&mut window, 1, phase, centre + vec2(reach, 0.0));
         }
         assert!((zoom_of_move(before, camera(&window), MIDDLE, centre) - 3.0).abs() < 1e-9);
-        assert_eq!(window.state_mut().stage.document(show).unwrap().edits(), Default::default());
+        assert_eq!(window.state_mut().stage.shown_document().unwrap().edits(), Default::default());
     }
 }
 
@@ -104,25 +106,25 @@ fn one_finger_strikes_unless_a_second_lands_or_the_system_takes_it() {
         (&[(0, Cancel)], Activity::Aiming),
     ];
     for (ending, activity) in endings {
-        let mut window = Console::harness(Show::Pool);
-        window.state_mut().stage.views.pool.new_game(crate::pool::Game::EightBall);
-        let power = window.state().stage.views.pool.power();
+        let mut window = Console::harness("Pool");
+        window.state_mut().stage.view_mut::<PoolView>().unwrap().new_game(crate::pool::Game::EightBall);
+        let power = window.state().stage.view::<PoolView>().unwrap().power();
         let at = pull_back(&mut window);
-        assert_ne!(window.state().stage.views.pool.power(), power);
+        assert_ne!(window.state().stage.view::<PoolView>().unwrap().power(), power);
         ending
             .iter()
             .for_each(|&(finger, phase)| touch(&mut window, finger, phase, at + vec2(0.0, 60.0) * finger as f32));
-        let pool = &window.state().stage.views.pool;
+        let pool = window.state().stage.view::<PoolView>().unwrap();
         assert!(pool.activity() == activity && (activity == Activity::Watching || pool.power() == power), "{ending:?}");
     }
 }
 
 #[test]
 fn a_tap_is_a_click() {
-    let mut window = Console::harness(Show::Pool);
-    window.state_mut().stage.views.pool.set_setting_up(true);
-    let balls = |window: &Window| window.state().stage.views.pool.game().world().balls().len();
+    let mut window = Console::harness("Pool");
+    window.state_mut().stage.view_mut::<PoolView>().unwrap().set_setting_up(true);
+    let balls = |window: &Window| window.state().stage.view::<PoolView>().unwrap().game().world().balls().len();
     let before = balls(&window);
     [TouchPhase::Start, TouchPhase::Move, TouchPhase::End].into_iter().for_each(|it| touch(&mut window, 0, it, MIDDLE));
-    assert!(balls(&window) == before + 1 && window.state().stage.views.pool.edits().unsaved);
+    assert!(balls(&window) == before + 1 && window.state().stage.view::<PoolView>().unwrap().edits().unsaved);
 }

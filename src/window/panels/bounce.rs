@@ -3,6 +3,7 @@
 use super::Panel;
 use crate::physics::Crowd;
 use crate::views::{BounceView, Gauges, Stage, theme};
+use crate::window::panels::view_of_mut;
 use crate::window::style::{colour, fact, plot, section};
 use egui::{Slider, SliderClamping, Ui};
 use egui_plot::{Bar, BarChart, Line, PlotPoints};
@@ -67,7 +68,7 @@ impl BouncePanel {
 
 impl Panel for BouncePanel {
     fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let view = &mut stage.views.bounce;
+        let view = view_of_mut::<BounceView>(stage);
         section(ui, "Balls");
         self.sliders(ui);
         self.refill(ui, view);

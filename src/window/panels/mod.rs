@@ -6,8 +6,9 @@ mod pool;
 mod scene;
 
 use super::style::section;
-use crate::views::{Show, Stage, Views};
+use crate::views::{BounceView, BoxesView, PoolView, SceneView, Show, Stage, View};
 use egui::Ui;
+use std::any::Any;
 
 /// A view's controls. Only the shown view's are called.
 pub trait Panel {
@@ -34,34 +35,82 @@ pub trait Panel {
     fn hint(&self, stage: &Stage) -> String;
 }
 
-/// A panel for each of [`Show::ALL`].
-pub fn all(views: &Views) -> [Box<dyn Panel>; Show::ALL.len()] {
-    [
-        Box::new(pool::PoolPanel),
-        Box::new(bounce::BouncePanel::new(&views.bounce)),
-        Box::new(boxes::BoxesPanel::default()),
-        Box::new(scene::ScenePanel::default()),
-        Box::new(DemoPanel),
-    ]
+/// A panel for each of a stage's views, and one for the demo.
+pub struct Panels {
+    views: Vec<Box<dyn Panel>>,
+    demo: DemoPanel,
+}
+
+impl Panels {
+    pub fn new(stage: &Stage) -> Self {
+        Self { views: stage.views().map(panel_for).collect(), demo: DemoPanel }
+    }
+
+    pub fn of(&mut self, show: Show) -> &mut dyn Panel {
+        match show {
+            Show::One(index) => &mut *self.views[index],
+            Show::All => &mut self.demo,
+        }
+    }
+}
+
+fn panel_for(view: &dyn View) -> Box<dyn Panel> {
+    let any: &dyn Any = view;
+    if any.is::<PoolView>() {
+        Box::new(pool::PoolPanel)
+    } else if let Some(view) = any.downcast_ref::<BounceView>() {
+        Box::new(bounce::BouncePanel::new(view))
+    } else if any.is::<BoxesView>() {
+        Box::new(boxes::BoxesPanel::default())
+    } else if any.is::<SceneView>() {
+        Box::new(scene::ScenePanel::default())
+    } else {
+        Box::new(DescriptionPanel)
+    }
+}
+
+const OWN_VIEW: &str = "a panel is called only while its view shows";
+
+/// The view that a panel controls.
+pub fn view_of<V: View>(stage: &Stage) -> &V {
+    stage.view().expect(OWN_VIEW)
+}
+
+pub fn view_of_mut<V: View>(stage: &mut Stage) -> &mut V {
+    stage.view_mut().expect(OWN_VIEW)
+}
+
+/// Keeps the camera where it is. An edit may change the content's bounds, which must not move the picture.
+fn hold_camera(stage: &mut Stage) {
+    stage.hold_camera(stage.shown_index().expect(OWN_VIEW));
+}
+
+/// The panel of a view that has no controls.
+struct DescriptionPanel;
+
+impl Panel for DescriptionPanel {
+    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+        ui.add_space(10.0);
+        stage.shown_views().for_each(|view| _ = ui.label(view.description()));
+    }
+
+    fn hint(&self, _: &Stage) -> String {
+        "The wheel zooms, and Shift+drag pans. Space pauses, and F12 saves a picture.".into()
+    }
 }
 
 struct DemoPanel;
 
 impl Panel for DemoPanel {
-    fn side(&mut self, ui: &mut Ui, _: &mut Stage) {
-        let views = [
-            ("1  Pool", "Balls that slide, roll and spin on cloth, moved from one exact impact to the next."),
-            ("2  Bounce", "The same engine, for twenty balls or a million."),
-            ("3  Boxes", "A map's boxes, their hierarchy, and rays traced through a BVH."),
-            ("4  Scene", "A puppet: a tree of 3x3 matrices, with keyframes."),
-        ];
-        for (title, text) in views {
-            section(ui, title);
-            ui.label(text);
+    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+        for (number, view) in (1..).zip(stage.views()) {
+            section(ui, &format!("{number}  {}", view.name()));
+            ui.label(view.description());
         }
     }
 
-    fn hint(&self, _: &Stage) -> String {
-        "Keys 1 to 4 show one view, and B the BVH in each. The wheel zooms, and Shift+drag pans.".into()
+    fn hint(&self, stage: &Stage) -> String {
+        let last = stage.views().len().min(9);
+        format!("Keys 1 to {last} show one view, and B the BVH in each. The wheel zooms, and Shift+drag pans.")
     }
 }

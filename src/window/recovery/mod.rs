@@ -1,7 +1,7 @@
 //! Recovery copies of unsaved edits, which outlive carom however it ends.
 //!
 //! The window's thread takes a [`Snapshot`] of each edited document, and a thread of its own writes that to disk.
-//! There is one copy for each document format.
+//! There is one copy for each view.
 
 mod copy;
 
@@ -10,7 +10,7 @@ pub use copy::{Origin, RecoveryCopy, Stamp};
 use crate::files::Problem;
 use crate::views::{Document, Snapshot};
 use etcetera::BaseStrategy;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -24,15 +24,18 @@ const INTERVAL: Duration = Duration::from_secs(1);
 /// The name of a document's format.
 type Format = &'static str;
 
+/// By view, the format of each copy that is left and how its last write went.
+type Outcomes = BTreeMap<usize, (Format, io::Result<()>)>;
+
 /// Where this user's recovery copies go, if they have a home folder.
 pub fn user_folder() -> Option<PathBuf> {
     let base = etcetera::choose_base_strategy().ok()?;
     Some(base.state_dir().unwrap_or_else(|| base.data_dir()).join("carom").join("recovery"))
 }
 
-/// What the writer does with a format's copy.
+/// What the writer does with a view's copy.
 enum Job {
-    Write(Origin, Snapshot),
+    Write(Format, Origin, Snapshot),
     /// Use this copy from now on.
     Adopt(RecoveryCopy),
     Remove,
@@ -48,10 +51,9 @@ struct Copied {
 
 /// Keeps the copies of this process's documents.
 pub struct Recovery {
-    jobs: Sender<(Format, Job)>,
-    /// It returns the outcome of the last write for each copy that is left.
-    writer: JoinHandle<HashMap<Format, io::Result<()>>>,
-    copied: HashMap<Format, Copied>,
+    jobs: Sender<(usize, Job)>,
+    writer: JoinHandle<Outcomes>,
+    copied: HashMap<usize, Copied>,
     frame: u64,
     /// Why the first write that failed did so.
     failure: Arc<OnceLock<String>>,
@@ -75,34 +77,40 @@ impl Recovery {
     }
 
     /// Has `document` copied if it has changed. If its last copy is too recent, returns when to call this again.
-    pub fn keep(&mut self, document: &dyn Document, origin: impl FnOnce() -> Origin, now: Instant) -> Option<Instant> {
+    pub fn keep(
+        &mut self,
+        view: usize,
+        document: &dyn Document,
+        origin: impl FnOnce() -> Origin,
+        now: Instant,
+    ) -> Option<Instant> {
         let (format, revision) = (document.format().0, document.revision());
-        if let Some(copied @ &Copied { next: Some(next), .. }) = self.copied.get(format) {
+        if let Some(copied @ &Copied { next: Some(next), .. }) = self.copied.get(&view) {
             if copied.revision == revision && (revision.is_some() || copied.frame == self.frame) {
                 return None;
             } else if now < next {
                 return Some(next);
             }
         }
-        self.submit(document, Job::Write(origin(), document.snapshot()), now);
+        self.submit(view, document, Job::Write(format, origin(), document.snapshot()), now);
         None
     }
 
     /// Takes over `copy`, which `document` has just been restored from.
-    pub fn adopt(&mut self, document: &dyn Document, copy: RecoveryCopy) {
-        self.submit(document, Job::Adopt(copy), Instant::now());
+    pub fn adopt(&mut self, view: usize, document: &dyn Document, copy: RecoveryCopy) {
+        self.submit(view, document, Job::Adopt(copy), Instant::now());
     }
 
-    fn submit(&mut self, document: &dyn Document, job: Job, now: Instant) {
+    fn submit(&mut self, view: usize, document: &dyn Document, job: Job, now: Instant) {
         let copied = Copied { revision: document.revision(), frame: self.frame, next: Some(now + INTERVAL) };
-        self.copied.insert(document.format().0, copied);
-        self.jobs.send((document.format().0, job)).ok();
+        self.copied.insert(view, copied);
+        self.jobs.send((view, job)).ok();
     }
 
-    /// Removes the copy of the document of `format`, if it has one.
-    pub fn remove(&mut self, format: Format) {
-        if self.copied.remove(format).is_some() {
-            self.jobs.send((format, Job::Remove)).ok();
+    /// Removes the copy of `view`, if it has one.
+    pub fn remove(&mut self, view: usize) {
+        if self.copied.remove(&view).is_some() {
+            self.jobs.send((view, Job::Remove)).ok();
         }
     }
 
@@ -126,33 +134,29 @@ impl Recovery {
             Ok(()) => format!("The unsaved edits to the {format} are kept, and will be offered at the next start."),
             Err(error) => format!("The latest edits to the {format} could not be kept: {error}"),
         };
-        let lines: Vec<String> = self.writer.join().ok()?.into_iter().map(tell).collect();
+        let lines: Vec<String> = self.writer.join().ok()?.into_values().map(tell).collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 }
 
-/// Does the jobs in `queue` until its sender is dropped. Returns the last outcome for each format that has edits left.
-fn run_jobs(
-    folder: Option<&Path>,
-    queue: &Receiver<(Format, Job)>,
-    report: impl Fn(&io::Error),
-) -> HashMap<Format, io::Result<()>> {
-    let (mut copies, mut outcomes) = (HashMap::new(), HashMap::new());
+/// Does the jobs in `queue` until its sender is dropped.
+fn run_jobs(folder: Option<&Path>, queue: &Receiver<(usize, Job)>, report: impl Fn(&io::Error)) -> Outcomes {
+    let (mut copies, mut outcomes) = (HashMap::new(), Outcomes::new());
     while let Ok(first) = queue.recv() {
         let mut jobs = std::iter::once(first).chain(queue.try_iter()).collect::<Vec<_>>().into_iter();
-        while let Some((format, job)) = jobs.next() {
-            let copy: &mut Option<RecoveryCopy> = copies.entry(format).or_default();
+        while let Some((view, job)) = jobs.next() {
+            let copy: &mut Option<RecoveryCopy> = copies.entry(view).or_default();
             match job {
                 // A slow disk gets only the newest snapshot.
-                Job::Write(..) if jobs.as_slice().iter().any(|later| later.0 == format) => {}
-                Job::Write(origin, snapshot) => {
+                Job::Write(..) if jobs.as_slice().iter().any(|later| later.0 == view) => {}
+                Job::Write(format, origin, snapshot) => {
                     let outcome = write(folder, format, copy, origin, snapshot);
-                    outcomes.insert(format, outcome.inspect_err(&report));
+                    outcomes.insert(view, (format, outcome.inspect_err(&report)));
                 }
                 Job::Adopt(adopted) => copy.replace(adopted).into_iter().for_each(RecoveryCopy::delete),
                 Job::Remove => {
                     copy.take().into_iter().for_each(RecoveryCopy::delete);
-                    outcomes.remove(format);
+                    outcomes.remove(&view);
                 }
             }
         }

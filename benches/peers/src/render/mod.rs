@@ -24,10 +24,15 @@ const TOLERANCE: f64 = 0.08;
 /// The same for discs about a pixel wide, which epaint draws a third too bold, and vello_cpu a third too faint.
 const DOTS_TOLERANCE: f64 = 0.45;
 
+fn parse_workload(name: &str) -> std::result::Result<Workload, String> {
+    let names = || format!("it must be one of {}", Workload::ALL.map(Workload::name).join(", "));
+    Workload::ALL.into_iter().find(|workload| workload.name() == name).ok_or_else(names)
+}
+
 #[derive(clap::Args, Default)]
 pub struct Arguments {
     /// Which shapes to draw [default: all]
-    #[arg(long, value_delimiter = ',')]
+    #[arg(long, value_delimiter = ',', value_parser = parse_workload)]
     workload: Vec<Workload>,
 
     /// How many shapes [default: 10,000 and 100,000, or a million dots]

@@ -2,6 +2,7 @@
 
 use super::{ONE_BALL, Office, three_balls};
 use crate::files::Source;
+use crate::views::{BoxesView, PoolView};
 use crate::views::{Document, Pointer, Show, View};
 use crate::window::console::Console;
 use egui::Key;
@@ -44,7 +45,7 @@ impl Office {
     /// Ends this run with no question asked, and starts another on the samples.
     fn restart(&mut self) {
         self.finish();
-        self.window = Console::harness(Show::Boxes);
+        self.window = Console::harness("Boxes");
         self.start_recovery(self.path("state"));
     }
 
@@ -138,7 +139,7 @@ fn undoing_saving_and_discarding_each_remove_the_copy() {
 fn every_kind_of_document_is_restored_as_it_was_at_an_orderly_end() {
     let mut office = Office::edited();
     let texts = |office: &mut Office| {
-        [Show::Pool, Show::Boxes, Show::Scene].map(|view| {
+        [0, 2, 3].map(|view| {
             let (document, mut text) = (office.window.state_mut().stage.document(view).unwrap(), Vec::new());
             document.write(&mut text).unwrap();
             (text, document.edits().unsaved)
@@ -147,12 +148,13 @@ fn every_kind_of_document_is_restored_as_it_was_at_an_orderly_end() {
     let now = Instant::now();
     for (edit, corner) in [(0.0, 0.0), (4.0, 0.0), (0.0, 4.0)].into_iter().enumerate() {
         let stage = &mut office.window.state_mut().stage;
-        let (camera, views) = (stage.shown_camera(), &mut stage.views);
-        views.boxes.move_box(0, glam::DVec2::ONE).unwrap();
+        let camera = stage.shown_camera();
+        stage.view_mut::<BoxesView>().unwrap().move_box(0, glam::DVec2::ONE).unwrap();
+        let scene = stage.view_mut::<crate::views::SceneView>().unwrap();
         if edit == 0 {
-            views.scene.toggle_pen();
+            scene.toggle_pen();
         }
-        views.scene.point(Pointer::Press(corner.into()), &camera);
+        scene.point(Pointer::Press(corner.into()), &camera);
         office.update(now);
     }
     let before = texts(&mut office);
@@ -166,8 +168,17 @@ fn an_edit_soon_after_a_copy_asks_for_a_wake_up_and_an_unchanged_map_for_none() 
     let mut office = Office::open(ONE_BALL);
     office.start_recovery(office.path("state"));
     let now = Instant::now();
-    let edit = |office: &mut Office| office.window.state_mut().stage.views.boxes.move_box(0, glam::DVec2::X).unwrap();
-    office.window.state_mut().stage.views.boxes.open(&Source::new("map.txt", "1 0 0 1 1")).unwrap();
+    let edit = |office: &mut Office| {
+        office.window.state_mut().stage.view_mut::<BoxesView>().unwrap().move_box(0, glam::DVec2::X).unwrap()
+    };
+    office
+        .window
+        .state_mut()
+        .stage
+        .view_mut::<BoxesView>()
+        .unwrap()
+        .open(&Source::new("map.txt", "1 0 0 1 1"))
+        .unwrap();
     edit(&mut office);
     assert_eq!([office.update(now), office.update(now)], [None; 2]);
     edit(&mut office);
@@ -184,8 +195,15 @@ fn a_second_copy_of_one_format_asks_before_it_replaces_the_first() {
     let mut office = Office::edited();
     office.restart();
     office.click("Later");
-    office.window.state_mut().stage.show(Show::Pool);
-    office.window.state_mut().stage.views.pool.open(&Source::new("b.json", three_balls())).unwrap();
+    office.window.state_mut().stage.show(Show::One(0));
+    office
+        .window
+        .state_mut()
+        .stage
+        .view_mut::<PoolView>()
+        .unwrap()
+        .open(&Source::new("b.json", three_balls()))
+        .unwrap();
     office.add_a_ball();
     office.restart();
     office.click("Restore");

@@ -49,8 +49,8 @@ fn an_edit_made_after_the_file_was_read_and_before_it_is_shown_is_kept() {
     let mut office = Office::open(ONE_BALL);
     let (path, (wake, woken)) = (office.path("a.json"), channel());
     let console = office.window.state_mut();
-    let parser = console.stage.document(crate::views::Show::Pool).unwrap().parser();
-    let file = console.desk.files.iter_mut().flatten().next().unwrap();
+    let parser = console.stage.shown_document().unwrap().parser();
+    let file = console.desk.files.values_mut().next().unwrap();
     file.watch = Watch::start(path.clone(), file.held, parser, move || _ = wake.send(()));
     crate::files::save(&path, |out| out.write_all(three_balls().as_bytes())).unwrap();
     woken.recv_timeout(Duration::from_secs(60)).unwrap();

@@ -4,6 +4,7 @@ use super::{count, cursor};
 use crate::geom::Rect;
 use crate::views::boxes::{Item, Layer, Refusal};
 use crate::views::{BoxesView, Stage, theme};
+use crate::window::panels::{view_of, view_of_mut};
 use crate::window::style::{button, button_row, colour, lit};
 use egui::{Align2, Area, Frame, Id, Key, Order, RichText, TextEdit, Ui, vec2};
 use glam::dvec2;
@@ -23,7 +24,7 @@ impl Card {
     /// Shows the card and the tip. Returns the key that does what the user clicked.
     pub fn ui(&mut self, ui: &Ui, stage: &mut Stage) -> Result<Option<Key>, Refusal> {
         let (picture, is_over_picture) = (picture(ui, stage), cursor(ui, stage).is_some());
-        let view = &mut stage.views.boxes;
+        let view = view_of_mut::<BoxesView>(stage);
         let area =
             |name: &str, order: Order| Area::new(Id::unique(name)).order(order).constrain_to(picture).fade_in(false);
         let hovered = view.hovered.filter(|_| is_over_picture && view.hovered != view.selected && !view.is_dragging());
@@ -167,7 +168,7 @@ pub fn cursor_readout(ui: &Ui, stage: &mut Stage) {
         -12.0..=20.0 => format!("{value:.*}", places as usize),
         _ => format!("{value:.*e}", (value.abs().log10() + places).clamp(0.0, 16.0) as usize),
     });
-    let (corner, view) = (picture(ui, stage).right_bottom() - vec2(12.0, 28.0), &stage.views.boxes);
+    let (corner, view) = (picture(ui, stage).right_bottom() - vec2(12.0, 28.0), view_of::<BoxesView>(stage));
     let cost = view.heat().filter(|_| view.layers.has(Layer::Heat)).and_then(|heat| heat.cost_at(at));
     let cost = cost.map_or_else(String::new, |cost| format!("{cost:.0} box tests   "));
     let area = Area::new(Id::unique("cursor")).order(Order::Background).interactable(false).fade_in(false);

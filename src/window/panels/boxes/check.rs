@@ -4,6 +4,7 @@ use super::list::{list, row};
 use super::{count, frame, jump_to};
 use crate::views::boxes::{Item, Layer, MOST_PAIRS};
 use crate::views::{BoxesView, Stage, theme};
+use crate::window::panels::{view_of, view_of_mut};
 use crate::window::style::{button, button_row, colour, fact, lit, section};
 use egui::Ui;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ pub struct CheckPage {
 impl CheckPage {
     /// Returns what came of an edit, if one was asked for.
     pub fn ui(&mut self, ui: &mut Ui, stage: &mut Stage) -> Option<String> {
-        let view = &mut stage.views.boxes;
+        let view = view_of_mut::<BoxesView>(stage);
         let (solids, shots) = (view.map().solids().len(), view.shots().len());
         ui.add_space(4.0);
         fact(ui, "Solids", count(solids));
@@ -108,7 +109,7 @@ fn findings(
 }
 
 fn errors(ui: &mut Ui, stage: &mut Stage) {
-    let survey = Arc::clone(stage.views.boxes.survey());
+    let survey = Arc::clone(view_of::<BoxesView>(stage).survey());
     let errors = survey.sticking_out();
     let summary = if errors.is_empty() { "No child sticks out." } else { "Click one to jump to it." };
     let finding = |view: &mut BoxesView, place: usize| {
@@ -116,15 +117,15 @@ fn errors(ui: &mut Ui, stage: &mut Stage) {
         let line = view.line(child).map_or_else(String::new, |line| format!("line {line}"));
         (child, format!("Box {child} out of {parent}"), line)
     };
-    if let Some(place) = findings(ui, &mut stage.views.boxes, ("errors", summary), errors.len(), finding) {
+    if let Some(place) = findings(ui, view_of_mut::<BoxesView>(stage), ("errors", summary), errors.len(), finding) {
         stage.bvh = false;
-        stage.views.boxes.show_built(false);
+        view_of_mut::<BoxesView>(stage).show_built(false);
         jump_to(stage, Item::Box(errors[place].1));
     }
 }
 
 fn pairs(ui: &mut Ui, stage: &mut Stage) {
-    let survey = Arc::clone(stage.views.boxes.survey());
+    let survey = Arc::clone(view_of::<BoxesView>(stage).survey());
     if survey.stats().is_none() {
         ui.weak("Looking for them…");
         return;
@@ -140,16 +141,16 @@ fn pairs(ui: &mut Ui, stage: &mut Stage) {
         let has_area = rect(a).intersection(&rect(b)).is_some_and(|shared| shared.size().min_element() > 0.0);
         (a as usize, format!("Box {a} and {b}"), if has_area { "overlap" } else { "touch" }.into())
     };
-    if let Some(place) = findings(ui, &mut stage.views.boxes, ("pairs", &summary), pairs.len(), finding) {
+    if let Some(place) = findings(ui, view_of_mut::<BoxesView>(stage), ("pairs", &summary), pairs.len(), finding) {
         let (a, b) = pairs[place];
-        *stage.views.boxes.layers.switch(Layer::Pairs) = true;
+        *view_of_mut::<BoxesView>(stage).layers.switch(Layer::Pairs) = true;
         jump_to(stage, Item::Box(a as usize));
         frame(stage, rect(a).union(&rect(b)));
     }
 }
 
 fn hits(ui: &mut Ui, stage: &mut Stage) {
-    let view = &mut stage.views.boxes;
+    let view = view_of_mut::<BoxesView>(stage);
     let (volley, ranking) = view.volley();
     let (landed, total) = (volley.impacts.iter().flatten().count(), ranking.len());
     let summary = format!("Shots that hit: {} of {}", count(landed), count(view.shots().len()));

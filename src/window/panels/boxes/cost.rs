@@ -4,8 +4,10 @@ use super::count;
 use super::layers::hierarchy_switch;
 use super::list::cells;
 use crate::map::{Heat, Stats};
+use crate::views::BoxesView;
 use crate::views::Stage;
 use crate::views::boxes::{Layer, scale_colour};
+use crate::window::panels::{view_of, view_of_mut};
 use crate::window::style::{button_row, colour, fact, lit, plot, section};
 use egui::{RichText, Ui};
 use egui_plot::{Bar, BarChart};
@@ -29,7 +31,7 @@ const MEASURES: [Measure; 8] = [
 
 pub fn ui(ui: &mut Ui, stage: &mut Stage) {
     ui.add_space(4.0);
-    match stage.views.boxes.survey().stats() {
+    match view_of::<BoxesView>(stage).survey().stats() {
         Some(both) => {
             cells(ui, "", CELL, ["File", "carom"].map(|name| RichText::new(name).weak()));
             for (name, meaning, places, of) in MEASURES {
@@ -40,7 +42,7 @@ pub fn ui(ui: &mut Ui, stage: &mut Stage) {
         None => _ = ui.weak("Measuring both hierarchies…"),
     }
     section(ui, "Heat map");
-    let (visible, view) = (stage.shown_camera().visible(), &mut stage.views.boxes);
+    let (visible, view) = (stage.shown_camera().visible(), view_of_mut::<BoxesView>(stage));
     let (is_on, is_whole) = (view.layers.has(Layer::Heat), view.heat_area().is_none());
     let choices = [
         (lit("Off", !is_on), None),
@@ -55,7 +57,7 @@ pub fn ui(ui: &mut Ui, stage: &mut Stage) {
         if view.survey().file().levels() > 0 {
             hierarchy_switch(ui, stage);
         }
-        stage.views.boxes.heat().inspect(|heat| histogram(ui, heat));
+        view_of::<BoxesView>(stage).heat().inspect(|heat| histogram(ui, heat));
     }
 }
 

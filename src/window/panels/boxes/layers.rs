@@ -1,7 +1,9 @@
 //! The page that chooses what is drawn.
 
+use crate::views::BoxesView;
 use crate::views::Stage;
 use crate::views::boxes::Layer;
+use crate::window::panels::view_of_mut;
 use crate::window::style::{button_row, lit, section};
 use egui::{Slider, Ui};
 
@@ -18,7 +20,7 @@ const NAMES: [(Layer, &str); 7] = [
 pub fn ui(ui: &mut Ui, stage: &mut Stage) {
     section(ui, "Hierarchy");
     hierarchy_switch(ui, stage);
-    let view = &mut stage.views.boxes;
+    let view = view_of_mut::<BoxesView>(stage);
     let deepest = view.shown().levels().saturating_sub(1);
     let (mut first, mut last) = (deepest.min(*view.layers.depths.start()), deepest.min(*view.layers.depths.end()));
     egui::Grid::new("depths").show(ui, |ui| {
@@ -48,5 +50,5 @@ pub fn ui(ui: &mut Ui, stage: &mut Stage) {
 pub fn hierarchy_switch(ui: &mut Ui, stage: &mut Stage) {
     let choices = [(lit("The file's", !stage.bvh), false), (lit("carom's", stage.bvh), true)];
     stage.bvh = button_row(ui, choices).unwrap_or(stage.bvh);
-    stage.views.boxes.show_built(stage.bvh);
+    super::follow_bvh_switch(stage);
 }

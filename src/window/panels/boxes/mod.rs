@@ -13,7 +13,8 @@ mod tree;
 use super::Panel;
 use crate::geom::Rect;
 use crate::views::boxes::{Item, Layer, Refusal, Tool};
-use crate::views::{BoxesView, Document, Edits, Show, Stage, theme};
+use crate::views::{BoxesView, Document, Edits, Stage, theme};
+use crate::window::panels::{view_of, view_of_mut};
 use crate::window::{mouse::in_pixels, style::colour};
 use egui::{Button, Key, Modifiers, RichText, Ui};
 use glam::DVec2;
@@ -76,7 +77,7 @@ impl BoxesPanel {
     /// Keeps the page in step with what was done in the picture, by a key or on the command line.
     fn follow(&mut self, ui: &Ui, stage: &mut Stage) {
         let is_over_picture = cursor(ui, stage).is_some();
-        let view = &mut stage.views.boxes;
+        let view = view_of_mut::<BoxesView>(stage);
         if !is_over_picture {
             view.point_away();
         }
@@ -108,7 +109,7 @@ impl BoxesPanel {
     }
 
     fn press(&mut self, key: Key, stage: &mut Stage) {
-        let view = &mut stage.views.boxes;
+        let view = view_of_mut::<BoxesView>(stage);
         let (visit, outcome) = (view.traversal().map_or(0, |(_, visit)| visit), self.outcome.take());
         match (key, view.selected) {
             (Key::H, _) => *view.layers.switch(Layer::Heat) ^= true,
@@ -141,19 +142,18 @@ impl BoxesPanel {
 
 impl Panel for BoxesPanel {
     fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        // An edit may change the map's bounds, which must not move the picture.
-        stage.hold_camera(Show::Boxes);
-        stage.views.boxes.show_built(stage.bvh);
+        super::hold_camera(stage);
+        follow_bvh_switch(stage);
         self.follow(ui, stage);
-        self.tabs(ui, &mut stage.views.boxes);
+        self.tabs(ui, view_of_mut::<BoxesView>(stage));
         match self.page {
             Page::Check => self.outcome = self.check.ui(ui, stage).or(self.outcome.take()),
             Page::Layers => layers::ui(ui, stage),
             Page::Tree => self.tree.ui(ui, stage),
-            Page::Probe => probe::ui(ui, &mut stage.views.boxes),
+            Page::Probe => probe::ui(ui, view_of_mut::<BoxesView>(stage)),
             Page::Cost => cost::ui(ui, stage),
         }
-        self.edits = stage.views.boxes.edits();
+        self.edits = view_of::<BoxesView>(stage).edits();
     }
 
     fn edges(&mut self, ui: &mut Ui, stage: &mut Stage) {
@@ -193,7 +193,7 @@ impl Panel for BoxesPanel {
     }
 
     fn hint(&self, stage: &Stage) -> String {
-        let view = &stage.views.boxes;
+        let view = view_of::<BoxesView>(stage);
         let hint = match (view.tool, view.selected) {
             (Tool::Ray, _) => "Drag to aim a ray. The left and right arrows step through its traversal.",
             (Tool::Query, _) => "Drag to span a box. The left and right arrows step through its traversal.",
@@ -204,6 +204,12 @@ impl Panel for BoxesPanel {
         };
         self.outcome.clone().unwrap_or_else(|| hint.into())
     }
+}
+
+/// Shows carom's hierarchy while the stage's BVH switch is on, and else the file's.
+fn follow_bvh_switch(stage: &mut Stage) {
+    let is_on = stage.bvh;
+    view_of_mut::<BoxesView>(stage).show_built(is_on);
 }
 
 fn is_probing(view: &BoxesView) -> bool {
@@ -220,9 +226,9 @@ fn cursor(ui: &Ui, stage: &Stage) -> Option<DVec2> {
 
 /// Selects `item` and zooms to it, in whichever hierarchy has it.
 fn jump_to(stage: &mut Stage, item: Item) {
-    let view = &mut stage.views.boxes;
-    stage.bvh ^= view.shown().find(item).is_none();
-    view.show_built(stage.bvh);
+    stage.bvh ^= view_of::<BoxesView>(stage).shown().find(item).is_none();
+    follow_bvh_switch(stage);
+    let view = view_of_mut::<BoxesView>(stage);
     if let Some(rect) = view.shown().find(item).map(|number| view.shown().rect(number)) {
         view.selected = Some(item);
         frame(stage, rect);

@@ -3,7 +3,7 @@
 use crate::files::Source;
 use crate::geom::Rect;
 use crate::views::boxes::{Item, Layer};
-use crate::views::{BoxesView, Document, Show};
+use crate::views::{BoxesView, Document};
 use crate::window::console::Console;
 use egui::{Key, Modifiers, Pos2, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
@@ -16,7 +16,7 @@ struct User(Harness<'static, Console>);
 
 impl User {
     fn with(map: &str) -> Self {
-        let mut user = Self(Console::harness(Show::Boxes));
+        let mut user = Self(Console::harness("Boxes"));
         user.view().open(&Source::new("map.txt", map)).unwrap();
         user.0.state_mut().stage.fit(None);
         user.0.run_steps(3);
@@ -24,7 +24,7 @@ impl User {
     }
 
     fn view(&mut self) -> &mut BoxesView {
-        &mut self.0.state_mut().stage.views.boxes
+        self.0.state_mut().stage.view_mut::<BoxesView>().unwrap()
     }
 
     fn visible(&self) -> Rect {
@@ -151,5 +151,5 @@ fn an_opened_shots_file_joins_the_map_and_is_not_where_the_map_is_saved() {
     Console::finish_loading(&mut user.0);
     user.click("Hits");
     assert!(user.sees("Shots that hit: 3 of 3") && user.sees("Box 3 2"));
-    assert_eq!((user.view().map().rects().len(), user.0.state().desk.name(Show::Boxes)), (5, None));
+    assert_eq!((user.view().map().rects().len(), user.0.state().desk.name(2)), (5, None));
 }

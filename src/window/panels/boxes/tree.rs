@@ -3,8 +3,10 @@
 use super::layers::hierarchy_switch;
 use super::list::{ROW_HEIGHT, list, row};
 use super::{count, jump_to};
+use crate::views::BoxesView;
 use crate::views::boxes::{Hierarchy, Item, Survey, Tool};
 use crate::views::{Stage, theme};
+use crate::window::panels::{view_of, view_of_mut};
 use crate::window::style::{colour, paint_fold};
 use egui::{Button, Color32, Key, Response, RichText, Sense, TextEdit, Ui, Vec2};
 use std::collections::HashSet;
@@ -32,7 +34,7 @@ impl TreePage {
         ui.add_space(4.0);
         hierarchy_switch(ui, stage);
         self.tools(ui, stage);
-        let survey = Arc::clone(stage.views.boxes.survey());
+        let survey = Arc::clone(view_of::<BoxesView>(stage).survey());
         let hierarchy = if stage.bvh { survey.built() } else { survey.file() };
         let is_current =
             |(old, built): &(Weak<Survey>, bool)| old.as_ptr() == Arc::as_ptr(&survey) && *built == stage.bvh;
@@ -66,7 +68,7 @@ impl TreePage {
 
     /// The field to go to a box by its number, and the button to add one.
     fn tools(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let (tool, last) = (stage.views.boxes.tool, stage.views.boxes.map().rects().len() - 1);
+        let (tool, last) = (view_of::<BoxesView>(stage).tool, view_of::<BoxesView>(stage).map().rects().len() - 1);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             let size = [(ui.available_width() - 3.0) / 2.0, 24.0];
@@ -83,7 +85,7 @@ impl TreePage {
                 }
             }
             if ui.add_sized(size, Button::new("Add a solid").selected(tool == Tool::Add)).clicked() {
-                stage.views.boxes.tool = if tool == Tool::Add { Tool::Select } else { Tool::Add };
+                view_of_mut::<BoxesView>(stage).tool = if tool == Tool::Add { Tool::Select } else { Tool::Add };
             }
         });
         if let Some(complaint) = &self.complaint {
@@ -107,7 +109,8 @@ impl TreePage {
     }
 
     fn row(&mut self, ui: &mut Ui, stage: &mut Stage, hierarchy: &Hierarchy, number: usize) {
-        let (view, item, children) = (&mut stage.views.boxes, hierarchy.item(number), hierarchy.map().children(number));
+        let (view, item, children) =
+            (view_of_mut::<BoxesView>(stage), hierarchy.item(number), hierarchy.map().children(number));
         if children.len() == 0 {
             ui.add_space(ROW_HEIGHT);
         } else {

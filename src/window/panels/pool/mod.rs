@@ -8,6 +8,7 @@ mod widgets;
 use super::Panel;
 use crate::pool::{End, Game, Paint, Verdict};
 use crate::views::{Activity, PoolView, Speed, Stage, View, theme};
+use crate::window::panels::{view_of, view_of_mut};
 use crate::window::style::{button, button_row, colour, fact, lit, section};
 use egui::{Align2, DragValue, RichText, Slider, Ui};
 use std::task::Poll;
@@ -16,7 +17,7 @@ pub struct PoolPanel;
 
 impl Panel for PoolPanel {
     fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let view = &mut stage.views.pool;
+        let view = view_of_mut::<PoolView>(stage);
         game(ui, view);
         match view.activity() {
             Activity::SettingUp => set_up(ui, view),
@@ -26,7 +27,7 @@ impl Panel for PoolPanel {
     }
 
     fn edges(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let view = &mut stage.views.pool;
+        let view = view_of_mut::<PoolView>(stage);
         let Some(end) = view.game().end().filter(|_| view.activity() == Activity::Finished) else { return };
         let area = egui::Area::new(ui.make_persistent_id("end")).pivot(Align2::CENTER_CENTER);
         area.fixed_pos(ui.available_rect_before_wrap().center()).show(ui.ctx(), |ui| {
@@ -38,7 +39,7 @@ impl Panel for PoolPanel {
     }
 
     fn input(&mut self, ui: &Ui, stage: &mut Stage) {
-        keys::answer(ui, &mut stage.views.pool);
+        keys::answer(ui, view_of_mut::<PoolView>(stage));
     }
 
     fn keys(&self) -> &'static [(&'static str, &'static str)] {
@@ -46,7 +47,7 @@ impl Panel for PoolPanel {
     }
 
     fn hint(&self, stage: &Stage) -> String {
-        let view = &stage.views.pool;
+        let view = view_of::<PoolView>(stage);
         let hint = match view.activity() {
             _ if stage.paused => "Paused. Space goes on.",
             _ if view.is_autoplaying() => "The solver is playing. Click the table to take over.",
@@ -72,7 +73,7 @@ fn game(ui: &mut Ui, view: &mut PoolView) {
     section(ui, "New game");
     let titles = Game::ALL.map(|game| game.name()[..1].to_uppercase() + &game.name()[1..]);
     let choice = |place: usize| (lit(&titles[place], Game::ALL[place] == view.game().game()), Game::ALL[place]);
-    if let Some(game) = button_row::<_, { Game::ALL.len() }>(ui, std::array::from_fn(choice)) {
+    if let Some(game) = button_row(ui, (0..Game::ALL.len()).map(choice)) {
         view.set_setting_up(false);
         view.new_game(game);
     }

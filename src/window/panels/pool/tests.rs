@@ -2,7 +2,7 @@
 
 use crate::files::Source;
 use crate::pool::{End, Game};
-use crate::views::{Activity, Deadline, Document, Pointer, PoolView, Show, View};
+use crate::views::{Activity, Deadline, Document, Pointer, PoolView, View};
 use crate::window::console::Console;
 use egui::{Key, Modifiers};
 use egui_kittest::{Harness, kittest::Queryable};
@@ -15,14 +15,14 @@ const STRAIGHT_POT: &str = r#"{"table": {"friction": 0.5}, "balls": [{"position"
     {"colour": "red", "position": {"x": 300, "y": 80}}, {"colour": "blue", "position": {"x": 500, "y": 200}}]}"#;
 
 fn open(config: &str) -> Window {
-    let mut window = Console::harness(Show::Pool);
+    let mut window = Console::harness("Pool");
     view(&mut window).open(&Source::new("config.json", config)).unwrap();
     window.run_steps(1);
     window
 }
 
 fn view(window: &mut Window) -> &mut PoolView {
-    &mut window.state_mut().stage.views.pool
+    window.state_mut().stage.view_mut::<PoolView>().unwrap()
 }
 
 fn press(window: &mut Window, keys: &[Key]) {

@@ -9,7 +9,8 @@ mod tree;
 
 use super::Panel;
 use crate::scene::Transform;
-use crate::views::{Editor, SceneView, Show, Stage};
+use crate::views::{Editor, SceneView, Stage};
+use crate::window::panels::{view_of, view_of_mut};
 use crate::window::style::{button, button_row, section};
 use egui::{DragValue, Frame, Key, Margin, Modifiers, Ui};
 use glam::Vec2;
@@ -53,10 +54,9 @@ impl ScenePanel {
 
 impl Panel for ScenePanel {
     fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        // Edits change the scene's bounds, which must not move the picture under the mouse.
-        stage.hold_camera(Show::Scene);
-        self.end_step(ui, &mut stage.views.scene);
-        let editor = &mut stage.views.scene.editor;
+        super::hold_camera(stage);
+        self.end_step(ui, view_of_mut::<SceneView>(stage));
+        let editor = &mut view_of_mut::<SceneView>(stage).editor;
         section(ui, if editor.selected().is_some() { "Add a child" } else { "Add a root" });
         let adders = [0, 1, 2].map(|kind| (button(["+ Translate", "+ Rotate", "+ Scale"][kind]), kind));
         if let Some(transform) = button_row(ui, adders).map(|kind| Transform::NEUTRAL[kind]) {
@@ -82,20 +82,23 @@ impl Panel for ScenePanel {
         let right = egui::Panel::right("inspector").exact_size(EDGES.x).resizable(false);
         right.frame(frame.inner_margin(14)).show(ui, |ui| {
             let area = egui::ScrollArea::vertical().auto_shrink(false);
-            area.show(ui, |ui| inspector::ui(ui, &mut stage.views.scene, &mut self.snap));
+            area.show(ui, |ui| inspector::ui(ui, view_of_mut::<SceneView>(stage), &mut self.snap));
         });
         let below = egui::Panel::bottom("timeline").exact_size(EDGES.y).resizable(false);
-        below.frame(frame.inner_margin(Margin::symmetric(14, 8))).show(ui, |ui| self.timeline.ui(ui, stage));
+        let (mut paused, view) = (stage.paused, view_of_mut::<SceneView>(stage));
+        let below = below.frame(frame.inner_margin(Margin::symmetric(14, 8)));
+        below.show(ui, |ui| self.timeline.ui(ui, &mut view.editor, &mut paused));
 
-        let (view, typing) = (&mut stage.views.scene, ui.ctx().text_edit_focused());
-        stage.paused |= view.scene().is_moving() && (view.editor.is_open() || view.is_drafting());
+        let typing = ui.ctx().text_edit_focused();
         view.snap = self.snap != ui.input(|input| input.modifiers.command);
+        let must_pause = view.scene().is_moving() && (view.editor.is_open() || view.is_drafting());
+        stage.paused = paused || must_pause;
         self.was_busy = std::mem::replace(&mut self.is_busy, typing || egui::Popup::is_any_open(ui.ctx()));
     }
 
     fn input(&mut self, ui: &Ui, stage: &mut Stage) {
         let pressed = |modifiers, key| !self.was_busy && ui.input_mut(|input| input.consume_key(modifiers, key));
-        let (view, plain) = (&mut stage.views.scene, |key| pressed(Modifiers::NONE, key));
+        let (view, plain) = (view_of_mut::<SceneView>(stage), |key| pressed(Modifiers::NONE, key));
         // The mouse sees this key too, so it is not consumed.
         if !self.was_busy && ui.input(|input| input.key_pressed(Key::Escape)) {
             view.back_out();
@@ -141,7 +144,7 @@ impl Panel for ScenePanel {
     }
 
     fn hint(&self, stage: &Stage) -> String {
-        let view = &stage.views.scene;
+        let view = view_of::<SceneView>(stage);
         let hint = match view.editor.node() {
             _ if view.is_drafting() => "Click to add corners. The first corner or Enter closes the outline.",
             Some(node) if view.has_pen() && node.shape.is_some() => {

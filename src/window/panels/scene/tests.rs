@@ -1,6 +1,7 @@
 use crate::files::Source;
 use crate::scene::{Ease, Form, Transform};
-use crate::views::{Document, Editor, Show};
+use crate::views::SceneView;
+use crate::views::{Document, Editor};
 use crate::window::console::Console;
 use egui::{Event, Key, Modifiers, Pos2, Role, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -12,15 +13,15 @@ const FAMILY: &str = r#"{"name": "a", "translate": [1, 2]}, {"name": "b", "paren
     {"name": "c", "parent": "a", "scale": [0.123456, 3]}, {"name": "d"}"#;
 
 fn open(nodes: &str) -> Harness {
-    let mut harness = Console::harness(Show::Scene);
+    let mut harness = Console::harness("Scene");
     let source = Source::new("a.json", format!(r#"{{"duration": 2, "nodes": [{nodes}]}}"#));
-    harness.state_mut().stage.views.scene.open(&source).unwrap();
+    harness.state_mut().stage.view_mut::<SceneView>().unwrap().open(&source).unwrap();
     harness.run_steps(2);
     harness
 }
 
 fn editor(harness: &Harness) -> &Editor {
-    &harness.state().stage.views.scene.editor
+    &harness.state().stage.view::<SceneView>().unwrap().editor
 }
 
 /// The nodes in order, each after a dot for each of its ancestors.
@@ -234,7 +235,7 @@ fn a_new_scene_asks_about_unsaved_work_and_opens_on_minus_five_to_five() {
 fn a_deep_node_is_brought_into_sight_and_only_the_rows_there_are_laid_out() {
     let links = (1..20_000).map(|link| format!(r#", {{"name": "{link}", "parent": "{}"}}"#, link - 1));
     let mut harness = open(&format!(r#"{{"name": "0"}}{}"#, String::from_iter(links)));
-    harness.state_mut().stage.views.scene.editor.select(Some(15_000));
+    harness.state_mut().stage.view_mut::<SceneView>().unwrap().editor.select(Some(15_000));
     harness.run_steps(3);
     assert!((0.0..900.0).contains(&row(&harness, "15000", 0.5).y));
     assert!(harness.get_all_by_role(Role::TreeItem).count() < 50);

@@ -2,7 +2,7 @@
 
 use super::{CONTROL_HEIGHT, short, spin};
 use crate::scene::{Ease, Node, Scene};
-use crate::views::{Editor, Stage, theme};
+use crate::views::{Editor, theme};
 use crate::window::drags::{Drag, drags};
 use crate::window::style::colour;
 use egui::{Align2, Button, ComboBox, FontId, Painter, Rect, Role, Sense, Shape, Stroke, Ui, pos2, vec2};
@@ -32,22 +32,21 @@ struct Ruler {
 }
 
 impl Timeline {
-    pub fn ui(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    pub fn ui(&mut self, ui: &mut Ui, editor: &mut Editor, paused: &mut bool) {
         self.is_hovered = ui.rect_contains_pointer(ui.max_rect());
         ui.spacing_mut().interact_size.y = CONTROL_HEIGHT;
         ui.horizontal(|ui| {
-            transport(ui, stage);
+            transport(ui, editor, paused);
             ui.separator();
-            key_controls(ui, stage);
+            key_controls(ui, editor, paused);
         });
-        let editor = &mut stage.views.scene.editor;
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(Role::Slider, true, "Timeline"));
         let fresh = Ruler { rect: rect.shrink2(vec2(10.0, 0.0)), length: length(editor.scene()) };
         let drags = drags(&response);
         for &drag in &drags {
             self.follow(drag, fresh, editor);
-            stage.paused = true;
+            *paused = true;
         }
         self.drag.take_if(|_| drags.is_empty());
         let ruler = self.drag.map_or(fresh, |(ruler, _)| ruler);
@@ -82,13 +81,12 @@ fn length(scene: &Scene) -> f64 {
     scene.duration().map_or_else(unlooped, |duration| duration.max(scene.last_key())).min(f64::MAX)
 }
 
-fn transport(ui: &mut Ui, stage: &mut Stage) {
-    let editor = &mut stage.views.scene.editor;
+fn transport(ui: &mut Ui, editor: &mut Editor, paused: &mut bool) {
     let (is_moving, duration) = (editor.scene().is_moving(), editor.scene().duration());
-    let is_playing = is_moving && !stage.paused;
+    let is_playing = is_moving && !*paused;
     let play = Button::new(if is_playing { "Pause" } else { "Play" }).min_size(vec2(52.0, 0.0));
     if ui.add_enabled(editor.scene().last_key() > 0.0, play).on_hover_text("Play or pause (Space)").clicked() {
-        stage.paused = is_playing;
+        *paused = is_playing;
         if !is_moving {
             editor.seek(0.0);
         }
@@ -97,7 +95,7 @@ fn transport(ui: &mut Ui, stage: &mut Stage) {
         it.speed(0.01).range(0..=1_000_000).prefix("at ").suffix(" s")
     }) {
         editor.seek(time);
-        stage.paused = true;
+        *paused = true;
     }
     let (mut loops, last_key) = (duration.is_some(), editor.scene().last_key());
     let period = duration.unwrap_or(if last_key > 0.0 { last_key } else { LEAST_LENGTH });
@@ -113,13 +111,12 @@ fn transport(ui: &mut Ui, stage: &mut Stage) {
     });
 }
 
-fn key_controls(ui: &mut Ui, stage: &mut Stage) {
-    let editor = &mut stage.views.scene.editor;
+fn key_controls(ui: &mut Ui, editor: &mut Editor, paused: &mut bool) {
     let ease = editor.node().zip(editor.key()).map(|(node, key)| node.keys[key].ease);
     let can_key = ease.is_none() && editor.node_to_key().is_some();
     if ui.add_enabled(can_key, Button::new("Set key")).on_hover_text("At the playhead (K)").clicked() {
         editor.step(Editor::set_key);
-        stage.paused = true;
+        *paused = true;
     }
     ui.add_enabled_ui(ease.is_some(), |ui| {
         if ui.button("Delete key").clicked() {

@@ -1,0 +1,47 @@
+//! From launch to first frame. Each sample is a new process, since loading the driver is much of the wait.
+
+use super::{Case, Report};
+use crate::{Failure, Outcome};
+use carom::bench::frames::{Motion, Take};
+use carom::bench::meter::{Meter, repeat};
+use carom::bench::{Split, median, ms, timed};
+use carom::gpu::{DrawPath, Gpu, Stopwatch};
+use carom::views::{PoolView, Stage};
+use std::io::{self, BufRead, BufReader, Write, stdout};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// Reports the launches that fit in `seconds`, after one that warms the system's caches.
+pub fn measure(seconds: f64, report: &mut Report) -> Outcome {
+    let launches = launch().and_then(|_| repeat(seconds, |_| launch()));
+    let launches = launches.map_err(|cause| Failure::because(format!("cannot time a launch: {cause}")))?;
+    let (frames, openings): (Vec<Split>, Vec<f64>) = launches.into_iter().unzip();
+    let case = Case::new("frames launch").with("workload", "launch").column("n", "-", 9).frames(&frames, 0);
+    report.case(case.with("adapter_ms", median(openings)))
+}
+
+/// Runs this command again as far as [`first_frame`], and returns that frame and the time to open the adapter.
+fn launch() -> io::Result<(Split, f64)> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(std::env::args_os().skip(1)).arg("--first-frame").stdout(Stdio::piped());
+    let (start, mut line) = (Instant::now(), String::new());
+    let mut child = command.spawn()?;
+    let read = BufReader::new(child.stdout.take().expect("it is piped")).read_line(&mut line);
+    let total = ms(start.elapsed());
+    child.wait().and(read)?;
+    let ([simulate, paint, upload, gpu], opening) = serde_json::from_str(&line)?;
+    Ok((Split { total, simulate, paint, upload, gpu }, opening))
+}
+
+/// Does what `carom` alone does up to its first frame, but with no window, and prints the times at once.
+pub fn first_frame(path: DrawPath) -> Outcome {
+    let (building, mut take) = timed(|| Take::new(Stage::with_samples(PoolView::sample()), Motion::Still));
+    let (opening, gpu) = timed(Gpu::headless);
+    let gpu = gpu.map_err(Failure::because)?;
+    let meter = Meter::new(&gpu, Stopwatch::new(&gpu));
+    // Unless it is told to, the window leaves tiles until after its first frame.
+    let mut meter = meter.with_path(if path == DrawPath::Auto { DrawPath::Instanced } else { path });
+    let frame = take.frame(&mut meter, 0).map_err(Failure::because)?;
+    let parts = Split { simulate: building + frame.simulate, ..frame }.parts();
+    Ok(writeln!(stdout(), "{}", serde_json::json!([parts, opening]))?)
+}

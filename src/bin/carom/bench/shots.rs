@@ -1,0 +1,16 @@
+use super::Report;
+use crate::Outcome;
+use carom::bench::physics::{Breaks, time_breaks};
+
+const SECONDS: f64 = 1.0;
+
+#[derive(clap::Args, Default)]
+pub struct Arguments {}
+
+pub fn run(_: Arguments, report: &mut Report) -> Outcome {
+    report.section("Breaks run to rest, on one thread: median ms (99th percentile)", 1, None)?;
+    let case = report.step("shots eight_ball_break".into());
+    let Breaks { ms, collisions_per_shot } = time_breaks(SECONDS);
+    let case = case.unlisted("scenario", "eight_ball_break").with("shots", ms.count).median(ms);
+    report.case(case.with("shots_per_second", 1e3 / ms.mean).with("collisions_per_shot", collisions_per_shot))
+}
