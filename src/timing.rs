@@ -52,7 +52,7 @@ impl Times {
 
 /// Where one frame's milliseconds went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Split {
+pub struct FrameTimes {
     /// All of it by the wall clock, with what falls in no part.
     pub total: f64,
     /// Running the models on.
@@ -65,7 +65,7 @@ pub struct Split {
     pub gpu: f64,
 }
 
-impl Split {
+impl FrameTimes {
     /// The names of [`Self::parts`].
     pub const PARTS: [&str; 4] = ["simulate", "paint", "upload", "GPU"];
 

@@ -4,7 +4,7 @@ use carom::canvas::Canvas;
 use carom::files::{Source, config::read_config};
 use carom::geom::{Colour, Ray, Rect};
 use carom::glam::{DVec2, dvec2, uvec2};
-use carom::physics::{Ball, Invalid, Part, Quantity, WorldBuilder};
+use carom::physics::{Ball, Part, Quantity, WorldBuilder, WorldError};
 use carom::views::{BoxesView, PoolView, Show, Stage, View};
 use carom::{map, pool};
 use serde_json::{from_value, json, to_value};
@@ -14,7 +14,7 @@ use std::error::Error;
 fn plain_data_goes_through_serde_and_is_checked_on_the_way_in() {
     let world = pool::Game::EightBall.config().world;
     let data = (
-        (world.ball(3), *world.laws(), Colour::hex(0x123456)),
+        (world.ball(3), *world.parameters(), Colour::hex(0x123456)),
         (Rect::spanning(DVec2::ZERO, DVec2::ONE), Ray::new(DVec2::ONE, DVec2::X).unwrap()),
         (
             pool::Shot::new(30.0, 2.5, dvec2(0.1, -0.2)).unwrap(),
@@ -37,7 +37,7 @@ fn a_problem_keeps_the_error_that_caused_it() {
     let problem = read_config(&Source::new("a.json", text)).unwrap_err();
     assert!(problem.message().starts_with("\"spin_decay\" of the cloth must be"), "{problem}");
     let source = problem.source().and_then(|source| source.downcast_ref());
-    assert!(matches!(source, Some(Invalid::Number { part: Part::Cloth, quantity: Quantity::SpinDecay, .. })));
+    assert!(matches!(source, Some(WorldError::Number { part: Part::Cloth, quantity: Quantity::SpinDecay, .. })));
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn a_table_that_cannot_be_finished_says_why() {
 fn the_solver_does_not_wait_for_ever_for_the_opening_to_end() {
     let bouncing = Ball { velocity: dvec2(100.0, 0.0), ..Ball::at(dvec2(300.0, 150.0)) };
     let endless = table(dvec2(600.0, 300.0), Pockets::Standard, 1e-30, &[bouncing, Ball::at(dvec2(300.0, 50.0))]);
-    assert!(matches!(solve(endless, 1, |_, _| ()), Err(Unsolved::Restless { .. })));
+    assert!(matches!(solve(endless, 1, |_, _| ()), Err(Unsolved::RestOutOfReach { .. })));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn the_solver_ends_on_a_cloth_that_all_but_never_stops_a_ball() {
         solve(Match::new(Config::new(world, Colour::BLACK, []), Game::Classic), 1, |_, _| ())
     };
     let spinning = Cloth { spin_decay: 1e-30, ..usual };
-    assert_eq!(solve_on(spinning, 50.0), Err(Unsolved::Restless { impacts: 0 }));
+    assert_eq!(solve_on(spinning, 50.0), Err(Unsolved::RestOutOfReach { impacts: 0 }));
     for cloth in [spinning, Cloth { sliding: 1e-30, ..usual }] {
         assert!(matches!(solve_on(cloth, 0.0), Ok(()) | Err(Unsolved::NoShot | Unsolved::OutOfShots { .. })));
     }

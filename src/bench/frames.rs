@@ -2,7 +2,7 @@
 
 use super::meter::{Meter, SIZE};
 use super::physics::STEP;
-use super::{Split, timed};
+use super::{FrameTimes, timed};
 use crate::canvas::{Camera, Viewport};
 use crate::gpu::Error;
 use crate::map::Map;
@@ -84,14 +84,14 @@ impl Take {
     }
 
     /// Draws the next frame, which is the `number`th from 0. They are a 60th of a second apart.
-    pub fn frame(&mut self, meter: &mut Meter, number: u32) -> Result<Split, Error> {
+    pub fn frame(&mut self, meter: &mut Meter, number: u32) -> Result<FrameTimes, Error> {
         let (stage, middle) = (&mut self.stage, SIZE.as_dvec2() / 2.0);
         let (simulate, ()) = timed(|| {
             stage.steer(middle, |camera| self.motion.steer(camera, middle, number));
             stage.advance(if number == 0 { 0.0 } else { STEP }, Deadline::NEVER);
         });
         let drawn = meter.draw(|canvas| stage.paint(canvas, SIZE, true))?;
-        Ok(Split { total: simulate + drawn.total, simulate, ..drawn })
+        Ok(FrameTimes { total: simulate + drawn.total, simulate, ..drawn })
     }
 }
 

@@ -1,9 +1,9 @@
 //! Draws frames with no window, and times each part.
 
-use super::{Split, ms, timed};
+use super::{FrameTimes, ms, timed};
 use crate::canvas::Canvas;
 use crate::geom::Colour;
-use crate::gpu::{DrawPath, Error, Gpu, Image, Offscreen, Stats, Stopwatch};
+use crate::gpu::{DrawPath, Error, Gpu, GpuTimer, Image, Offscreen, Stats};
 use glam::{UVec2, uvec2};
 use std::time::Instant;
 
@@ -22,17 +22,17 @@ const PATIENCE: f64 = 10.0;
 pub struct Meter {
     canvas: Canvas,
     offscreen: Offscreen,
-    stopwatch: Stopwatch,
+    timer: GpuTimer,
     stats: Stats,
 }
 
 impl Meter {
-    /// Prepares to draw on `gpu`, and to time that with `stopwatch`.
-    pub fn new(gpu: &Gpu, stopwatch: Stopwatch) -> Self {
+    /// Prepares to draw on `gpu`, and to time that with `timer`.
+    pub fn new(gpu: &Gpu, timer: GpuTimer) -> Self {
         Self {
             canvas: Canvas::new(SIZE, Colour::BLACK),
             offscreen: Offscreen::new(gpu),
-            stopwatch,
+            timer,
             stats: Stats::default(),
         }
     }
@@ -43,14 +43,14 @@ impl Meter {
     }
 
     /// Has `paint` start and fill the canvas, draws that, and waits for the end.
-    pub fn draw(&mut self, paint: impl FnOnce(&mut Canvas)) -> Result<Split, Error> {
+    pub fn draw(&mut self, paint: impl FnOnce(&mut Canvas)) -> Result<FrameTimes, Error> {
         let start = Instant::now();
         let (paint, ()) = timed(|| paint(&mut self.canvas));
         let (upload, encoded) = timed(|| self.offscreen.encode(&self.canvas));
         let commands;
         (commands, self.stats) = encoded?;
-        let gpu = ms(self.stopwatch.time([commands])?);
-        Ok(Split { total: ms(start.elapsed()), simulate: 0.0, paint, upload, gpu })
+        let gpu = ms(self.timer.time([commands])?);
+        Ok(FrameTimes { total: ms(start.elapsed()), simulate: 0.0, paint, upload, gpu })
     }
 
     /// What the last frame took to draw.

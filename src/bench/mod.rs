@@ -18,7 +18,7 @@ pub mod physics;
 pub mod render;
 pub mod scene;
 
-pub use crate::timing::{Split, Times, ms, timed};
+pub use crate::timing::{FrameTimes, Times, ms, timed};
 
 /// The middle one of `samples`; NaN if there are none.
 pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {

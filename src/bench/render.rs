@@ -4,7 +4,7 @@
 //! stands in for a simulation, and is not timed.
 
 use super::meter::{Meter, repeat};
-use super::{Split, timed};
+use super::{FrameTimes, timed};
 use crate::canvas::Stroke;
 use crate::geom::{Colour, Polygon, Rect};
 use crate::gpu::Error;
@@ -106,7 +106,7 @@ impl Shapes {
 /// A renderer to time.
 pub trait Contender {
     /// Draws one frame of [`SIZE`] on black, and waits for the end. It returns such parts of the time as it knows.
-    fn draw(&mut self, shapes: &Shapes) -> Result<Split, Error>;
+    fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error>;
     /// The last frame, in rows from the top.
     fn pixels(&self) -> Result<Vec<Colour>, Error>;
 }
@@ -128,7 +128,7 @@ impl Carom {
 }
 
 impl Contender for Carom {
-    fn draw(&mut self, shapes: &Shapes) -> Result<Split, Error> {
+    fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
         self.meter.draw(|canvas| {
             canvas.clear(SIZE, Colour::BLACK);
             for &(centre, radius, colour) in &shapes.discs {
@@ -152,7 +152,7 @@ impl Contender for Carom {
 #[derive(Clone, Debug)]
 pub struct Timing {
     /// The frames that were timed.
-    pub frames: Vec<Split>,
+    pub frames: Vec<FrameTimes>,
     /// The pixels of frame 0, which was not.
     pub pixels: Vec<Colour>,
 }
@@ -173,7 +173,7 @@ pub fn measure(contender: &mut dyn Contender, workload: Workload, count: usize, 
     let frames = repeat(seconds, |number| {
         shapes.fill(workload, count, number);
         let (total, split) = timed(|| contender.draw(&shapes));
-        split.map(|split| Split { total, ..split })
+        split.map(|split| FrameTimes { total, ..split })
     })?;
     Ok(Timing { frames, pixels })
 }

@@ -1,4 +1,4 @@
-use super::{Error, Gpu, make};
+use super::{Error, Gpu, resources};
 use crate::geom::Colour;
 use glam::{UVec2, uvec2};
 use std::borrow::Borrow;
@@ -22,7 +22,7 @@ impl Image {
         let room = gpu.device.limits().max_buffer_size.min(STRIP_BYTES) as u32;
         let strip_rows = (room / row_bytes).clamp(1, size.y);
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let buffer = make::buffer(&gpu.device, (strip_rows * row_bytes).into(), usage);
+        let buffer = resources::buffer(&gpu.device, (strip_rows * row_bytes).into(), usage);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
         let mut pixels = Vec::with_capacity(size.x as usize * size.y as usize);
         for y in (0..size.y).step_by(strip_rows as usize) {

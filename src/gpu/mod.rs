@@ -12,27 +12,28 @@
 //! ```
 
 mod bands;
-mod choice;
+mod cost_model;
 mod device;
+mod draw_path;
 mod fault;
 mod image;
 mod instanced;
-pub(crate) mod make;
 mod offscreen;
 #[cfg(test)]
 mod portability;
 mod renderer;
+pub(crate) mod resources;
 mod shapes;
-mod stopwatch;
 mod tiled;
+mod timer;
 
-pub use choice::DrawPath;
 pub use device::Gpu;
+pub use draw_path::DrawPath;
 pub use fault::is_guarding_failed_device;
 pub use image::Image;
 pub use offscreen::Offscreen;
 pub use renderer::{Renderer, Stats};
-pub use stopwatch::Stopwatch;
+pub use timer::GpuTimer;
 pub use wgpu;
 
 use std::sync::Arc;

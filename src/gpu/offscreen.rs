@@ -1,4 +1,4 @@
-use super::{DrawPath, Error, Gpu, Renderer, Stats, make};
+use super::{DrawPath, Error, Gpu, Renderer, Stats, resources};
 use crate::canvas::Canvas;
 use glam::{UVec2, uvec2};
 
@@ -72,5 +72,5 @@ impl Offscreen {
 
 fn target(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
     let usage = Renderer::TARGET_USAGES | wgpu::TextureUsages::COPY_SRC;
-    make::texture(&gpu.device, size.x, size.y, FORMAT, usage).create_view(&Default::default())
+    resources::texture(&gpu.device, size.x, size.y, FORMAT, usage).create_view(&Default::default())
 }

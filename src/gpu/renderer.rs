@@ -1,7 +1,7 @@
 use super::device::is_llvmpipe;
 use super::instanced::Instanced;
 use super::tiled::Tiled;
-use super::{DrawPath, Error, choice, make};
+use super::{DrawPath, Error, cost_model, resources};
 use crate::canvas::Canvas;
 use crate::geom::Colour;
 use std::mem::replace;
@@ -130,14 +130,15 @@ impl Renderer {
         }
         let saving = match self.path {
             DrawPath::Tiled => f32::INFINITY,
-            DrawPath::Auto if self.is_llvmpipe => choice::saving(canvas, frames),
+            DrawPath::Auto if self.is_llvmpipe => cost_model::saving(canvas, frames),
             DrawPath::Auto | DrawPath::Instanced => return None,
         };
         let tiled = (saving > 0.0)
             .then(|| self.tiled.get_or_insert_with(|| Tiled::new(&self.device, self.format)))?
             .as_mut()?;
-        let (dispatches, _) =
-            tiled.bin(canvas, target).filter(|&(dispatches, copied)| choice::overhead(dispatches, copied) < saving)?;
+        let (dispatches, _) = tiled
+            .bin(canvas, target)
+            .filter(|&(dispatches, copied)| cost_model::overhead(dispatches, copied) < saving)?;
         if is_gradual && tiled.compile_one(&self.queue, encoder) {
             self.warm_up = WarmUp::UnderWay;
             return None;
@@ -171,6 +172,6 @@ impl Renderer {
             value if value <= 0.04045 => a * value / 12.92,
             value => a * ((value + 0.055) / 1.055).powf(2.4),
         });
-        make::render_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }))
+        resources::render_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }))
     }
 }

@@ -1,4 +1,4 @@
-use super::{Ball, Cloth, Impacts, Invalid, Laws, Part, Pockets, Quantity, Table, World, spacing};
+use super::{Ball, Cloth, Impacts, Parameters, Part, Pockets, Quantity, Table, World, WorldError, spacing};
 use glam::{DVec2, DVec3};
 use std::ops::RangeInclusive;
 
@@ -21,7 +21,7 @@ const SHARE: Allowed = Allowed(0.0..=1.0, "from 0 to 1");
 #[must_use]
 pub struct WorldBuilder {
     size: DVec2,
-    laws: Laws,
+    parameters: Parameters,
     pockets: Pockets,
     balls: Vec<Ball>,
 }
@@ -29,7 +29,7 @@ pub struct WorldBuilder {
 impl WorldBuilder {
     /// A table whose playing surface reaches from the origin to `size`.
     pub fn new(size: DVec2) -> Self {
-        Self { size, laws: Laws::default(), pockets: Pockets::Circles(Vec::new()), balls: Vec::new() }
+        Self { size, parameters: Parameters::default(), pockets: Pockets::Circles(Vec::new()), balls: Vec::new() }
     }
 
     /// The size of the playing surface.
@@ -38,23 +38,23 @@ impl WorldBuilder {
     }
 
     /// Sets friction, cloth and impacts at once.
-    pub fn laws(self, laws: Laws) -> Self {
-        Self { laws, ..self }
+    pub fn parameters(self, parameters: Parameters) -> Self {
+        Self { parameters, ..self }
     }
 
-    /// Sets [`Laws::friction`].
+    /// Sets [`Parameters::friction`].
     pub fn friction(self, friction: f64) -> Self {
-        Self { laws: Laws { friction, ..self.laws }, ..self }
+        Self { parameters: Parameters { friction, ..self.parameters }, ..self }
     }
 
     /// Covers the table with `cloth`, whose coefficient of rolling resistance is `rolling`.
     pub fn cloth(self, cloth: Cloth, rolling: f64) -> Self {
-        Self { laws: Laws { cloth: Some(cloth), friction: rolling, ..self.laws }, ..self }
+        Self { parameters: Parameters { cloth: Some(cloth), friction: rolling, ..self.parameters }, ..self }
     }
 
     /// Sets what impacts lose.
     pub fn impacts(self, impacts: Impacts) -> Self {
-        Self { laws: Laws { impacts, ..self.laws }, ..self }
+        Self { parameters: Parameters { impacts, ..self.parameters }, ..self }
     }
 
     /// Sets the pockets.
@@ -79,14 +79,14 @@ impl WorldBuilder {
     }
 
     /// The world, if every number is in range and no ball overlaps another or a cushion.
-    pub fn build(self) -> Result<World, Invalid> {
+    pub fn build(self) -> Result<World, WorldError> {
         let table = self.table()?;
         spacing::first_overlap(&table, &self.balls).map_or(Ok(()), Err)?;
         Ok(self.finish(table))
     }
 
     /// Like [`Self::build`], but moves balls that overlap apart, as little as it can. Also returns which it moved.
-    pub fn build_apart(mut self) -> Result<(World, Vec<usize>), Invalid> {
+    pub fn build_apart(mut self) -> Result<(World, Vec<usize>), WorldError> {
         let table = self.table()?;
         let moved = spacing::separate(&table, &mut self.balls)?;
         Ok((self.finish(table), moved))
@@ -98,13 +98,13 @@ impl WorldBuilder {
                 .iter_mut()
                 .for_each(|ball| ball.pocketed |= table.pocket_under(ball.position, ball.radius).is_some());
         }
-        World::new(table, self.laws, &self.balls)
+        World::new(table, self.parameters, &self.balls)
     }
 
     /// Checks all but the balls' spacing, and makes the table.
-    fn table(&self) -> Result<Table, Invalid> {
+    fn table(&self) -> Result<Table, WorldError> {
         check(Part::Table, Quantity::Size, self.size.to_array(), POSITIVE)?;
-        check_laws(&self.laws)?;
+        check_parameters(&self.parameters)?;
         if let Pockets::Circles(pockets) = &self.pockets {
             for (index, pocket) in pockets.iter().enumerate() {
                 check(Part::Pocket(index), Quantity::Position, pocket.centre.to_array(), FINITE)?;
@@ -112,47 +112,49 @@ impl WorldBuilder {
             }
         }
         if self.balls.len() > MAX_BALLS {
-            return Err(Invalid::TooManyBalls { count: self.balls.len() });
+            return Err(WorldError::TooManyBalls { count: self.balls.len() });
         }
         let mut balls = self.balls.iter().enumerate();
-        balls.clone().try_for_each(|(index, ball)| check_ball(index, ball, self.size, &self.laws))?;
+        balls.clone().try_for_each(|(index, ball)| check_ball(index, ball, self.size, &self.parameters))?;
         let radii = balls.clone().map(|(index, ball)| (index, ball.radius));
         let (largest, radius) = radii.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, self.size.min_element() / 30.0));
-        let table =
-            Table::new(self.size, self.pockets.clone(), radius).ok_or(Invalid::NoRoomForPockets { ball: largest })?;
+        let table = Table::new(self.size, self.pockets.clone(), radius)
+            .ok_or(WorldError::NoRoomForPockets { ball: largest })?;
         let off_table = balls.find(|(_, ball)| !ball.pocketed && !table.holds(ball.position));
-        off_table.map_or(Ok(table), |(ball, _)| Err(Invalid::OffTable { ball }))
+        off_table.map_or(Ok(table), |(ball, _)| Err(WorldError::OffTable { ball }))
     }
 }
 
-fn check<const N: usize>(part: Part, quantity: Quantity, values: [f64; N], allowed: Allowed) -> Result<(), Invalid> {
+fn check<const N: usize>(part: Part, quantity: Quantity, values: [f64; N], allowed: Allowed) -> Result<(), WorldError> {
     let Allowed(range, must_be) = allowed;
     if values.iter().all(|value| range.contains(value)) {
         Ok(())
     } else {
-        Err(Invalid::Number { part, quantity, must_be })
+        Err(WorldError::Number { part, quantity, must_be })
     }
 }
 
-fn check_laws(laws: &Laws) -> Result<(), Invalid> {
-    check(Part::Table, Quantity::Friction, [laws.friction], NOT_NEGATIVE)?;
-    if let Some(cloth) = laws.cloth {
+fn check_parameters(parameters: &Parameters) -> Result<(), WorldError> {
+    check(Part::Table, Quantity::Friction, [parameters.friction], NOT_NEGATIVE)?;
+    if let Some(cloth) = parameters.cloth {
         check(Part::Cloth, Quantity::SlidingFriction, [cloth.sliding], POSITIVE)?;
         check(Part::Cloth, Quantity::SpinDecay, [cloth.spin_decay], NOT_NEGATIVE)?;
         check(Part::Cloth, Quantity::Gravity, [cloth.gravity], POSITIVE)?;
     }
-    for (part, impact) in [(Part::BallImpact, laws.impacts.ball), (Part::CushionImpact, laws.impacts.cushion)] {
+    for (part, impact) in
+        [(Part::BallImpact, parameters.impacts.ball), (Part::CushionImpact, parameters.impacts.cushion)]
+    {
         check(part, Quantity::Restitution, [impact.restitution], SHARE)?;
         check(part, Quantity::Friction, [impact.friction], NOT_NEGATIVE)?;
-        if impact.friction > 0.0 && laws.cloth.is_none() {
-            return Err(Invalid::NeedsCloth { part, quantity: Quantity::Friction });
+        if impact.friction > 0.0 && parameters.cloth.is_none() {
+            return Err(WorldError::NeedsCloth { part, quantity: Quantity::Friction });
         }
     }
     Ok(())
 }
 
 /// Checks one ball's own numbers, for a table of `size`.
-pub(super) fn check_ball(index: usize, ball: &Ball, size: DVec2, laws: &Laws) -> Result<(), Invalid> {
+pub(super) fn check_ball(index: usize, ball: &Ball, size: DVec2, parameters: &Parameters) -> Result<(), WorldError> {
     let part = Part::Ball(index);
     check(part, Quantity::Position, ball.position.to_array(), FINITE)?;
     check(part, Quantity::Velocity, ball.velocity.to_array(), FINITE)?;
@@ -162,10 +164,10 @@ pub(super) fn check_ball(index: usize, ball: &Ball, size: DVec2, laws: &Laws) ->
     let resolved = SMALLEST_BALL * size.max_element()..=f64::MAX;
     check(part, Quantity::Radius, [ball.radius], Allowed(resolved, "at least a billionth of the table's length"))?;
     if 2.0 * ball.radius > size.min_element() {
-        return Err(Invalid::TooWide { ball: index });
+        return Err(WorldError::TooWide { ball: index });
     }
-    if ball.spin != DVec3::ZERO && laws.cloth.is_none() {
-        return Err(Invalid::NeedsCloth { part, quantity: Quantity::Spin });
+    if ball.spin != DVec3::ZERO && parameters.cloth.is_none() {
+        return Err(WorldError::NeedsCloth { part, quantity: Quantity::Spin });
     }
     Ok(())
 }

@@ -1,5 +1,5 @@
 use super::builder::{Allowed, NOT_NEGATIVE, POSITIVE};
-use super::{Ball, Invalid, MAX_BALLS, World, WorldBuilder, lattice::Lattice};
+use super::{Ball, MAX_BALLS, World, WorldBuilder, WorldError, lattice::Lattice};
 use glam::DVec2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -45,7 +45,7 @@ pub enum CrowdError {
     #[error("{count} balls of radius {radius} do not fit in a box of size {size}: at most {fits} do")]
     DoesNotFit { count: usize, radius: f64, size: f64, fits: usize },
     #[error(transparent)]
-    Invalid(#[from] Invalid),
+    World(#[from] WorldError),
 }
 
 impl Crowd {
@@ -96,7 +96,7 @@ impl Crowd {
 
     fn check(&self) -> Result<(), CrowdError> {
         if self.count > MAX_BALLS {
-            return Err(Invalid::TooManyBalls { count: self.count }.into());
+            return Err(WorldError::TooManyBalls { count: self.count }.into());
         }
         let numbers = [
             ("size", self.size, POSITIVE),

@@ -21,7 +21,7 @@ const FAILURES: u32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the balls slow down so little that they would take billions of impacts or steps to come to rest")]
 #[non_exhaustive]
-pub struct Restless;
+pub struct RestOutOfReach;
 
 /// Watches a run to rest, and tells when to give it up: when the balls keep crossing the table and lose almost no
 /// energy. It counts work and not time, so any machine does the same.
@@ -60,7 +60,7 @@ impl Patience {
     }
 
     /// Takes in one [`World::step_towards`].
-    pub fn check(&mut self, world: &World) -> Result<(), Restless> {
+    pub fn check(&mut self, world: &World) -> Result<(), RestOutOfReach> {
         self.steps += 1;
         let (work, count) = (world.collisions().total() + STEP * self.steps, world.balls().len());
         if work - self.last.work < SAMPLE_WORK + SAMPLE_WORK_PER_BALL * count as u64 {
@@ -73,6 +73,6 @@ impl Patience {
             self.failures = if has_failed { self.failures + 1 } else { 0 };
             (self.trial_energy, self.travel) = (self.last.energy, 0.0);
         }
-        if self.failures < FAILURES { Ok(()) } else { Err(Restless) }
+        if self.failures < FAILURES { Ok(()) } else { Err(RestOutOfReach) }
     }
 }

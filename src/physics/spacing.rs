@@ -2,7 +2,7 @@
 
 use super::clearance::{TOUCHING, cushion_escape, overlap, tree};
 use super::scatter::scatter;
-use super::{Ball, Invalid, Table};
+use super::{Ball, Table, WorldError};
 use crate::bvh::Bvh;
 use crate::geom::Rect;
 use glam::DVec2;
@@ -12,7 +12,7 @@ use std::f64::consts::{PI, TAU};
 const GOLDEN_ANGLE: f64 = 2.399963229728653;
 
 /// The first ball that overlaps a cushion or an earlier ball.
-pub fn first_overlap(table: &Table, balls: &[Ball]) -> Option<Invalid> {
+pub fn first_overlap(table: &Table, balls: &[Ball]) -> Option<WorldError> {
     let tree = tree(balls, 0.0);
     // Asking ball by ball stops at the first fault, where all pairs of a heap of balls would take for ever.
     balls.iter().enumerate().filter(|(_, ball)| !ball.pocketed).find_map(|(index, ball)| {
@@ -22,8 +22,8 @@ pub fn first_overlap(table: &Table, balls: &[Ball]) -> Option<Invalid> {
                 first = other;
             }
         });
-        let on_cushion = || cushion_escape(table, ball).map(|_| Invalid::OnCushion { ball: index });
-        (first < index).then_some(Invalid::Overlap { ball: index, other: first }).or_else(on_cushion)
+        let on_cushion = || cushion_escape(table, ball).map(|_| WorldError::OnCushion { ball: index });
+        (first < index).then_some(WorldError::Overlap { ball: index, other: first }).or_else(on_cushion)
     })
 }
 
@@ -33,16 +33,16 @@ pub fn check_spot(
     index: usize,
     ball: &Ball,
     mut others: impl Iterator<Item = (usize, Ball)>,
-) -> Result<(), Invalid> {
+) -> Result<(), WorldError> {
     if !table.holds(ball.position) {
-        Err(Invalid::OffTable { ball: index })
+        Err(WorldError::OffTable { ball: index })
     } else if table.pocket_under(ball.position, ball.radius).is_some() {
-        Err(Invalid::InPocket { ball: index })
+        Err(WorldError::InPocket { ball: index })
     } else if cushion_escape(table, ball).is_some() {
-        Err(Invalid::OnCushion { ball: index })
+        Err(WorldError::OnCushion { ball: index })
     } else {
         let hit = others.find(|(_, other)| overlap(ball, other) > TOUCHING * table.slack());
-        hit.map_or(Ok(()), |(other, _)| Err(Invalid::Overlap { ball: index, other }))
+        hit.map_or(Ok(()), |(other, _)| Err(WorldError::Overlap { ball: index, other }))
     }
 }
 
@@ -99,11 +99,11 @@ pub fn nearest_free_spot(
 }
 
 /// Moves balls that overlap each other or a cushion apart, and returns which it moved.
-pub fn separate(table: &Table, balls: &mut [Ball]) -> Result<Vec<usize>, Invalid> {
-    let Some(Invalid::Overlap { ball, .. } | Invalid::OnCushion { ball }) = first_overlap(table, balls) else {
+pub fn separate(table: &Table, balls: &mut [Ball]) -> Result<Vec<usize>, WorldError> {
+    let Some(WorldError::Overlap { ball, .. } | WorldError::OnCushion { ball }) = first_overlap(table, balls) else {
         return Ok(Vec::new());
     };
-    let no_room = Err(Invalid::NoRoom { ball });
+    let no_room = Err(WorldError::NoRoom { ball });
     let in_play: Vec<usize> = (0..balls.len()).filter(|&index| !balls[index].pocketed).collect();
     if in_play.iter().map(|&index| PI * balls[index].radius.powi(2)).sum::<f64>() > table.size().element_product() {
         return no_room;

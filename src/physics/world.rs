@@ -1,7 +1,7 @@
 use super::engine::{Engine, Progress};
 use super::model::{OnCloth, Plain};
-use super::{Ball, Collisions, Event, EventKind, Laws, Quantity, Table, spacing};
-use super::{Invalid, builder::check_ball};
+use super::{Ball, Collisions, Event, EventKind, Parameters, Quantity, Table, spacing};
+use super::{WorldError, builder::check_ball};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct World {
     table: Arc<Table>,
-    laws: Laws,
+    parameters: Parameters,
     engine: AnyEngine,
 }
 
@@ -42,22 +42,22 @@ pub struct NeverRests {
 
 impl World {
     /// The world of `balls` that have been checked.
-    pub(super) fn new(table: Table, laws: Laws, balls: &[Ball]) -> Self {
-        let (table, Laws { friction, impacts, .. }) = (Arc::new(table), laws);
+    pub(super) fn new(table: Table, parameters: Parameters, balls: &[Ball]) -> Self {
+        let (table, Parameters { friction, impacts, .. }) = (Arc::new(table), parameters);
         let smallest = balls.iter().map(|ball| ball.radius).fold(f64::INFINITY, f64::min);
-        let engine = match laws.cloth {
+        let engine = match parameters.cloth {
             None => AnyEngine::Plain(Engine::new(Plain::new(friction, smallest), table.clone(), impacts, balls)),
             Some(cloth) => {
                 AnyEngine::Cloth(Engine::new(OnCloth { cloth, rolling: friction }, table.clone(), impacts, balls))
             }
         };
-        Self { table, laws, engine }
+        Self { table, parameters, engine }
     }
 
     /// Becomes the same as `other`, in the memory that it has. Unlike a clone, it takes none of the engine's working
     /// memory, which is most of a large world's. It still runs on to the same bits.
     pub fn mirror(&mut self, other: &Self) {
-        (self.table, self.laws) = (other.table.clone(), other.laws);
+        (self.table, self.parameters) = (other.table.clone(), other.parameters);
         match (&mut self.engine, &other.engine) {
             (AnyEngine::Plain(own), AnyEngine::Plain(other)) => own.mirror(other),
             (AnyEngine::Cloth(own), AnyEngine::Cloth(other)) => own.mirror(other),
@@ -71,8 +71,8 @@ impl World {
     }
 
     /// Its friction, cloth and impacts.
-    pub fn laws(&self) -> &Laws {
-        &self.laws
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
     }
 
     /// One ball, as it is now.
@@ -158,7 +158,7 @@ impl World {
 
     /// Whether the balls are sure to come to rest.
     pub fn will_rest(&self) -> Result<(), NeverRests> {
-        let Laws { friction, cloth, impacts } = self.laws;
+        let Parameters { friction, cloth, impacts } = self.parameters;
         let gains_spin = impacts.ball.friction > 0.0 || impacts.cushion.friction > 0.0;
         let spins = || gains_spin || self.balls().any(|ball| ball.spin.z != 0.0);
         let moves = || self.balls().any(|ball| ball.velocity != DVec2::ZERO || ball.spin.truncate() != DVec2::ZERO);
@@ -171,23 +171,23 @@ impl World {
     }
 
     /// Gives a ball a new velocity, and leaves its spin.
-    pub fn set_velocity(&mut self, index: usize, velocity: DVec2) -> Result<(), Invalid> {
+    pub fn set_velocity(&mut self, index: usize, velocity: DVec2) -> Result<(), WorldError> {
         self.set_motion(index, velocity, self.ball(index).spin)
     }
 
     /// Gives a ball that is not pocketed a new velocity and spin.
-    pub fn set_motion(&mut self, index: usize, velocity: DVec2, spin: DVec3) -> Result<(), Invalid> {
+    pub fn set_motion(&mut self, index: usize, velocity: DVec2, spin: DVec3) -> Result<(), WorldError> {
         let ball = Ball { velocity, spin, ..self.ball(index) };
         if ball.pocketed {
-            return Err(Invalid::InPocket { ball: index });
+            return Err(WorldError::InPocket { ball: index });
         }
-        check_ball(index, &ball, self.table.size(), &self.laws)?;
+        check_ball(index, &ball, self.table.size(), &self.parameters)?;
         with_engine!(&mut self.engine, engine => engine.set_ball(index, &ball, EventKind::Strike));
         Ok(())
     }
 
     /// Puts a ball, pocketed or not, at rest on a free spot.
-    pub fn place(&mut self, index: usize, position: DVec2) -> Result<(), Invalid> {
+    pub fn place(&mut self, index: usize, position: DVec2) -> Result<(), WorldError> {
         self.check_spot(index, position)?;
         let ball = Ball { position, velocity: DVec2::ZERO, spin: DVec3::ZERO, pocketed: false, ..self.ball(index) };
         with_engine!(&mut self.engine, engine => engine.set_ball(index, &ball, EventKind::Place));
@@ -195,7 +195,7 @@ impl World {
     }
 
     /// Whether a ball could be put at `position`: on the table, and clear of cushions, pockets and the other balls.
-    pub fn check_spot(&self, index: usize, position: DVec2) -> Result<(), Invalid> {
+    pub fn check_spot(&self, index: usize, position: DVec2) -> Result<(), WorldError> {
         spacing::check_spot(&self.table, index, &Ball { position, ..self.ball(index) }, self.others(index))
     }
 

@@ -1,6 +1,6 @@
 use super::{Game, Shot, ShotError, Verdict};
 use crate::geom::Colour;
-use crate::physics::{Ball, Invalid, Pockets, World, WorldBuilder};
+use crate::physics::{Ball, Pockets, World, WorldBuilder, WorldError};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -97,7 +97,7 @@ impl Config {
 
     /// Whether `other` has the same table, whatever its balls.
     pub fn has_same_table(&self, other: &Self) -> bool {
-        let describe = |it: &Self| (it.world.table().size(), it.pockets(), *it.world.laws(), it.table_colour);
+        let describe = |it: &Self| (it.world.table().size(), it.pockets(), *it.world.parameters(), it.table_colour);
         describe(self) == describe(other)
     }
 
@@ -137,12 +137,12 @@ impl Config {
 
     /// The same table with other balls. Any that overlap are moved apart, and a listed pocket that none of them can
     /// reach is left out, as when a config is read.
-    pub fn with_balls(&self, balls: &[(Ball, Paint)]) -> Result<Self, Invalid> {
+    pub fn with_balls(&self, balls: &[(Ball, Paint)]) -> Result<Self, WorldError> {
         let (size, mut pockets) = (self.world.table().size(), self.pockets());
         if let Pockets::Circles(listed) = &mut pockets {
             listed.retain(|pocket| balls.iter().any(|(ball, _)| pocket.in_reach(size, ball.radius)));
         }
-        let builder = WorldBuilder::new(size).laws(*self.world.laws()).pockets(pockets);
+        let builder = WorldBuilder::new(size).parameters(*self.world.parameters()).pockets(pockets);
         let (world, _) = builder.balls(balls.iter().map(|&(ball, _)| ball)).build_apart()?;
         Ok(Self::new(world, self.table_colour, balls.iter().map(|&(_, paint)| paint)))
     }

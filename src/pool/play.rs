@@ -1,5 +1,5 @@
 use super::{Config, End, Game, Loss, SavedGame, Shot, ShotError, Tally, Verdict, regulation};
-use crate::physics::{Event, Invalid, NeverRests, Patience, Quantity, World};
+use crate::physics::{Event, NeverRests, Patience, Quantity, World, WorldError};
 use glam::DVec2;
 use std::sync::Arc;
 
@@ -153,7 +153,7 @@ impl Match {
         let (world, table) = (self.world(), self.world().table());
         let is_stuck = |&&ball: &&usize| !table.can_pocket(world.ball(ball).radius);
         match self.left.iter().find(is_stuck) {
-            _ if world.laws().friction == 0.0 => Some(NeverRests { zero: Quantity::Friction }.into()),
+            _ if world.parameters().friction == 0.0 => Some(NeverRests { zero: Quantity::Friction }.into()),
             Some(_) if table.pockets().is_empty() => Some(Obstacle::NoPockets),
             Some(&ball) => Some(Obstacle::BallTooLarge { ball }),
             None => world.will_rest().err().map(Obstacle::from),
@@ -227,7 +227,7 @@ impl Match {
         self.verdict = Some(verdict);
     }
 
-    fn respot(&mut self, ball: usize) -> Result<(), Invalid> {
+    fn respot(&mut self, ball: usize) -> Result<(), WorldError> {
         let (world, spot) = (&mut self.config.world, regulation::FOOT_SPOT);
         let spot = spot * world.table().size();
         world.place(ball, world.nearest_free_spot(ball, spot).unwrap_or(spot))

@@ -1,5 +1,5 @@
 use crate::geom::direction;
-use crate::physics::{Invalid, World};
+use crate::physics::{World, WorldError};
 use glam::{DVec2, DVec3};
 use std::{fmt, str::FromStr};
 
@@ -31,7 +31,7 @@ pub enum ShotError {
     #[error("the table has no free spot for the pocketed cue ball")]
     NoFreeSpot,
     #[error(transparent)]
-    Invalid(#[from] Invalid),
+    World(#[from] WorldError),
 }
 
 /// A [`Shot`] as serde has it, so that one that is read is checked like any other.
@@ -80,11 +80,11 @@ impl Shot {
 
     /// A hard shot's speed on `world`, whatever its scale and friction: 8 m/s on a regulation table.
     pub fn firm_speed(world: &World) -> f64 {
-        let (length, laws) = (world.table().size().max_element(), world.laws());
-        match laws.cloth {
-            Some(cloth) => 1.6 * (cloth.gravity * length * (laws.friction / 0.04).max(1.0)).sqrt(),
+        let (length, parameters) = (world.table().size().max_element(), world.parameters());
+        match parameters.cloth {
+            Some(cloth) => 1.6 * (cloth.gravity * length * (parameters.friction / 0.04).max(1.0)).sqrt(),
             // Under drag a ball covers its speed over the friction: here, twelve lengths.
-            None => 12.0 * length * laws.friction,
+            None => 12.0 * length * parameters.friction,
         }
     }
 
@@ -114,7 +114,7 @@ impl Shot {
         // The impulse m v, at the offset's arm, turns a sphere whose inertia is 2/5 m r².
         let arm = (self.direction().perp() * self.tip.x).extend(-self.tip.y);
         let spin = arm.cross(velocity.extend(0.0)) * (2.5 / world.ball(ball).radius);
-        Ok(world.set_motion(ball, velocity, if world.laws().cloth.is_some() { spin } else { DVec3::ZERO })?)
+        Ok(world.set_motion(ball, velocity, if world.parameters().cloth.is_some() { spin } else { DVec3::ZERO })?)
     }
 }
 

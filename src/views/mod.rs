@@ -14,7 +14,7 @@
 //! assert!(canvas.list().instances() > 20);
 //! ```
 
-pub(crate) mod aside;
+pub(crate) mod background;
 mod bounce;
 pub mod boxes;
 mod document;
@@ -44,10 +44,10 @@ use std::time::Instant;
 /// A view's size in pixels, unless it asks for another.
 const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 
-/// What a view lies on.
+/// Which way a view's y axis runs, and where its grid goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Ground {
+pub enum ViewKind {
     /// A surface of its own. y runs down, and the grid, off at first, goes over it.
     Table,
     /// The grid. y runs up.
@@ -96,9 +96,9 @@ pub trait View: Any {
         ""
     }
 
-    /// What it lies on.
-    fn ground(&self) -> Ground {
-        Ground::Chart
+    /// Whether it is drawn like a table or like a chart.
+    fn kind(&self) -> ViewKind {
+        ViewKind::Chart
     }
 
     /// The part of the world that shows all of it.

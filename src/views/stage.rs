@@ -1,4 +1,4 @@
-use super::{Deadline, Document, Ground, View, theme};
+use super::{Deadline, Document, View, ViewKind, theme};
 use crate::canvas::{Camera, Canvas, Stroke, Viewport, YAxis};
 use crate::geom::{Colour, Rect};
 use glam::{DVec2, UVec2, dvec2, uvec2};
@@ -71,7 +71,7 @@ impl Stage {
             Show::One(index) => views[index].default_size(),
             Show::All => DEMO_SIZE,
         };
-        let pane = |view: Box<dyn View>| Pane { grid: view.ground() == Ground::Chart, view, framing: Framing::Home };
+        let pane = |view: Box<dyn View>| Pane { grid: view.kind() == ViewKind::Chart, view, framing: Framing::Home };
         let (background, viewport) = (theme::BACKGROUND, Viewport::whole(size));
         let panes = views.into_iter().map(pane).collect();
         let mut stage = Self { bvh: false, paused: false, background, viewport, panes, show };
@@ -157,7 +157,7 @@ impl Stage {
     pub fn set_grid(&mut self, on: bool) {
         let is_alone = self.show != Show::All;
         for pane in self.shown_panes() {
-            pane.grid = on && (is_alone || pane.view.ground() == Ground::Chart);
+            pane.grid = on && (is_alone || pane.view.kind() == ViewKind::Chart);
         }
     }
 
@@ -242,12 +242,12 @@ impl Stage {
         for index in self.shown_range() {
             canvas.set_camera(self.camera(index));
             let Pane { view, grid, .. } = &mut self.panes[index];
-            let grid = grid.then(|| view.ground());
-            if grid == Some(Ground::Chart) {
+            let grid = grid.then(|| view.kind());
+            if grid == Some(ViewKind::Chart) {
                 canvas.grid(ink.with_alpha(110));
             }
             view.paint(canvas);
-            if grid == Some(Ground::Table) {
+            if grid == Some(ViewKind::Table) {
                 canvas.grid(Colour::WHITE.with_alpha(150));
             }
             view.paint_overlay(canvas, self.bvh);
@@ -297,7 +297,7 @@ impl Stage {
 
     fn camera(&self, index: usize) -> Camera {
         let (Pane { view, framing, .. }, viewport) = (&self.panes[index], self.pane_viewport(index));
-        let y_axis = if view.ground() == Ground::Chart { YAxis::Up } else { YAxis::Down };
+        let y_axis = if view.kind() == ViewKind::Chart { YAxis::Up } else { YAxis::Down };
         let margin = if self.show == Show::All { 0.08 } else { 0.0 };
         match *framing {
             Framing::Home => {

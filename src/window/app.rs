@@ -10,7 +10,7 @@ use super::sight::Sight;
 use super::style;
 use crate::canvas::Canvas;
 use crate::gpu::DrawPath;
-use crate::timing::{Split, ms, timed};
+use crate::timing::{FrameTimes, ms, timed};
 use crate::views::Stage;
 use glam::UVec2;
 use std::io::{self, Write};
@@ -169,7 +169,7 @@ impl App {
         let (paint, ()) = timed(|| self.console.paint(&mut self.canvas, screen.size()));
         let method = screen.time_device(self.console.frame_plot.is_some());
         let (stats, drawn) = screen.draw(target, &self.canvas, context, output)?;
-        let split = Split { total: ms(begun.elapsed()), simulate, paint, ..drawn };
+        let split = FrameTimes { total: ms(begun.elapsed()), simulate, paint, ..drawn };
         let has_news = self.console.readout.record(split.total, stats) | has_news;
         if let Some((plot, method)) = self.console.frame_plot.as_mut().zip(method) {
             plot.method = method;

@@ -1,7 +1,7 @@
 //! The panel that plots where the last frames' time went.
 
 use super::style::{colour, plot};
-use crate::timing::{Split, Times};
+use crate::timing::{FrameTimes, Times};
 use crate::views::theme;
 use egui::{Color32, RichText, Ui};
 use egui_plot::{Bar, BarChart};
@@ -19,13 +19,13 @@ const HEADROOM: f64 = 1.5;
 /// The frames since the panel was opened. It asks for none itself, so it stands still when the window does.
 #[derive(Default)]
 pub struct FramePlot {
-    frames: VecDeque<Split>,
+    frames: VecDeque<FrameTimes>,
     /// How the GPU's part is timed.
     pub method: &'static str,
 }
 
 impl FramePlot {
-    pub fn record(&mut self, frame: Split) {
+    pub fn record(&mut self, frame: FrameTimes) {
         if self.frames.len() == FRAMES {
             self.frames.pop_front();
         }
@@ -45,14 +45,14 @@ impl FramePlot {
         egui::Grid::new("frame parts").min_row_height(14.0).min_col_width(48.0).spacing([6.0, 3.0]).show(ui, |ui| {
             ["ms", "median", "99%"].into_iter().for_each(|heading| _ = ui.weak(heading));
             ui.end_row();
-            let mut row = |name: RichText, of: &dyn Fn(&Split) -> f64| {
+            let mut row = |name: RichText, of: &dyn Fn(&FrameTimes) -> f64| {
                 let Times { count, median, p99, .. } = Times::of(self.frames.iter().map(of));
                 ui.label(name);
                 [median, p99].into_iter().filter(|_| count > 0).for_each(|ms| _ = ui.label(format!("{ms:.2}")));
                 ui.end_row();
             };
             row("frame".into(), &|frame| frame.total);
-            for part in (0..=Split::PARTS.len()).rev() {
+            for part in (0..=FrameTimes::PARTS.len()).rev() {
                 row(RichText::new(name(part)).color(ink(part)), &|frame| share(frame, part));
             }
         });
@@ -66,7 +66,7 @@ impl FramePlot {
         ui.add(egui::Label::new(RichText::new(caption).small().weak()).truncate());
         plot("frames", ui.available_height()).show_background(false).show(ui, |plot| {
             plot.set_plot_bounds(egui_plot::PlotBounds::from_min_max([-0.5, 0.0], [FRAMES as f64 - 0.5, top]));
-            for part in 0..=Split::PARTS.len() {
+            for part in 0..=FrameTimes::PARTS.len() {
                 let bars = (FRAMES - self.frames.len()..).zip(&self.frames).map(|(place, frame)| {
                     let below = (0..part).map(|lower| share(frame, lower)).sum();
                     Bar::new(place as f64, share(frame, part)).base_offset(below).width(0.8).fill(ink(part))
@@ -78,12 +78,12 @@ impl FramePlot {
 }
 
 /// After the four parts comes the rest of the frame: laying out the panels, and presenting.
-fn share(frame: &Split, part: usize) -> f64 {
+fn share(frame: &FrameTimes, part: usize) -> f64 {
     frame.parts().get(part).copied().unwrap_or_else(|| (frame.total - frame.parts().iter().sum::<f64>()).max(0.0))
 }
 
 fn name(part: usize) -> &'static str {
-    Split::PARTS.get(part).unwrap_or(&"other")
+    FrameTimes::PARTS.get(part).unwrap_or(&"other")
 }
 
 fn ink(part: usize) -> Color32 {
@@ -105,7 +105,7 @@ mod tests {
         assert_eq!(harness.state().stage.viewport.size.y, height - HEIGHT as u32);
         let plot = harness.state_mut().frame_plot.as_mut().unwrap();
         for paint in (0..2 * FRAMES).map(|frame| frame as f64) {
-            plot.record(Split { total: paint + 7.25, simulate: 1.0, paint, upload: 2.0, gpu: 4.0 });
+            plot.record(FrameTimes { total: paint + 7.25, simulate: 1.0, paint, upload: 2.0, gpu: 4.0 });
         }
         // This fails if the panel keeps asking to be drawn.
         harness.run();

@@ -1,6 +1,6 @@
 //! A way to a surface on which colours would not blend as bytes.
 
-use crate::gpu::{Renderer, make};
+use crate::gpu::{Renderer, resources};
 use glam::{UVec2, uvec2};
 use wgpu::{TextureFormat, TextureUsages, util::TextureBlitter};
 
@@ -42,5 +42,5 @@ impl Relay {
 
 fn texture(device: &wgpu::Device, size: UVec2, reading: TextureFormat) -> wgpu::Texture {
     let usage = Renderer::TARGET_USAGES | TextureUsages::TEXTURE_BINDING;
-    make::texture_viewed_as(device, size, Relay::FORMAT, usage, &[reading])
+    resources::texture_viewed_as(device, size, Relay::FORMAT, usage, &[reading])
 }

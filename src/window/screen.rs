@@ -2,8 +2,8 @@
 
 use super::{Error, relay::Relay};
 use crate::canvas::Canvas;
-use crate::gpu::{DrawPath, Gpu, Renderer, Stats, Stopwatch, make};
-use crate::timing::{Split, ms, timed};
+use crate::gpu::{DrawPath, Gpu, GpuTimer, Renderer, Stats, resources};
+use crate::timing::{FrameTimes, ms, timed};
 use egui::epaint::{ImageDelta, TextureAtlas, TextureId};
 use glam::{UVec2, uvec2};
 use std::{mem::take, sync::Arc};
@@ -27,7 +27,7 @@ pub struct Screen {
     renderer: Renderer,
     panel: egui_wgpu::Renderer,
     /// If it is there, each frame is waited for and timed.
-    stopwatch: Option<Stopwatch>,
+    timer: Option<GpuTimer>,
 }
 
 impl Screen {
@@ -53,13 +53,13 @@ impl Screen {
         })?;
         renderer.set_path(path);
         renderer.warm_up_gradually();
-        Ok(Self { gpu, window, instance, surface, config, stale: true, relay, renderer, panel, stopwatch: None })
+        Ok(Self { gpu, window, instance, surface, config, stale: true, relay, renderer, panel, timer: None })
     }
 
     /// Starts or stops timing the device. While it is timed, returns by what method.
     pub fn time_device(&mut self, on: bool) -> Option<&'static str> {
-        self.stopwatch = on.then(|| self.stopwatch.take().unwrap_or_else(|| Stopwatch::new(&self.gpu)));
-        self.stopwatch.as_ref().map(Stopwatch::method)
+        self.timer = on.then(|| self.timer.take().unwrap_or_else(|| GpuTimer::new(&self.gpu)));
+        self.timer.as_ref().map(GpuTimer::method)
     }
 
     /// Whether more frames now would make later ones faster.
@@ -111,7 +111,7 @@ impl Screen {
         canvas: &Canvas,
         context: &egui::Context,
         mut ui: egui::FullOutput,
-    ) -> Result<(Stats, Split), Error> {
+    ) -> Result<(Stats, FrameTimes), Error> {
         let Gpu { device, queue, .. } = &self.gpu;
         let (mut changes, unused) = (take(&mut ui.textures_delta.set), take(&mut ui.textures_delta.free));
         // egui sends only what has changed in its one texture, the font's, and a new device has none of it.
@@ -131,9 +131,9 @@ impl Screen {
         let (size, shown) = (self.size(), target.texture.create_view(&Default::default()));
         let view = self.relay.as_mut().map_or_else(|| shown.clone(), |relay| relay.target(device, size));
         let (upload, encoded) = timed(|| self.renderer.encode(canvas, &view));
-        let ((picture, stats), mut split) = (encoded?, Split { upload, ..Split::default() });
+        let ((picture, stats), mut split) = (encoded?, FrameTimes { upload, ..FrameTimes::default() });
         self.panel.render(
-            &mut make::render_pass(&mut encoder, &view, wgpu::LoadOp::Load).forget_lifetime(),
+            &mut resources::render_pass(&mut encoder, &view, wgpu::LoadOp::Load).forget_lifetime(),
             &meshes,
             &screen,
         );
@@ -141,8 +141,8 @@ impl Screen {
             relay.pass_on(device, &mut encoder, &shown);
         }
         let commands = uploads.into_iter().chain([picture, encoder.finish()]);
-        match &mut self.stopwatch {
-            Some(stopwatch) => split.gpu = ms(stopwatch.time(commands)?),
+        match &mut self.timer {
+            Some(timer) => split.gpu = ms(timer.time(commands)?),
             None => _ = queue.submit(commands),
         }
         self.window.pre_present_notify();

@@ -54,10 +54,10 @@ fn loose_spelling_gives_the_clean_config() {
 fn what_is_left_out_takes_its_default() {
     let config = read(&with("", &format!(r#"{SPOT}, "colour": "red""#))).unwrap().value;
     let (world, table) = (&config.world, config.world.table());
-    assert_eq!((table.size(), table.pockets().len(), world.laws().friction), (dvec2(600.0, 300.0), 6, 0.1));
+    assert_eq!((table.size(), table.pockets().len(), world.parameters().friction), (dvec2(600.0, 300.0), 6, 0.1));
     assert_eq!((world.ball(1), config.paints()[0].colour), (Ball::at(dvec2(300.0, 150.0)), Colour::WHITE));
     let world = read(&with(r#""cloth": {}, "pockets": [{"position": {"x": 0, "y": 0}}]"#, SPOT)).unwrap().value.world;
-    assert_eq!((world.laws().friction, world.table().pockets()[0].radius), (0.01, 15.0));
+    assert_eq!((world.parameters().friction, world.table().pockets()[0].radius), (0.01, 15.0));
 }
 
 #[test]
@@ -126,8 +126,8 @@ fn a_written_config_reads_back_exactly() {
         assert!(warnings.is_empty() && again.world.balls().eq(config.world.balls()));
         assert_eq!((again.paints(), again.table_colour), (config.paints(), config.table_colour));
         assert_eq!(
-            (again.world.laws(), again.world.table().pockets()),
-            (config.world.laws(), config.world.table().pockets())
+            (again.world.parameters(), again.world.table().pockets()),
+            (config.world.parameters(), config.world.table().pockets())
         );
     }
 }
@@ -250,7 +250,7 @@ fn sized(length: f64, radius: f64, more: &str) -> Loaded<Config> {
 
 #[test]
 fn gravity_defaults_to_the_unit_of_the_table() {
-    let gravity = |length, radius, cloth| sized(length, radius, cloth).value.world.laws().cloth.unwrap().gravity;
+    let gravity = |length, radius, cloth| sized(length, radius, cloth).value.world.parameters().cloth.unwrap().gravity;
     // A toy, a bar table, snooker, one for footballs, and a floor with real balls.
     for (length, radius) in [(0.3, 0.008), (1.98, 0.028575), (3.569, 0.02625), (7.0, 0.11), (200.0, 0.028575)] {
         assert_eq!(gravity(length, radius, r#""cloth": {}"#), 9.81, "{length}");

@@ -3,7 +3,7 @@
 use super::stress::{RADIUS, assert_sound, on_threads, watch};
 use crate::common::allocations;
 use carom::glam::{DVec2, DVec3, dvec2};
-use carom::physics::{Ball, Cloth, Crowd, Impact, Impacts, Laws, Patience, Pockets, World, WorldBuilder};
+use carom::physics::{Ball, Cloth, Crowd, Impact, Impacts, Parameters, Patience, Pockets, World, WorldBuilder};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64Mcg;
 
@@ -154,7 +154,7 @@ fn packed_table(seed: u64) -> World {
     };
     let lossy = Impacts { ball: impact(), cushion: impact() };
     let impacts = if seed % 7 < 2 { Impacts::default() } else { lossy };
-    let laws = Laws { friction: pick(&[0.0, 0.01, 0.1]), cloth: has_cloth.then(Cloth::default), impacts };
+    let parameters = Parameters { friction: pick(&[0.0, 0.01, 0.1]), cloth: has_cloth.then(Cloth::default), impacts };
     // With no losses, a gap between these is crossed by more real impacts than a quick test can wait for.
     let is_lossless = !has_cloth && impacts.cushion.restitution == 1.0;
     let gaps: &[f64] =
@@ -201,7 +201,7 @@ fn packed_table(seed: u64) -> World {
         let mass = 0.17 * spread.powf(random.random());
         Ball { position: site * RADIUS, velocity, spin, radius: RADIUS, mass, pocketed: false }
     });
-    WorldBuilder::new(size * RADIUS).laws(laws).pockets(pockets).balls(balls).build_apart().unwrap().0
+    WorldBuilder::new(size * RADIUS).parameters(parameters).pockets(pockets).balls(balls).build_apart().unwrap().0
 }
 
 pub fn packed_tables(seeds: std::ops::Range<u64>) {

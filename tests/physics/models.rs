@@ -1,7 +1,7 @@
 //! The models, against closed forms and published figures.
 
 use carom::glam::{DVec2, DVec3, dvec2};
-use carom::physics::{Ball, Cloth, Crowd, CrowdError, EventKind, Impact, Impacts, Invalid, Pocket, Pockets};
+use carom::physics::{Ball, Cloth, Crowd, CrowdError, EventKind, Impact, Impacts, Pocket, Pockets, WorldError};
 use carom::physics::{World, WorldBuilder};
 use carom::pool::{Config, Game, Shot, ShotError};
 use std::f64::consts::PI;
@@ -175,10 +175,10 @@ fn a_pocketed_cue_ball_returns_to_the_nearest_free_spot() {
     let mut table = Config::new(world.build().unwrap(), carom::geom::Colour::BLACK, []);
     table.strike("225,300".parse().unwrap()).unwrap();
     table.world.settle().unwrap();
-    assert_eq!(table.world.set_velocity(0, DVec2::X), Err(Invalid::InPocket { ball: 0 }));
+    assert_eq!(table.world.set_velocity(0, DVec2::X), Err(WorldError::InPocket { ball: 0 }));
     table.world.place(1, dvec2(88.0, 101.0)).unwrap();
     table.world.place(2, dvec2(112.0, 101.0)).unwrap();
-    assert_eq!(table.world.place(2, dvec2(100.0, 100.0)), Err(Invalid::Overlap { ball: 2, other: 1 }));
+    assert_eq!(table.world.place(2, dvec2(100.0, 100.0)), Err(WorldError::Overlap { ball: 2, other: 1 }));
     table.strike("0,0".parse().unwrap()).unwrap();
     assert!(table.world.ball(0).position.abs_diff_eq(dvec2(100.0, 85.0), 1e-6) && !table.world.ball(0).pocketed);
 }
@@ -221,7 +221,7 @@ fn a_crowd_fits_up_to_close_packing_and_names_the_count_that_would() {
 fn overlapping_balls_are_refused_or_moved_as_little_as_needed() {
     let table = || WorldBuilder::new(dvec2(600.0, 300.0));
     let balls = [dvec2(100.0, 100.0), dvec2(114.0, 100.0), dvec2(300.0, 297.0), dvec2(400.0, 10.0)].map(Ball::at);
-    assert_eq!(table().balls(balls).build().unwrap_err(), Invalid::Overlap { ball: 1, other: 0 });
+    assert_eq!(table().balls(balls).build().unwrap_err(), WorldError::Overlap { ball: 1, other: 0 });
     let (world, moved) = table().balls(balls).build_apart().unwrap();
     let expected = [dvec2(97.0, 100.0), dvec2(117.0, 100.0), dvec2(300.0, 290.0), dvec2(400.0, 10.0)];
     assert!(
@@ -234,7 +234,7 @@ fn overlapping_balls_are_refused_or_moved_as_little_as_needed() {
         table().balls(world.balls()).build().unwrap();
     }
     for count in [560, 100_000] {
-        assert!(matches!(table().balls(heap(count, 0.0)).build_apart(), Err(Invalid::NoRoom { .. })));
+        assert!(matches!(table().balls(heap(count, 0.0)).build_apart(), Err(WorldError::NoRoom { .. })));
     }
 }
 

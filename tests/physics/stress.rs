@@ -2,7 +2,7 @@
 
 use crate::common::allocations;
 use carom::glam::{DVec2, DVec3, dvec2};
-use carom::physics::{Ball, Cloth, Crowd, EventKind, Impact, Impacts, Laws, Pockets, World, WorldBuilder};
+use carom::physics::{Ball, Cloth, Crowd, EventKind, Impact, Impacts, Parameters, Pockets, World, WorldBuilder};
 use carom::pool::{Game, Shot};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -52,7 +52,7 @@ pub fn watch(mut world: World, step: f64, frames: usize, most: u64) -> World {
 fn play(spots: impl IntoIterator<Item = DVec2>, shot: &str, most: u64) -> World {
     let game = Game::EightBall.config().world;
     let balls = spots.into_iter().map(|position| Ball { position, ..game.ball(0) });
-    let builder = WorldBuilder::new(game.table().size()).laws(*game.laws()).pockets(Pockets::Standard);
+    let builder = WorldBuilder::new(game.table().size()).parameters(*game.parameters()).pockets(Pockets::Standard);
     let mut world = builder.balls(balls).build().unwrap();
     world.record_events(true);
     shot.parse::<Shot>().unwrap().strike(&mut world, 0).unwrap();
@@ -153,7 +153,7 @@ pub fn random_worlds(seeds: std::ops::Range<u64>) {
         };
         let impacts = Impacts { ball: impact(), cushion: impact() };
         let cloth = has_cloth.then_some(Cloth { gravity: 9.81 * scale, ..Cloth::default() });
-        let laws = Laws { friction: between(0.01, 0.5), cloth, impacts };
+        let parameters = Parameters { friction: between(0.01, 0.5), cloth, impacts };
         let size = dvec2(between(1.0, 2.0), between(1.0, 2.0)) * scale;
         let balls: Vec<_> = (0..between(2.0, 60.0) as usize)
             .map(|_| {
@@ -166,7 +166,8 @@ pub fn random_worlds(seeds: std::ops::Range<u64>) {
             })
             .collect();
         let pockets = if seed % 3 == 0 { Pockets::Circles(Vec::new()) } else { Pockets::Standard };
-        let (world, _) = WorldBuilder::new(size).laws(laws).pockets(pockets).balls(balls).build_apart().unwrap();
+        let (world, _) =
+            WorldBuilder::new(size).parameters(parameters).pockets(pockets).balls(balls).build_apart().unwrap();
         println!("seed {seed}");
         watch(world, 0.1 / pace, 100, 3_000_000);
     }

@@ -1,5 +1,5 @@
 use crate::files::{Problem, json::Value};
-use crate::physics::{Ball, Invalid, Part, Quantity};
+use crate::physics::{Ball, Part, Quantity, WorldError};
 use crate::pool::Config;
 use glam::{DVec2, dvec2};
 
@@ -69,7 +69,7 @@ impl<'a> Places<'a> {
     }
 
     /// Says why the builder refused a table of `size`, at the place to mend.
-    pub fn explain(&self, invalid: &Invalid, size: DVec2) -> Problem {
+    pub fn explain(&self, invalid: &WorldError, size: DVec2) -> Problem {
         let at = |part, key| self.find(part, key).error(invalid.to_string()).with_source(invalid.clone());
         // The message names the key that the user wrote.
         let at_key = |part, quantity| {
@@ -78,17 +78,17 @@ impl<'a> Places<'a> {
             self.find(part, key).error(message).with_source(invalid.clone())
         };
         match *invalid {
-            Invalid::Number { part, quantity, .. } => at_key(part, quantity),
-            Invalid::NeedsCloth { part, quantity } => {
+            WorldError::Number { part, quantity, .. } => at_key(part, quantity),
+            WorldError::NeedsCloth { part, quantity } => {
                 at_key(part, quantity).with_help(r#"add "cloth": {} to the table, or remove this"#)
             }
-            Invalid::TooWide { ball } => at(Part::Ball(ball), "radius")
+            WorldError::TooWide { ball } => at(Part::Ball(ball), "radius")
                 .with_help("give it a smaller \"radius\" (the default is 10), or the table a larger \"size\""),
-            Invalid::NoRoomForPockets { ball } => at(Part::Ball(ball), "radius")
+            WorldError::NoRoomForPockets { ball } => at(Part::Ball(ball), "radius")
                 .with_help(r#"give it a smaller "radius", or give the table "pockets": [] or a list of its own"#),
-            Invalid::OffTable { ball } => at(Part::Ball(ball), "position")
+            WorldError::OffTable { ball } => at(Part::Ball(ball), "position")
                 .with_help(format!("\"position\" needs x from 0 to {} and y from 0 to {}", size.x, size.y)),
-            Invalid::NoRoom { ball } => at(Part::Ball(ball), "position")
+            WorldError::NoRoom { ball } => at(Part::Ball(ball), "position")
                 .with_help("use fewer or smaller balls, spread them out, or give the table a larger \"size\""),
             _ => self.root.error(invalid.to_string()),
         }

@@ -4,7 +4,7 @@ use crate::files::json::{Document, Value};
 use crate::files::kind::{self, Format};
 use crate::files::{Loaded, Problem, Source};
 use crate::geom::Colour;
-use crate::physics::{Ball, Cloth, Impact, Impacts, Laws, Part, Pocket, Pockets, WorldBuilder};
+use crate::physics::{Ball, Cloth, Impact, Impacts, Parameters, Part, Pocket, Pockets, WorldBuilder};
 use crate::pool::{Config, Paint};
 use glam::{DVec2, DVec3, dvec2};
 use std::sync::Arc;
@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
         };
         let marked: Vec<usize> = (0..balls.len()).filter(|&index| balls[index].pocketed).collect();
         let motions = count_motions(balls.iter().copied());
-        let builder = WorldBuilder::new(table.size).laws(table.laws).pockets(pockets).balls(balls);
+        let builder = WorldBuilder::new(table.size).parameters(table.parameters).pockets(pockets).balls(balls);
         let (world, moved) = builder.build_apart().map_err(|invalid| places.explain(&invalid, table.size))?;
         if !moved.is_empty() {
             self.changed = Some("positions that carom had to change");
@@ -102,7 +102,7 @@ fn count_motions(balls: impl Iterator<Item = Ball>) -> usize {
 struct TableAsWritten {
     colour: Colour,
     size: DVec2,
-    laws: Laws,
+    parameters: Parameters,
     pockets: Option<Vec<Pocket>>,
 }
 
@@ -138,7 +138,7 @@ fn read_table<'a>(
     Ok(TableAsWritten {
         colour: colour.map_or(Ok(DEFAULT_TABLE_COLOUR), |colour| colour.colour())?,
         size,
-        laws: Laws {
+        parameters: Parameters {
             friction: number_or(friction, if cloth.is_some() { Cloth::ROLLING } else { scale::DEFAULT_DRAG })?,
             cloth: cloth.map(|cloth| read_cloth(cloth, gravity)).transpose()?,
             impacts: Impacts { ball: read_impact(ball)?, cushion: read_impact(cushion)? },

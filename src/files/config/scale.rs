@@ -37,8 +37,8 @@ pub fn default_gravity(size: DVec2, balls: &[Ball]) -> f64 {
 
 /// A warning at `place` if the friction is so low that it was probably meant as a loss for each frame.
 pub fn warn_of_low_friction(world: &World, place: Value) -> Option<Problem> {
-    let friction = world.laws().friction;
-    if world.laws().cloth.is_some() || friction == 0.0 || friction >= DEFAULT_DRAG {
+    let friction = world.parameters().friction;
+    if world.parameters().cloth.is_some() || friction == 0.0 || friction >= DEFAULT_DRAG {
         return None;
     }
     // The shot covers one table length a second, and plain balls stop at a twentieth of the smallest radius a second.

@@ -1,7 +1,7 @@
 use super::game::{END_NAMES, FOUL_NAMES, name_of};
 use crate::files::json::{Style, Xy, Xyz};
 use crate::geom::Colour;
-use crate::physics::{Ball, Cloth, Impacts, Laws};
+use crate::physics::{Ball, Cloth, Impacts, Parameters};
 use crate::pool::{Config, Paint, SavedGame, Verdict};
 use glam::DVec3;
 use serde::{Serialize, Serializer};
@@ -89,7 +89,7 @@ struct GameJson<'a> {
 
 impl TableJson {
     fn new(config: &Config) -> Self {
-        let (table, Laws { friction, cloth, impacts }) = (config.world.table(), *config.world.laws());
+        let (table, Parameters { friction, cloth, impacts }) = (config.world.table(), *config.world.parameters());
         let pockets = table.pockets().iter().map(|it| PocketJson { position: it.centre.into(), radius: it.radius });
         Self {
             colour: config.table_colour,

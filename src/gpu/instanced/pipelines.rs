@@ -2,7 +2,7 @@
 
 use crate::canvas::list::Kind;
 use crate::gpu::shapes::{PRELUDE, Shape, shader};
-use crate::gpu::{device::is_llvmpipe, make};
+use crate::gpu::{device::is_llvmpipe, resources};
 use wgpu::VertexFormat;
 
 /// What draws one kind.
@@ -24,7 +24,7 @@ pub fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         view_dimension: wgpu::TextureViewDimension::D2,
         multisampled: false,
     };
-    make::bind_group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, [picture, points])
+    resources::bind_group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, [picture, points])
 }
 
 impl Pipeline {
@@ -44,7 +44,7 @@ impl Pipeline {
         let label = Some(name.as_str());
         let module = device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source) });
-        let layout = make::pipeline_layout(device, bindings);
+        let layout = resources::pipeline_layout(device, bindings);
         let constants = constants(kind, format);
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let instances = wgpu::VertexBufferLayout {

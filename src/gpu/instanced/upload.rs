@@ -2,7 +2,7 @@
 
 use crate::canvas::Canvas;
 use crate::canvas::list::{Batch, DrawList};
-use crate::gpu::{Error, make};
+use crate::gpu::{Error, resources};
 use glam::UVec2;
 use std::{ops::Range, sync::Arc};
 
@@ -28,7 +28,8 @@ pub struct Upload {
 impl Upload {
     pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> Self {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let (picture, points) = (make::buffer(device, size_of::<[f32; 4]>() as u64, usage), Points::new(device, 0));
+        let (picture, points) =
+            (resources::buffer(device, size_of::<[f32; 4]>() as u64, usage), Points::new(device, 0));
         let bindings = bind_group(device, layout, &picture, &points);
         Self { size: UVec2::ZERO, instances: Instances::default(), picture, points, bindings, readers: Arc::default() }
     }
@@ -75,7 +76,7 @@ fn bind_group(
     points: &Points,
 ) -> wgpu::BindGroup {
     let points = points.texture.create_view(&Default::default());
-    make::bind_group(device, layout, [picture.as_entire_binding(), wgpu::BindingResource::TextureView(&points)])
+    resources::bind_group(device, layout, [picture.as_entire_binding(), wgpu::BindingResource::TextureView(&points)])
 }
 
 /// One draw call: a batch, or the part of it that lies in one buffer. Its `bytes` count from that buffer's start.
@@ -115,7 +116,7 @@ impl Instances {
     fn write(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, index: usize, bytes: &[u8], capacity: usize) {
         if self.buffers.get(index).is_none_or(|buffer| buffer.size() < bytes.len() as u64) {
             let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
-            let grown = make::buffer(device, bytes.len().next_power_of_two().min(capacity) as u64, usage);
+            let grown = resources::buffer(device, bytes.len().next_power_of_two().min(capacity) as u64, usage);
             self.buffers.splice(index..self.buffers.len().min(index + 1), [grown]);
         }
         queue.write_buffer(&self.buffers[index], 0, bytes);
@@ -133,7 +134,7 @@ impl Points {
     pub fn new(device: &wgpu::Device, count: usize) -> Self {
         let height = (count.div_ceil(ROW).next_power_of_two() as u32).min(device.limits().max_texture_dimension_2d);
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        Self { texture: make::texture(device, ROW as u32, height, wgpu::TextureFormat::Rg32Float, usage) }
+        Self { texture: resources::texture(device, ROW as u32, height, wgpu::TextureFormat::Rg32Float, usage) }
     }
 
     pub fn capacity(&self) -> usize {

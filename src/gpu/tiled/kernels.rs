@@ -1,7 +1,7 @@
 //! A compute pipeline for each kind of run.
 
 use crate::canvas::list::{Kind, SlabInstance};
-use crate::gpu::make;
+use crate::gpu::resources;
 use crate::gpu::shapes::{PRELUDE, Shape, shader};
 use wgpu::VertexFormat;
 
@@ -137,7 +137,7 @@ impl Kernel {
         let constants = self.constants(is_bgra, is_plain);
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
-            layout: Some(&make::pipeline_layout(device, bindings)),
+            layout: Some(&resources::pipeline_layout(device, bindings)),
             module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
             entry_point: Some(self.entry_point()),
             compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },

@@ -17,7 +17,7 @@ mod polygon;
 mod sheet;
 mod sketch;
 
-use super::make;
+use super::resources;
 use crate::canvas::Canvas;
 use bins::{Bins, Dispatch};
 use glam::{UVec2, uvec2};
@@ -140,14 +140,14 @@ impl Tiled {
         let bytes: &[u8] = bytemuck::cast_slice(&self.uniforms);
         // A new buffer, because commands that were encoded earlier and not yet submitted still read the last one.
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let buffer = &make::buffer(&self.device, bytes.len().max(size_of::<Uniform>()) as u64, usage);
+        let buffer = &resources::buffer(&self.device, bytes.len().max(size_of::<Uniform>()) as u64, usage);
         queue.write_buffer(buffer, 0, bytes);
 
         let uniform = Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(16) });
         let [records, entries, below] =
             [&self.records, &self.entries, &self.sketch.below].map(|sheet| TextureView(&sheet.view));
         let resources = [uniform, records, entries, below, self.sketch.drawn.as_entire_binding()];
-        make::bind_group(&self.device, &self.layout, resources)
+        resources::bind_group(&self.device, &self.layout, resources)
     }
 
     fn dispatch(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, picture: UVec2) {
@@ -179,5 +179,5 @@ fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     });
     let picture = buffer(wgpu::BufferBindingType::Uniform, true);
     let drawn = buffer(wgpu::BufferBindingType::Storage { read_only: false }, false);
-    make::bind_group_layout(device, wgpu::ShaderStages::COMPUTE, [picture, records, entries, below, drawn])
+    resources::bind_group_layout(device, wgpu::ShaderStages::COMPUTE, [picture, records, entries, below, drawn])
 }

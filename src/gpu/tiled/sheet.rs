@@ -1,6 +1,6 @@
 //! A long array, kept in a storage texture.
 
-use crate::gpu::make;
+use crate::gpu::resources;
 use wgpu::util::StagingBelt;
 
 /// The texels in a row, as `tiled.wgsl` reads them.
@@ -15,7 +15,7 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(device: &wgpu::Device, width: u32, height: u32, format: wgpu::TextureFormat) -> Self {
         let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_DST;
-        Self { view: make::texture(device, width, height, format, usage).create_view(&Default::default()) }
+        Self { view: resources::texture(device, width, height, format, usage).create_view(&Default::default()) }
     }
 
     /// Lays `pieces` end to end from its start.

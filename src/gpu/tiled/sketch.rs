@@ -2,7 +2,7 @@
 
 use super::grid::TILE;
 use super::sheet::Sheet;
-use crate::gpu::make;
+use crate::gpu::resources;
 use glam::{UVec2, uvec2};
 use wgpu::BufferUsages as Usages;
 
@@ -25,9 +25,13 @@ impl Sketch {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             size: UVec2::ONE,
-            drawn: make::buffer(device, Self::bytes(UVec2::ONE), Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST),
+            drawn: resources::buffer(
+                device,
+                Self::bytes(UVec2::ONE),
+                Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST,
+            ),
             below: below(device, TILE),
-            swatch: make::buffer(device, 4 * SWATCH as u64, Usages::COPY_SRC | Usages::COPY_DST),
+            swatch: resources::buffer(device, 4 * SWATCH as u64, Usages::COPY_SRC | Usages::COPY_DST),
             background: 0,
         }
     }
@@ -47,10 +51,10 @@ impl Sketch {
         background: u32,
     ) {
         self.size = size;
-        make::room(device, &mut self.drawn, Self::bytes(size));
+        resources::room(device, &mut self.drawn, Self::bytes(size));
         if std::mem::replace(&mut self.background, background) != background {
             // Commands that were encoded earlier and not yet submitted still read the old one.
-            self.swatch = make::buffer(device, self.swatch.size(), self.swatch.usage());
+            self.swatch = resources::buffer(device, self.swatch.size(), self.swatch.usage());
             queue.write_buffer(&self.swatch, 0, bytemuck::cast_slice(&vec![background; SWATCH]));
         }
         for start in (0..Self::bytes(size)).step_by(4 * SWATCH) {

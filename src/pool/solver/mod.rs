@@ -120,7 +120,7 @@ pub enum Unsolved {
     #[error("the table is not clear after {shots} shots, ten for each ball: {left} left")]
     OutOfShots { shots: usize, left: usize },
     #[error("the balls are still moving after {impacts} impacts: raise \"friction\", or even out the masses")]
-    Restless { impacts: u64 },
+    RestOutOfReach { impacts: u64 },
     #[error("found no shot that comes to rest")]
     NoShot,
     #[error("the game is lost: {0}")]
@@ -135,7 +135,7 @@ pub fn solve(mut game: Match, seed: u64, mut played: impl FnMut(Shot, &Match)) -
     let (shots, mut taken) = (SHOTS_PER_BALL * game.left().len(), 0);
     let impacts = OPENING_IMPACTS * (game.left().len() as u64 + 100);
     if !game.settle(impacts) && game.obstacle().is_none() {
-        return Err(Unsolved::Restless { impacts: game.world().collisions().total() });
+        return Err(Unsolved::RestOutOfReach { impacts: game.world().collisions().total() });
     }
     loop {
         match (game.end(), game.obstacle()) {
@@ -226,7 +226,7 @@ impl Search<'_> {
 
     /// The shot in numbers short enough to read and type.
     fn tidy(&self, angle: f64, speed: f64, tip: DVec2) -> Option<Shot> {
-        let tip = if self.game.world().laws().cloth.is_some() { tip.clamp_length_max(0.48) } else { DVec2::ZERO };
+        let tip = if self.game.world().parameters().cloth.is_some() { tip.clamp_length_max(0.48) } else { DVec2::ZERO };
         Shot::new(
             round_to(angle, 3),
             round_to(speed, (3.0 - speed.log10().floor()) as i32),

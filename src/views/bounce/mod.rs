@@ -5,7 +5,7 @@ mod runner;
 
 pub use gauges::Gauges;
 
-use super::{Deadline, Ground, Pointer, View, overlay::LiveTree, theme};
+use super::{Deadline, Pointer, View, ViewKind, overlay::LiveTree, theme};
 use crate::canvas::{self, Camera, Canvas, Stroke};
 use crate::geom::{Colour, Rect};
 use crate::physics::{Ball, Crowd, CrowdError, World};
@@ -129,8 +129,8 @@ impl View for BounceView {
         UVec2::splat(self.crowd().size.round().clamp(64.0, 4096.0) as u32)
     }
 
-    fn ground(&self) -> Ground {
-        Ground::Table
+    fn kind(&self) -> ViewKind {
+        ViewKind::Table
     }
 
     fn home(&self) -> Rect {

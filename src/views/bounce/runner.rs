@@ -1,7 +1,7 @@
 //! Runs a crowd too large for one frame on other threads, while a copy is drawn.
 
 use crate::physics::World;
-use crate::views::{Deadline, aside::Aside};
+use crate::views::{Deadline, background::BackgroundTask};
 use std::time::{Duration, Instant};
 
 /// With fewer balls than this, the engine's least piece of work fits in a frame.
@@ -15,7 +15,7 @@ const STINT: Duration = Duration::from_millis(50);
 pub struct Runner {
     /// The twin between stints. It keeps the engine's working memory, which the shown world lacks.
     resting: Option<World>,
-    stint: Option<Aside<World>>,
+    stint: Option<BackgroundTask<World>>,
 }
 
 /// The twin is only a way to go faster, so a clone does without.
@@ -31,14 +31,14 @@ impl Runner {
         while shown.time() < time {
             self.stint.get_or_insert_with(|| {
                 let mut twin = self.resting.take().unwrap_or_else(|| shown.clone());
-                Aside::start(move || {
+                BackgroundTask::start(move || {
                     let deadline = Deadline(Some(Instant::now() + STINT));
                     while !twin.step_towards(time) && deadline.is_ahead() {}
                     twin
                 })
             });
             let patience = end.saturating_duration_since(Instant::now());
-            let Some(twin) = Aside::finish(&mut self.stint, patience) else { return };
+            let Some(twin) = BackgroundTask::finish(&mut self.stint, patience) else { return };
             shown.mirror(self.resting.insert(twin));
         }
     }

@@ -5,7 +5,7 @@ use super::{BoxesView, Layer, scale_colour};
 use crate::canvas::Canvas;
 use crate::geom::{Rect, round::round_to};
 use crate::map::Heat;
-use crate::views::aside::Aside;
+use crate::views::background::BackgroundTask;
 use glam::dvec2;
 use std::{sync::Arc, time::Duration};
 
@@ -38,9 +38,9 @@ impl BoxesView {
 
     /// Starts to measure it if it is wanted, and returns whether a picture of it is still to come.
     pub(super) fn poll_heat(&mut self) -> bool {
-        let has_ended = Aside::finish(&mut self.heat_gauger, Duration::ZERO).is_some();
+        let has_ended = BackgroundTask::finish(&mut self.heat_gauger, Duration::ZERO).is_some();
         if self.layers.has(Layer::Heat) && self.heat().is_none() && self.heat_gauger.is_none() {
-            self.heat_gauger = Some(Aside::start(self.gauging()));
+            self.heat_gauger = Some(BackgroundTask::start(self.gauging()));
         }
         has_ended || self.heat_gauger.is_some()
     }

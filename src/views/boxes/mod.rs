@@ -29,7 +29,7 @@ pub use pointer::Tool;
 pub use probe::Probing;
 pub use survey::{Hierarchy, Item, MOST_PAIRS, Survey};
 
-use super::aside::Aside;
+use super::background::BackgroundTask;
 use super::{Document, Pointer, View};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
@@ -55,8 +55,8 @@ pub struct BoxesView {
     /// What the mouse is over, in the picture or in a list.
     pub hovered: Option<Item>,
     survey: Arc<Survey>,
-    surveyor: Option<Aside<()>>,
-    heat_gauger: Option<Aside<()>>,
+    surveyor: Option<BackgroundTask<()>>,
+    heat_gauger: Option<BackgroundTask<()>>,
     /// Whether it has ever been polled. If so, a picture need not wait for the heat map, as another will follow.
     is_polled: bool,
     shots: Vec<Shot>,
@@ -228,13 +228,13 @@ impl View for BoxesView {
 
     fn poll(&mut self) -> bool {
         self.is_polled = true;
-        Aside::finish(&mut self.surveyor, Duration::ZERO);
+        BackgroundTask::finish(&mut self.surveyor, Duration::ZERO);
         let is_due = self.survey.stats().is_none();
         if is_due && self.map().rects().len() <= QUICK_SURVEY {
             self.survey.complete();
         } else if is_due && self.surveyor.is_none() {
             let survey = Arc::clone(&self.survey);
-            self.surveyor = Some(Aside::start(move || survey.complete()));
+            self.surveyor = Some(BackgroundTask::start(move || survey.complete()));
         }
         // The poll that sees the end asks for one more frame, in which the panel shows the results.
         self.poll_heat() || is_due || self.surveyor.is_some()

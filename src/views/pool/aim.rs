@@ -22,7 +22,7 @@ const MOST_BALLS: usize = 1000;
 /// The speed of a shot at full power. It is brisk even on a table with next to no friction.
 fn full_speed(world: &World) -> f64 {
     let firm = 1.25 * Shot::firm_speed(world);
-    if world.laws().cloth.is_some() { firm } else { firm.max(1.5 * world.table().size().max_element()) }
+    if world.parameters().cloth.is_some() { firm } else { firm.max(1.5 * world.table().size().max_element()) }
 }
 
 /// The speed that a `power` from 0 to 1 gives.

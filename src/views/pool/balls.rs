@@ -100,7 +100,7 @@ impl Rolling {
 
     fn turn(&mut self) {
         self.steps += 1;
-        let on_cloth = self.game.world().laws().cloth.is_some();
+        let on_cloth = self.game.world().parameters().cloth.is_some();
         for (ball, orientation) in self.game.world().balls().zip(&mut self.orientations) {
             // Without cloth the physics has no spin, and a ball is shown rolling.
             let spin = if on_cloth { ball.spin } else { (-ball.velocity.perp() / ball.radius).extend(0.0) };

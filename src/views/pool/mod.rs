@@ -13,7 +13,7 @@ mod table;
 pub use aim::Preview;
 pub use playback::Speed;
 
-use super::{Deadline, Document, Ground, History, Pointer, View, overlay::LiveTree};
+use super::{Deadline, Document, History, Pointer, View, ViewKind, overlay::LiveTree};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
 use crate::pool::{Advice, Config, Game, Match, Shot};
@@ -209,8 +209,8 @@ impl View for PoolView {
         self.autoplay_for_ever();
     }
 
-    fn ground(&self) -> Ground {
-        Ground::Table
+    fn kind(&self) -> ViewKind {
+        ViewKind::Table
     }
 
     fn home(&self) -> Rect {

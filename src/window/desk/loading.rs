@@ -5,7 +5,7 @@ use super::file::{OpenFile, Role};
 use super::watch::Reading;
 use super::{Desk, Next, Tools};
 use crate::files::Loaded;
-use crate::views::{Content, aside::Aside};
+use crate::views::{Content, background::BackgroundTask};
 use crate::window::recovery::RecoveryCopy;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -31,7 +31,7 @@ pub struct Load {
     view: usize,
     path: PathBuf,
     purpose: Purpose,
-    task: Option<Aside<Opened>>,
+    task: Option<BackgroundTask<Opened>>,
     patience: Duration,
 }
 
@@ -77,7 +77,7 @@ impl Desk {
     /// Takes in the next file that is being opened, or shows a dialog until it is read.
     pub(super) fn loading_ui(&mut self, tools: &mut Tools<'_>) {
         let Some(mut load) = self.loads.pop_front() else { return };
-        if let Some(reading) = Aside::finish(&mut load.task, std::mem::take(&mut load.patience)) {
+        if let Some(reading) = BackgroundTask::finish(&mut load.task, std::mem::take(&mut load.patience)) {
             self.finish(load, reading, tools);
             return tools.context.request_repaint();
         }

@@ -1,7 +1,7 @@
 //! Reads a file again, off the window's thread, each time that another program has finished changing it.
 
 use crate::files::{Problem, Source};
-use crate::views::aside::Aside;
+use crate::views::background::BackgroundTask;
 use crate::window::recovery::Stamp;
 use notify_debouncer_mini::notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify_debouncer_mini::notify::{
@@ -23,8 +23,11 @@ pub struct Reading<T> {
 
 impl<T: Send + 'static> Reading<T> {
     /// Reads and parses `path` on background threads. It is an error if the file changes during the read.
-    pub fn start(path: PathBuf, parse: impl FnOnce(&Source) -> Result<T, Problem> + Send + 'static) -> Aside<Self> {
-        Aside::start(move || {
+    pub fn start(
+        path: PathBuf,
+        parse: impl FnOnce(&Source) -> Result<T, Problem> + Send + 'static,
+    ) -> BackgroundTask<Self> {
+        BackgroundTask::start(move || {
             let (stamp, source) = (Stamp::of(&path), Source::read(&path));
             let outcome = if Stamp::of(&path) == stamp {
                 source.and_then(|source| parse(&source))
@@ -140,7 +143,7 @@ fn follow<T: Send + 'static>(
             Err(RecvTimeoutError::Timeout) if Stamp::of(path).is_none_or(|stamp| Some(stamp) == seen) => {}
             Err(RecvTimeoutError::Timeout) => {
                 let is_confirmed = broken.is_some();
-                let read = || Aside::finish(&mut Some(Reading::start(path.into(), parse)), Duration::MAX);
+                let read = || BackgroundTask::finish(&mut Some(Reading::start(path.into(), parse)), Duration::MAX);
                 match broken.take().or_else(read) {
                     Some(reading) if reading.outcome.is_ok() || is_confirmed => {
                         seen = reading.stamp;

@@ -5,7 +5,7 @@ mod tests;
 mod touch;
 
 use crate::canvas::Viewport;
-use crate::views::{Ground, Pointer, Show, Stage};
+use crate::views::{Pointer, Show, Stage, ViewKind};
 use egui::{Event, Key, MouseWheelUnit, PointerButton, Sense, TouchPhase, Ui};
 use glam::{DVec2, dvec2};
 use touch::{Gesture, Touches};
@@ -164,7 +164,7 @@ fn send(stage: &mut Stage, start: DVec2, at: DVec2, pointer: fn(DVec2) -> Pointe
     let is_demo = stage.shown() == Show::All;
     let (view, camera) = stage.view_at(start);
     // The demo has no undo, so the editors only show there.
-    if !(is_demo && view.ground() == Ground::Chart) {
+    if !(is_demo && view.kind() == ViewKind::Chart) {
         view.point(pointer(camera.to_world(at)), &camera);
     }
 }

@@ -1,6 +1,6 @@
 //! epaint at its fastest: one reused tessellator and mesh, with its pre-rasterised discs.
 
-use carom::bench::Split;
+use carom::bench::FrameTimes;
 use carom::bench::render::{ARROW, Contender, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::glam::Vec2;
@@ -61,7 +61,7 @@ impl Epaint {
 }
 
 impl Contender for Epaint {
-    fn draw(&mut self, shapes: &Shapes) -> Result<Split, Error> {
+    fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
         self.tessellate(shapes);
         let Gpu { device, queue, .. } = &self.gpu;
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: SIZE.into(), pixels_per_point: 1.0 };
@@ -80,7 +80,7 @@ impl Contender for Epaint {
         if let [epaint::ClippedPrimitive { primitive: epaint::Primitive::Mesh(mesh), .. }] = jobs {
             self.mesh = mesh;
         }
-        self.gpu.wait().map(|()| Split::default())
+        self.gpu.wait().map(|()| FrameTimes::default())
     }
 
     fn pixels(&self) -> Result<Vec<Colour>, Error> {

@@ -9,7 +9,7 @@ use carom::bench::median;
 use carom::bench::meter::Meter;
 use carom::bench::render::{Carom, Contender, SIZE, Timing, Workload, measure};
 use carom::geom::Colour;
-use carom::gpu::{DrawPath, Gpu, Stopwatch};
+use carom::gpu::{DrawPath, Gpu, GpuTimer};
 use clap::ValueEnum;
 
 /// About how long a turn is.
@@ -59,7 +59,7 @@ impl Peer {
     fn sides(self, gpu: &Gpu) -> Vec<Side> {
         // epaint draws with the rasteriser, so that is what it is set against.
         let path = if matches!(self, Self::Epaint) { DrawPath::Instanced } else { DrawPath::Auto };
-        let carom = Carom::new(Meter::new(gpu, Stopwatch::wall_clock(gpu)).with_path(path));
+        let carom = Carom::new(Meter::new(gpu, GpuTimer::wall_clock(gpu)).with_path(path));
         let mut sides: Vec<Side> = vec![("carom".into(), Box::new(carom))];
         match self {
             Self::VelloCpu => sides.extend(vello_cpu::thread_counts().map(|threads| -> Side {

@@ -1,6 +1,6 @@
 //! tiny-skia, which draws on one thread.
 
-use carom::bench::Split;
+use carom::bench::FrameTimes;
 use carom::bench::render::{ARROW, Contender, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::gpu::Error;
@@ -23,7 +23,7 @@ impl TinySkia {
 }
 
 impl Contender for TinySkia {
-    fn draw(&mut self, shapes: &Shapes) -> Result<Split, Error> {
+    fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
         self.target.fill(Color::BLACK);
         for &(centre, radius, colour) in &shapes.discs {
             let path = PathBuilder::from_circle(centre.x, centre.y, radius).expect("the disc has area");
@@ -38,7 +38,7 @@ impl Contender for TinySkia {
             let transform = Transform::from_row(a, b, c, d, e, f);
             self.target.fill_path(&self.arrow, &paint(colour), FillRule::Winding, transform, None);
         }
-        Ok(Split::default())
+        Ok(FrameTimes::default())
     }
 
     fn pixels(&self) -> Result<Vec<Colour>, Error> {

@@ -1,6 +1,6 @@
 //! vello_cpu, with its context, path and pixmap reused.
 
-use carom::bench::Split;
+use carom::bench::FrameTimes;
 use carom::bench::render::{ARROW, Contender, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::gpu::Error;
@@ -36,7 +36,7 @@ impl VelloCpu {
 }
 
 impl Contender for VelloCpu {
-    fn draw(&mut self, shapes: &Shapes) -> Result<Split, Error> {
+    fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
         let Self { context, circle, arrow, .. } = self;
         context.reset();
         for &(centre, radius, colour) in &shapes.discs {
@@ -62,7 +62,7 @@ impl Contender for VelloCpu {
         }
         context.flush();
         context.render(&mut self.target, &mut self.resources);
-        Ok(Split::default())
+        Ok(FrameTimes::default())
     }
 
     /// Premultiplied colours on a clear ground are those on black.

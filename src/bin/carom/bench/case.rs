@@ -1,7 +1,7 @@
 //! One measured thing, as a line of JSON and as a row of a table.
 
 #[cfg(feature = "gpu")]
-use carom::bench::Split;
+use carom::bench::FrameTimes;
 use carom::bench::Times;
 use serde::Serializer;
 use serde_json::Value;
@@ -69,9 +69,9 @@ impl Case {
 
     /// Adds the time of `frames`, and of their parts but the first `skipped`.
     #[cfg(feature = "gpu")]
-    pub fn frames(self, frames: &[Split], skipped: usize) -> Self {
+    pub fn frames(self, frames: &[FrameTimes], skipped: usize) -> Self {
         let whole = self.median(Times::of(frames.iter().map(|frame| frame.total)));
-        let parts = Split::PARTS.iter().enumerate().skip(skipped);
+        let parts = FrameTimes::PARTS.iter().enumerate().skip(skipped);
         let case = parts.fold(whole, |case, (part, name)| {
             let times = Times::of(frames.iter().map(|frame| frame.parts()[part]));
             case.times(name, &format!("{}_", name.to_lowercase()), times)

@@ -4,7 +4,7 @@ use super::Report;
 use crate::{Failure, Outcome, values::parse_seconds};
 use carom::bench::meter::Meter;
 use carom::files::save;
-use carom::gpu::{DrawPath, Gpu, Stopwatch};
+use carom::gpu::{DrawPath, Gpu, GpuTimer};
 use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
@@ -37,12 +37,12 @@ impl Easel {
     /// Starts a section of `report` that names the adapter.
     pub fn section(&self, report: &mut Report, title: &str, steps: usize) -> Outcome {
         let title = format!("{title} at 1920x1080: median ms (99th percentile)");
-        report.section(&title, steps, Some([self.gpu.describe(), Stopwatch::new(&self.gpu).method().into()]))
+        report.section(&title, steps, Some([self.gpu.describe(), GpuTimer::new(&self.gpu).method().into()]))
     }
 
     /// A meter with no shaders or buffers left from another case.
     pub fn meter(&self) -> Meter {
-        Meter::new(&self.gpu, Stopwatch::new(&self.gpu)).with_path(self.path)
+        Meter::new(&self.gpu, GpuTimer::new(&self.gpu)).with_path(self.path)
     }
 
     pub fn keeps_pictures(&self) -> bool {

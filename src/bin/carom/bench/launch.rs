@@ -4,8 +4,8 @@ use super::{Case, Report};
 use crate::{Failure, Outcome};
 use carom::bench::frames::{Motion, Take};
 use carom::bench::meter::{Meter, repeat};
-use carom::bench::{Split, median, ms, timed};
-use carom::gpu::{DrawPath, Gpu, Stopwatch};
+use carom::bench::{FrameTimes, median, ms, timed};
+use carom::gpu::{DrawPath, Gpu, GpuTimer};
 use carom::views::{PoolView, Stage};
 use std::io::{self, BufRead, BufReader, Write, stdout};
 use std::process::{Command, Stdio};
@@ -15,13 +15,13 @@ use std::time::Instant;
 pub fn measure(seconds: f64, report: &mut Report) -> Outcome {
     let launches = launch().and_then(|_| repeat(seconds, |_| launch()));
     let launches = launches.map_err(|cause| Failure::because(format!("cannot time a launch: {cause}")))?;
-    let (frames, openings): (Vec<Split>, Vec<f64>) = launches.into_iter().unzip();
+    let (frames, openings): (Vec<FrameTimes>, Vec<f64>) = launches.into_iter().unzip();
     let case = Case::new("frames launch").with("workload", "launch").column("n", "-", 9).frames(&frames, 0);
     report.case(case.with("adapter_ms", median(openings)))
 }
 
 /// Runs this command again as far as [`first_frame`], and returns that frame and the time to open the adapter.
-fn launch() -> io::Result<(Split, f64)> {
+fn launch() -> io::Result<(FrameTimes, f64)> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(std::env::args_os().skip(1)).arg("--first-frame").stdout(Stdio::piped());
     let (start, mut line) = (Instant::now(), String::new());
@@ -30,7 +30,7 @@ fn launch() -> io::Result<(Split, f64)> {
     let total = ms(start.elapsed());
     child.wait().and(read)?;
     let ([simulate, paint, upload, gpu], opening) = serde_json::from_str(&line)?;
-    Ok((Split { total, simulate, paint, upload, gpu }, opening))
+    Ok((FrameTimes { total, simulate, paint, upload, gpu }, opening))
 }
 
 /// Does what `carom` alone does up to its first frame, but with no window, and prints the times at once.
@@ -38,10 +38,10 @@ pub fn first_frame(path: DrawPath) -> Outcome {
     let (building, mut take) = timed(|| Take::new(Stage::with_samples(PoolView::sample()), Motion::Still));
     let (opening, gpu) = timed(Gpu::headless);
     let gpu = gpu.map_err(Failure::because)?;
-    let meter = Meter::new(&gpu, Stopwatch::new(&gpu));
+    let meter = Meter::new(&gpu, GpuTimer::new(&gpu));
     // Unless it is told to, the window leaves tiles until after its first frame.
     let mut meter = meter.with_path(if path == DrawPath::Auto { DrawPath::Instanced } else { path });
     let frame = take.frame(&mut meter, 0).map_err(Failure::because)?;
-    let parts = Split { simulate: building + frame.simulate, ..frame }.parts();
+    let parts = FrameTimes { simulate: building + frame.simulate, ..frame }.parts();
     Ok(writeln!(stdout(), "{}", serde_json::json!([parts, opening]))?)
 }

@@ -149,7 +149,7 @@ fn shot(ui: &mut Ui, view: &mut PoolView) {
 
 /// The tip's point, the aim and the power.
 fn stroke(ui: &mut Ui, view: &mut PoolView) {
-    if view.game().world().laws().cloth.is_some() {
+    if view.game().world().parameters().cloth.is_some() {
         widgets::tip(ui, view.shot().tip()).inspect(|&tip| view.set_tip(tip));
     }
     ui.vertical(|ui| {

@@ -22,11 +22,11 @@ impl Pools {
         Self { idle: Mutex::new(Vec::new()) }
     }
 
-    fn start<T: Send + 'static>(&'static self, work: impl FnOnce() -> T + Send + 'static) -> Aside<T> {
+    fn start<T: Send + 'static>(&'static self, work: impl FnOnce() -> T + Send + 'static) -> BackgroundTask<T> {
         let idle = || self.idle.lock().expect("nothing panics under this lock");
         let pool = idle().pop().unwrap_or_else(|| {
             let builder = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-            // Without a handler, a job's panic would abort. `Aside::finish` passes it on instead.
+            // Without a handler, a job's panic would abort. `BackgroundTask::finish` passes it on instead.
             Arc::new(builder.panic_handler(drop).build().expect("threads can be started"))
         });
         let (sender, receiver) = channel();
@@ -35,15 +35,15 @@ impl Pools {
             idle().push(pool);
             sender.send(result).ok();
         });
-        Aside(receiver)
+        BackgroundTask(receiver)
     }
 }
 
 /// Work under way on background threads. If it is dropped, the work runs to its end and holds up nothing else.
 #[derive(Debug)]
-pub(crate) struct Aside<T>(Receiver<T>);
+pub(crate) struct BackgroundTask<T>(Receiver<T>);
 
-impl<T: Send + 'static> Aside<T> {
+impl<T: Send + 'static> BackgroundTask<T> {
     /// Starts `work`. Its parallel loops run on background threads too.
     pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
         POOLS.start(work)
@@ -64,8 +64,8 @@ mod tests {
     use super::*;
     use std::collections::HashSet;
 
-    fn result<T: Send + 'static>(work: Aside<T>) -> T {
-        Aside::finish(&mut Some(work), Duration::from_secs(60)).expect("the job ends")
+    fn result<T: Send + 'static>(work: BackgroundTask<T>) -> T {
+        BackgroundTask::finish(&mut Some(work), Duration::from_secs(60)).expect("the job ends")
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Times work on the device, whatever passes it is made of.
 
-use super::{Error, Gpu, make};
+use super::{Error, Gpu, resources};
 use std::time::{Duration, Instant};
 
 /// The bytes in a pair of timestamps.
@@ -8,12 +8,12 @@ const BYTES: u64 = 2 * wgpu::QUERY_SIZE as u64;
 
 /// Times command buffers: by timestamp queries where they work, and else by the wall clock.
 #[derive(Debug)]
-pub struct Stopwatch {
+pub struct GpuTimer {
     gpu: Gpu,
     stamps: Option<Stamps>,
 }
 
-impl Stopwatch {
+impl GpuTimer {
     /// A stopwatch for `gpu`. It tries the timestamps first, as some drivers offer them and then read zero.
     pub fn new(gpu: &Gpu) -> Self {
         let works = |stamps: &Stamps| stamps.around(gpu, []).is_ok_and(|[start, end]| 0 < start && start <= end);
@@ -60,8 +60,8 @@ impl Stamps {
                 ty: wgpu::QueryType::Timestamp,
                 count: 2,
             }),
-            resolved: make::buffer(device, BYTES, Usages::QUERY_RESOLVE | Usages::COPY_SRC),
-            readable: make::buffer(device, BYTES, Usages::MAP_READ | Usages::COPY_DST),
+            resolved: resources::buffer(device, BYTES, Usages::QUERY_RESOLVE | Usages::COPY_SRC),
+            readable: resources::buffer(device, BYTES, Usages::MAP_READ | Usages::COPY_DST),
         }
     }
 

@@ -11,20 +11,6 @@ use crate::canvas::footprint::{Footprint, Inside, with_instances};
 use crate::canvas::list::{Batch, Kind, SHORT_CHAIN};
 use glam::{Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
-/// A way of drawing. Both give the same picture, to within the rounding of a blend.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum DrawPath {
-    /// Whichever is faster for the adapter and the picture.
-    #[default]
-    Auto,
-    /// From instanced vertex buffers.
-    Instanced,
-    /// In tiles, by compute shaders, wherever the adapter and the target allow it.
-    Tiled,
-}
-
 // What things cost, in nanoseconds on one core.
 const DRAW_CALL: f32 = 28_000.0;
 const QUAD: f32 = 800.0;

@@ -1,7 +1,7 @@
 /// How the balls on a table move and rebound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Laws {
+pub struct Parameters {
     /// Without cloth, speed decays as e^(-friction t). With it, this is the coefficient of rolling resistance.
     pub friction: f64,
     /// The cloth, if balls slide, roll and spin.

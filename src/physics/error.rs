@@ -73,7 +73,7 @@ impl fmt::Display for Quantity {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 #[non_exhaustive]
-pub enum Invalid {
+pub enum WorldError {
     #[error("the {quantity} of {part} must be {must_be}")]
     Number { part: Part, quantity: Quantity, must_be: &'static str },
     #[error("the {quantity} of {part} needs cloth, since plain balls do not spin")]

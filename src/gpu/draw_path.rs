@@ -1,0 +1,13 @@
+/// A way of drawing. Both give the same picture, to within the rounding of a blend.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum DrawPath {
+    /// Whichever is faster for the adapter and the picture.
+    #[default]
+    Auto,
+    /// From instanced vertex buffers.
+    Instanced,
+    /// In tiles, by compute shaders, wherever the adapter and the target allow it.
+    Tiled,
+}
