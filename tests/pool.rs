@@ -17,7 +17,7 @@ fn judge(game: Game, left: &[usize], is_break: bool, log: &str) -> Verdict {
             "o" => EventKind::Pocket { pocket: 0, velocity: DVec2::X },
             _ => EventKind::Ball { other: rest[1..].parse().unwrap(), speed: 1.0 },
         };
-        tally.note(&Event { time: 0.0, ball: ball.parse().unwrap(), position: DVec2::ZERO, kind }, 0);
+        tally.record(&Event { time: 0.0, ball: ball.parse().unwrap(), position: DVec2::ZERO, kind }, 0);
     }
     game.rules().judge(&tally, left, is_break)
 }
@@ -30,7 +30,7 @@ fn foul(foul: Foul) -> Verdict {
 }
 
 #[test]
-fn classic_knows_only_the_scratch_and_the_clear_table() {
+fn classic_fouls_only_on_a_scratch_and_ends_on_a_clear_table() {
     let judge = |log| judge(Game::Classic, &[1, 2], false, log);
     assert_eq!([judge(""), judge("0-2 2o"), judge("0-1 0o")], [FAIR, FAIR, foul(Foul::Scratch)]);
     assert_eq!(judge("0-1 1-2 2o 1o"), WON);
@@ -53,7 +53,7 @@ fn eight_ball_keeps_the_black_for_last() {
 }
 
 #[test]
-fn nine_ball_wants_the_lowest_first_and_ends_on_the_nine() {
+fn nine_ball_requires_the_lowest_first_and_ends_on_the_nine() {
     let judge = |log| judge(Game::NineBall, &[4, 6, 9], false, log);
     assert_eq!([judge("0-4 4-6 6o"), judge("0-6 0-4 4o"), judge("0-4 4-9 9o")], [FAIR, foul(Foul::WrongBall), WON]);
     assert_eq!(judge("0-4 4-9 9o 0o"), Verdict { respot: Some(9), ..foul(Foul::Scratch) });
@@ -87,11 +87,11 @@ fn a_scratch_costs_a_stroke_and_gives_ball_in_hand_on_free_spots_only() {
 #[test]
 fn a_table_that_cannot_be_finished_says_why() {
     let small = Pockets::Circles(vec![Pocket { centre: dvec2(8.0, 8.0), radius: 9.0 }]);
-    let obstacle = |pockets, friction| table(dvec2(600.0, 300.0), pockets, friction, &two_balls()).obstacle();
-    assert_eq!(obstacle(Pockets::Standard, 0.1), None);
-    assert_eq!(obstacle(Pockets::Circles(Vec::new()), 0.1), Some(Obstacle::NoPockets));
-    assert_eq!(obstacle(small, 0.1), Some(Obstacle::BallTooLarge { ball: 1 }));
-    assert!(matches!(obstacle(Pockets::Standard, 0.0), Some(Obstacle::NeverRests(_))));
+    let reason = |pockets, friction| table(dvec2(600.0, 300.0), pockets, friction, &two_balls()).obstacle();
+    assert_eq!(reason(Pockets::Standard, 0.1), None);
+    assert_eq!(reason(Pockets::Circles(Vec::new()), 0.1), Some(Obstacle::NoPockets));
+    assert_eq!(reason(small, 0.1), Some(Obstacle::BallTooLarge { ball: 1 }));
+    assert!(matches!(reason(Pockets::Standard, 0.0), Some(Obstacle::NeverRests(_))));
     let stuck = table(dvec2(600.0, 300.0), Pockets::Circles(Vec::new()), 0.1, &two_balls());
     assert_eq!(solve(stuck, 1, |_, _| ()), Err(Unsolved::Obstacle(Obstacle::NoPockets)));
 }
@@ -104,9 +104,9 @@ fn the_solver_does_not_wait_for_ever_for_the_opening_to_end() {
 }
 
 #[test]
-fn the_solver_ends_on_a_cloth_that_all_but_never_stops_a_ball() {
+fn the_solver_terminates_on_a_cloth_with_almost_no_friction() {
     let rough = Impact { restitution: 0.9, friction: 0.2 };
-    let usual = Cloth { gravity: 2000.0, ..Cloth::default() };
+    let normal = Cloth { gravity: 2000.0, ..Cloth::default() };
     let solve_on = |cloth: Cloth, spin: f64| {
         let cue = Ball { spin: DVec3::Z * spin, ..Ball::at(dvec2(100.0, 150.0)) };
         let builder = WorldBuilder::new(dvec2(600.0, 300.0)).cloth(cloth, Cloth::ROLLING).pockets(Pockets::Standard);
@@ -114,19 +114,19 @@ fn the_solver_ends_on_a_cloth_that_all_but_never_stops_a_ball() {
         let world = builder.balls([cue, Ball::at(dvec2(400.0, 100.0))]).build().unwrap();
         solve(Match::new(Config::new(world, Colour::BLACK, []), Game::Classic), 1, |_, _| ())
     };
-    let spinning = Cloth { spin_decay: 1e-30, ..usual };
+    let spinning = Cloth { spin_decay: 1e-30, ..normal };
     assert_eq!(solve_on(spinning, 50.0), Err(Unsolved::RestOutOfReach { impacts: 0 }));
-    for cloth in [spinning, Cloth { sliding: 1e-30, ..usual }] {
+    for cloth in [spinning, Cloth { sliding: 1e-30, ..normal }] {
         assert!(matches!(solve_on(cloth, 0.0), Ok(()) | Err(Unsolved::NoShot | Unsolved::OutOfShots { .. })));
     }
 }
 
 #[test]
 fn the_solver_wins_each_game_by_its_rules_with_no_foul() {
-    for (game, most) in [(Game::NineBall, 15), (Game::EightBall, 25)] {
+    for (game, max_shots) in [(Game::NineBall, 15), (Game::EightBall, 25)] {
         let mut strokes = (0, 0);
         assert_eq!(solve(Match::new(game.config(), game), 5, |_, now| strokes = (now.shots(), now.strokes())), Ok(()));
-        assert!(strokes.0 <= most && strokes.0 == strokes.1, "{game}: {strokes:?}");
+        assert!(strokes.0 <= max_shots && strokes.0 == strokes.1, "{game}: {strokes:?}");
     }
 }
 
@@ -146,16 +146,16 @@ fn the_solvers_shots_win_under_the_rules_and_clear_the_table_without_them() {
     // The easiest pot would respot the black or lose, or would end nine-ball with balls left.
     for (game, left) in [(Game::EightBall, [3, 12, 8]), (Game::NineBall, [4, 6, 9])] {
         for seed in 1..=3 {
-            let (mut bare, mut shots) = (endgame(game, left), Vec::new());
-            let mut ruled = Match::new(bare.clone(), game);
-            assert_eq!(solve(ruled.clone(), seed, |shot, _| shots.push(shot)), Ok(()));
+            let (mut without_rules, mut shots) = (endgame(game, left), Vec::new());
+            let mut with_rules = Match::new(without_rules.clone(), game);
+            assert_eq!(solve(with_rules.clone(), seed, |shot, _| shots.push(shot)), Ok(()));
             for shot in shots {
-                ruled.strike(shot).unwrap();
-                bare.strike(shot).unwrap();
-                assert!(ruled.settle(u64::MAX) && bare.world.settle().is_ok());
+                with_rules.strike(shot).unwrap();
+                without_rules.strike(shot).unwrap();
+                assert!(with_rules.settle(u64::MAX) && without_rules.world.settle().is_ok());
             }
-            assert_eq!((ruled.end(), ruled.strokes()), (Some(End::Won), ruled.shots()), "{game} {seed}");
-            assert!(ruled.left().is_empty() && bare.world.balls().eq(ruled.world().balls()), "{game} {seed}");
+            assert_eq!((with_rules.end(), with_rules.strokes()), (Some(End::Won), with_rules.shots()), "{game} {seed}");
+            assert!(with_rules.left().is_empty() && without_rules.world.balls().eq(with_rules.world().balls()), "{game} {seed}");
         }
     }
 }
@@ -183,7 +183,7 @@ fn the_solver_clears_plain_tables_of_any_scale_and_friction() {
 }
 
 #[test]
-fn a_hint_for_an_easy_pot_survives_mis_hits_and_can_be_called_off() {
+fn a_hint_for_an_easy_pot_survives_mis_hits_and_can_be_cancelled() {
     let game =
         table(dvec2(600.0, 300.0), Pockets::Standard, 0.5, &[dvec2(280.0, 160.0), dvec2(300.0, 60.0)].map(Ball::at));
     let advice = advise(&game, 1, &AtomicBool::new(false)).unwrap();

@@ -1,3 +1,5 @@
+//! The state of one ball.
+
 use crate::geom::Rect;
 use glam::{DVec2, DVec3};
 
@@ -25,14 +27,14 @@ impl Ball {
         Self { position, velocity: DVec2::ZERO, spin: DVec3::ZERO, radius: 10.0, mass: 1.0, pocketed: false }
     }
 
-    /// Its energy of motion and of spin, as a solid sphere.
+    /// Its kinetic energy, translational and rotational, as a solid sphere.
     #[inline]
     pub fn energy(&self) -> f64 {
-        let turning = 0.4 * self.radius * self.radius * self.spin.length_squared();
-        0.5 * self.mass * (self.velocity.length_squared() + turning)
+        let rotational = 0.4 * self.radius * self.radius * self.spin.length_squared();
+        0.5 * self.mass * (self.velocity.length_squared() + rotational)
     }
 
-    /// The square round it.
+    /// Its bounding box.
     #[inline]
     pub fn bounds(&self) -> Rect {
         Rect::around(self.position, DVec2::splat(self.radius))

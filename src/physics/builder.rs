@@ -1,3 +1,5 @@
+//! Builds a world, and validates every number in it.
+
 use super::{Ball, Cloth, Impacts, Parameters, Part, Pockets, Quantity, Table, World, WorldError, spacing};
 use glam::{DVec2, DVec3};
 use std::ops::RangeInclusive;
@@ -5,18 +7,21 @@ use std::ops::RangeInclusive;
 /// The most balls that a world may have.
 pub const MAX_BALLS: usize = 10_000_000;
 
-/// A ball smaller than this share of the table would drown in the rounding of its position.
-const SMALLEST_BALL: f64 = 1e-9;
+/// The minimum radius, as a fraction of the table's length. A smaller ball would be lost in the rounding of its
+/// position.
+const MIN_RADIUS_FRACTION: f64 = 1e-9;
 
-/// The values that a number may take, and how to say so. The bounds keep every product in the engine finite.
-pub(super) struct Allowed(pub RangeInclusive<f64>, pub &'static str);
+/// The values that a number may take, and their description for error messages. The bounds keep every product in the
+/// engine finite.
+pub(super) struct ValidRange(pub RangeInclusive<f64>, pub &'static str);
 
-pub(super) const POSITIVE: Allowed = Allowed(1e-30..=1e30, "above 0 (from 1e-30 to 1e30)");
-pub(super) const NOT_NEGATIVE: Allowed = Allowed(0.0..=1e30, "0 or more (up to 1e30)");
-const FINITE: Allowed = Allowed(-1e30..=1e30, "between -1e30 and 1e30");
-const SHARE: Allowed = Allowed(0.0..=1.0, "from 0 to 1");
+pub(super) const POSITIVE: ValidRange = ValidRange(1e-30..=1e30, "above 0 (from 1e-30 to 1e30)");
+pub(super) const NOT_NEGATIVE: ValidRange = ValidRange(0.0..=1e30, "0 or more (up to 1e30)");
+const FINITE: ValidRange = ValidRange(-1e30..=1e30, "between -1e30 and 1e30");
+const FRACTION: ValidRange = ValidRange(0.0..=1.0, "from 0 to 1");
 
-/// The only way to a [`World`]. It starts as a frictionless, elastic box with no pockets and no balls.
+/// Builds a [`World`], and is the only way to make one. It starts as a frictionless, elastic box with no pockets and no
+/// balls.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WorldBuilder {
@@ -52,7 +57,7 @@ impl WorldBuilder {
         Self { parameters: Parameters { cloth: Some(cloth), friction: rolling, ..self.parameters }, ..self }
     }
 
-    /// Sets what impacts lose.
+    /// Sets the restitution and friction of impacts.
     pub fn impacts(self, impacts: Impacts) -> Self {
         Self { parameters: Parameters { impacts, ..self.parameters }, ..self }
     }
@@ -85,7 +90,7 @@ impl WorldBuilder {
         Ok(self.finish(table))
     }
 
-    /// Like [`Self::build`], but moves balls that overlap apart, as little as it can. Also returns which it moved.
+    /// Like [`Self::build`], but moves balls that overlap apart, as little as it can. Also returns their indices.
     pub fn build_apart(mut self) -> Result<(World, Vec<usize>), WorldError> {
         let table = self.table()?;
         let moved = spacing::separate(&table, &mut self.balls)?;
@@ -101,7 +106,7 @@ impl WorldBuilder {
         World::new(table, self.parameters, &self.balls)
     }
 
-    /// Checks all but the balls' spacing, and makes the table.
+    /// Validates everything except overlaps, and makes the table.
     fn table(&self) -> Result<Table, WorldError> {
         check(Part::Table, Quantity::Size, self.size.to_array(), POSITIVE)?;
         check_parameters(&self.parameters)?;
@@ -125,8 +130,8 @@ impl WorldBuilder {
     }
 }
 
-fn check<const N: usize>(part: Part, quantity: Quantity, values: [f64; N], allowed: Allowed) -> Result<(), WorldError> {
-    let Allowed(range, must_be) = allowed;
+fn check<const N: usize>(part: Part, quantity: Quantity, values: [f64; N], allowed: ValidRange) -> Result<(), WorldError> {
+    let ValidRange(range, must_be) = allowed;
     if values.iter().all(|value| range.contains(value)) {
         Ok(())
     } else {
@@ -144,7 +149,7 @@ fn check_parameters(parameters: &Parameters) -> Result<(), WorldError> {
     for (part, impact) in
         [(Part::BallImpact, parameters.impacts.ball), (Part::CushionImpact, parameters.impacts.cushion)]
     {
-        check(part, Quantity::Restitution, [impact.restitution], SHARE)?;
+        check(part, Quantity::Restitution, [impact.restitution], FRACTION)?;
         check(part, Quantity::Friction, [impact.friction], NOT_NEGATIVE)?;
         if impact.friction > 0.0 && parameters.cloth.is_none() {
             return Err(WorldError::NeedsCloth { part, quantity: Quantity::Friction });
@@ -161,8 +166,8 @@ pub(super) fn check_ball(index: usize, ball: &Ball, size: DVec2, parameters: &Pa
     check(part, Quantity::Spin, ball.spin.to_array(), FINITE)?;
     check(part, Quantity::Mass, [ball.mass], POSITIVE)?;
     check(part, Quantity::Radius, [ball.radius], POSITIVE)?;
-    let resolved = SMALLEST_BALL * size.max_element()..=f64::MAX;
-    check(part, Quantity::Radius, [ball.radius], Allowed(resolved, "at least a billionth of the table's length"))?;
+    let large_enough = MIN_RADIUS_FRACTION * size.max_element()..=f64::MAX;
+    check(part, Quantity::Radius, [ball.radius], ValidRange(large_enough, "at least a billionth of the table's length"))?;
     if 2.0 * ball.radius > size.min_element() {
         return Err(WorldError::TooWide { ball: index });
     }

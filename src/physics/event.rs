@@ -1,3 +1,5 @@
+//! The event log's entries, and the counts of impacts.
+
 use glam::DVec2;
 
 /// Something that happened to a ball. Balls, cushions and pockets are named by their index.
@@ -44,9 +46,9 @@ pub enum EventKind {
     Roll,
     /// It stopped moving. It may still spin on the spot.
     Stop,
-    /// It was given a new velocity from outside, as by a cue.
+    /// The caller gave it a new velocity, as with a cue.
     Strike,
-    /// It was put on the table from outside.
+    /// The caller placed it on the table.
     Place,
 }
 
@@ -61,7 +63,7 @@ pub struct Collisions {
 }
 
 impl Collisions {
-    /// Of both kinds.
+    /// The count of both kinds.
     pub fn total(self) -> u64 {
         self.balls + self.cushions
     }

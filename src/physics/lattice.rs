@@ -2,7 +2,8 @@
 
 use glam::{DVec2, dvec2};
 
-/// A grid of points over the unit square, of which all are sites, or every other one like a chessboard's dark squares.
+/// A grid of points over the unit square. Every point is a site, or if `staggered` every other one, like a chessboard's
+/// dark squares.
 #[derive(Clone, Copy, Debug)]
 pub struct Lattice {
     columns: usize,
@@ -12,7 +13,7 @@ pub struct Lattice {
 
 impl Lattice {
     /// The lattice of at least `count` sites whose nearest two are furthest apart.
-    pub fn roomiest(count: usize) -> Self {
+    pub fn widest_spaced(count: usize) -> Self {
         let shapes = (1..=2 * count.isqrt() + 2).flat_map(|rows| {
             let square = Self { columns: count.div_ceil(rows).max(1), rows, staggered: false };
             [square, Self { columns: (2 * count).saturating_sub(1).div_ceil(rows).max(2), rows, staggered: true }]
@@ -25,12 +26,12 @@ impl Lattice {
         let (mut fits, mut too_many) = (1, limit + 1);
         while too_many - fits > 1 {
             let count = fits.midpoint(too_many);
-            *(if Self::roomiest(count).spacing() >= spacing { &mut fits } else { &mut too_many }) = count;
+            *(if Self::widest_spaced(count).spacing() >= spacing { &mut fits } else { &mut too_many }) = count;
         }
         fits
     }
 
-    /// The distance between its nearest two sites, or something large if it has but one.
+    /// The distance between its nearest two sites, or something large if it has only one.
     pub fn spacing(&self) -> f64 {
         let step = |points: usize| if points > 1 { 1.0 / (points - 1) as f64 } else { 1e6 };
         let step = dvec2(step(self.columns), step(self.rows));
@@ -44,12 +45,12 @@ impl Lattice {
 
     /// Its sites, row by row.
     pub fn sites(self) -> impl Iterator<Item = DVec2> {
-        let place = |index: usize, points: usize| if points > 1 { index as f64 / (points - 1) as f64 } else { 0.5 };
+        let coordinate = |index: usize, points: usize| if points > 1 { index as f64 / (points - 1) as f64 } else { 0.5 };
         (0..self.rows).flat_map(move |row| {
             let (first, step) = if self.staggered { (row % 2, 2) } else { (0, 1) };
             (first..self.columns)
                 .step_by(step)
-                .map(move |column| dvec2(place(column, self.columns), place(row, self.rows)))
+                .map(move |column| dvec2(coordinate(column, self.columns), coordinate(row, self.rows)))
         })
     }
 }

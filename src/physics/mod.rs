@@ -14,7 +14,7 @@
 //! world.advance(2.0);
 //! assert_eq!(world.ball(0).position, dvec2(180.0, 150.0));
 //! assert_eq!(world.ball(1).position, dvec2(280.0, 150.0));
-//! # Ok::<(), carom::physics::Invalid>(())
+//! # Ok::<(), carom::physics::WorldError>(())
 //! ```
 
 mod ball;

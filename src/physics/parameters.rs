@@ -1,3 +1,5 @@
+//! The physical parameters of a table: friction, cloth and impacts.
+
 /// How the balls on a table move and rebound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -6,7 +8,7 @@ pub struct Parameters {
     pub friction: f64,
     /// The cloth, if balls slide, roll and spin.
     pub cloth: Option<Cloth>,
-    /// What impacts lose.
+    /// The restitution and friction of impacts.
     pub impacts: Impacts,
 }
 
@@ -16,7 +18,7 @@ pub struct Parameters {
 pub struct Cloth {
     /// The coefficient of sliding friction.
     pub sliding: f64,
-    /// How fast spin about the vertical dies, in rad/s².
+    /// How fast spin about the vertical decays, in rad/s².
     pub spin_decay: f64,
     /// The acceleration of gravity.
     pub gravity: f64,
@@ -43,11 +45,11 @@ pub struct Impacts {
     pub cushion: Impact,
 }
 
-/// What an impact loses.
+/// The restitution and friction of one kind of impact.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impact {
-    /// The parting speed as a share of the approach speed, from 0 to 1.
+    /// The parting speed as a fraction of the approach speed, from 0 to 1.
     pub restitution: f64,
     /// The coefficient of friction at the contact. It needs cloth, since it trades speed for spin.
     pub friction: f64,

@@ -1,69 +1,70 @@
-//! Parting balls that are heaped too deep to be pushed apart: each that has no room goes to a free site nearby.
+//! The fallback for balls that overlap too deeply to be pushed apart: each that does not fit moves to a nearby free
+//! lattice site.
 
-use super::clearance::{cushion_escape, overlap, tree};
+use super::clearance::{cushion_correction, overlap, ball_bvh};
 use super::{Ball, Table};
 use crate::bvh::Bvh;
 use glam::{DVec2, UVec2, dvec2, uvec2};
 use std::collections::{HashMap, HashSet};
 
-/// The room round a ball on its site, in radii.
-const PLAY: f64 = 1e-3;
+/// The free space round a ball on its site, in radii.
+const CLEARANCE: f64 = 1e-3;
 
-/// How many sites may be tried for each ball, and besides.
+/// The budget of sites to try: so many for each ball, plus a fixed number.
 const TRIES_PER_BALL: usize = 1000;
-const SPARE_TRIES: usize = 10_000_000;
+const BASE_TRIES: usize = 10_000_000;
 
-/// Makes the balls in `order` clear of each other and of the cushions, or returns `None` if it finds no room.
+/// Makes the balls in `order` clear of each other and of the cushions, or returns `None` if it finds no space.
 pub fn scatter(table: &Table, balls: &mut [Ball], mut order: Vec<usize>) -> Option<()> {
-    let octave = |ball: &Ball| ball.radius.log2().floor() as i32;
-    order.sort_by_key(|&index| -octave(&balls[index]));
-    let sizes: Vec<&[usize]> = order.chunk_by(|&a, &b| octave(&balls[a]) == octave(&balls[b])).collect();
-    let (mut larger, mut tries) = (Vec::new(), SPARE_TRIES + TRIES_PER_BALL * order.len());
-    for alike in sizes {
-        let radius = alike.iter().map(|&index| balls[index].radius).fold(0.0, f64::max) * (1.0 + PLAY);
-        let mut floor = Floor { table, radius, tree: tree(&larger, 0.0), larger: &larger, cells: HashMap::new() };
-        let homeless: Vec<usize> = alike.iter().copied().filter(|&index| !floor.take(balls[index])).collect();
-        // Each search goes on where the last from the same site ended, or a heap would take time as its square.
+    let size_class = |ball: &Ball| ball.radius.log2().floor() as i32;
+    order.sort_by_key(|&index| -size_class(&balls[index]));
+    let classes: Vec<&[usize]> = order.chunk_by(|&a, &b| size_class(&balls[a]) == size_class(&balls[b])).collect();
+    let (mut larger, mut tries) = (Vec::new(), BASE_TRIES + TRIES_PER_BALL * order.len());
+    for class in classes {
+        let radius = class.iter().map(|&index| balls[index].radius).fold(0.0, f64::max) * (1.0 + CLEARANCE);
+        let mut grid = PlacementGrid { table, radius, tree: ball_bvh(&larger, 0.0), larger: &larger, cells: HashMap::new() };
+        let unplaced: Vec<usize> = class.iter().copied().filter(|&index| !grid.try_place(balls[index])).collect();
+        // Each search resumes where the last from the same site ended, or a pile of balls would take quadratic time.
         let (mut searches, mut tried) = (HashMap::new(), HashSet::new());
-        for index in homeless {
-            let home = floor.site_near(balls[index].position);
-            let search = searches.entry(home).or_insert_with(|| rings(home, floor.last_site()));
+        for index in unplaced {
+            let centre = grid.site_near(balls[index].position);
+            let search = searches.entry(centre).or_insert_with(|| rings(centre, grid.last_site()));
             loop {
                 tries = tries.checked_sub(1)?;
                 let site = search.next()?;
-                let position = floor.position(site);
-                let is_open = || table.pocket_under(position, balls[index].radius).is_none();
-                if tried.insert(site) && is_open() && floor.take(Ball { position, ..balls[index] }) {
+                let position = grid.position(site);
+                let is_off_pocket = || table.pocket_under(position, balls[index].radius).is_none();
+                if tried.insert(site) && is_off_pocket() && grid.try_place(Ball { position, ..balls[index] }) {
                     balls[index].position = position;
                     break;
                 }
             }
         }
-        larger.extend(alike.iter().map(|&index| balls[index]));
+        larger.extend(class.iter().map(|&index| balls[index]));
     }
     Some(())
 }
 
-/// The table as balls of about one size find it, with sites in staggered rows.
-struct Floor<'a> {
+/// The occupied space and the hexagonal lattice of sites, for balls of one size class (within a factor of two).
+struct PlacementGrid<'a> {
     table: &'a Table,
-    /// A little more than the largest of them.
+    /// A little more than the largest radius in the class.
     radius: f64,
     larger: &'a [Ball],
     tree: Bvh,
-    /// Those that have their place, by squares of one diameter.
+    /// The balls of this class that are placed so far, in square cells of one diameter.
     cells: HashMap<UVec2, Vec<Ball>>,
 }
 
-impl Floor<'_> {
-    /// Gives `ball` the place where it is, if that is free.
-    fn take(&mut self, ball: Ball) -> bool {
+impl PlacementGrid<'_> {
+    /// Places `ball` at its position if that is free. Returns whether it did.
+    fn try_place(&mut self, ball: Ball) -> bool {
         let cell = (ball.position / (2.0 * self.radius)).as_uvec2() + 1;
         let near = (0..9).filter_map(|k| self.cells.get(&(cell + uvec2(k % 3, k / 3) - 1)));
-        let mut is_free = near.flatten().all(|other| overlap(&ball, other) <= self.table.slack());
+        let mut is_free = near.flatten().all(|other| overlap(&ball, other) <= self.table.tolerance());
         self.tree
-            .overlapping(&ball.bounds(), |other| is_free &= overlap(&ball, &self.larger[other]) <= self.table.slack());
-        is_free &= self.table.holds(ball.position) && cushion_escape(self.table, &ball).is_none();
+            .overlapping(&ball.bounds(), |other| is_free &= overlap(&ball, &self.larger[other]) <= self.table.tolerance());
+        is_free &= self.table.holds(ball.position) && cushion_correction(self.table, &ball).is_none();
         if is_free {
             self.cells.entry(cell).or_default().push(ball);
         }
@@ -87,17 +88,17 @@ impl Floor<'_> {
     }
 }
 
-/// The sites from the origin to `last`, in ever wider squares round `home`.
-fn rings(home: UVec2, last: UVec2) -> impl Iterator<Item = UVec2> {
+/// The sites from the origin to `last`, in ever wider squares round `centre`.
+fn rings(centre: UVec2, last: UVec2) -> impl Iterator<Item = UVec2> {
     let side = move |ring: u32, axis: usize, line: u32| {
-        // The rows take the corners.
-        let (along, reach) = (home[axis], ring - axis as u32);
+        // The corners belong to the rows, not the columns.
+        let (along, half_width) = (centre[axis], ring - axis as u32);
         let site = move |at| if axis == 0 { uvec2(at, line) } else { uvec2(line, at) };
-        (along.saturating_sub(reach)..=last[axis].min(along + reach)).map(site)
+        (along.saturating_sub(half_width)..=last[axis].min(along + half_width)).map(site)
     };
     let sides = move |ring: u32, axis: usize| {
-        let lines = [home[1 - axis].checked_sub(ring), Some(home[1 - axis] + ring)].into_iter().flatten();
+        let lines = [centre[1 - axis].checked_sub(ring), Some(centre[1 - axis] + ring)].into_iter().flatten();
         lines.filter(move |&line| line <= last[1 - axis]).flat_map(move |line| side(ring, axis, line))
     };
-    std::iter::once(home).chain((1..=last.max_element()).flat_map(move |ring| sides(ring, 0).chain(sides(ring, 1))))
+    std::iter::once(centre).chain((1..=last.max_element()).flat_map(move |ring| sides(ring, 0).chain(sides(ring, 1))))
 }

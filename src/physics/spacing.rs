@@ -1,6 +1,6 @@
-//! Whether balls are clear of each other and of the cushions, and how to make them so.
+//! Detects and resolves overlaps of balls with each other and with the cushions.
 
-use super::clearance::{TOUCHING, cushion_escape, overlap, tree};
+use super::clearance::{TOUCHING_TOLERANCES, cushion_correction, overlap, ball_bvh};
 use super::scatter::scatter;
 use super::{Ball, Table, WorldError};
 use crate::bvh::Bvh;
@@ -13,16 +13,16 @@ const GOLDEN_ANGLE: f64 = 2.399963229728653;
 
 /// The first ball that overlaps a cushion or an earlier ball.
 pub fn first_overlap(table: &Table, balls: &[Ball]) -> Option<WorldError> {
-    let tree = tree(balls, 0.0);
-    // Asking ball by ball stops at the first fault, where all pairs of a heap of balls would take for ever.
+    let tree = ball_bvh(balls, 0.0);
+    // Querying ball by ball stops at the first overlap. Listing all pairs of a pile of balls would take quadratic time.
     balls.iter().enumerate().filter(|(_, ball)| !ball.pocketed).find_map(|(index, ball)| {
         let mut first = index;
         tree.overlapping(&ball.bounds(), |other| {
-            if other < first && !balls[other].pocketed && overlap(ball, &balls[other]) > TOUCHING * table.slack() {
+            if other < first && !balls[other].pocketed && overlap(ball, &balls[other]) > TOUCHING_TOLERANCES * table.tolerance() {
                 first = other;
             }
         });
-        let on_cushion = || cushion_escape(table, ball).map(|_| WorldError::OnCushion { ball: index });
+        let on_cushion = || cushion_correction(table, ball).map(|_| WorldError::OnCushion { ball: index });
         (first < index).then_some(WorldError::Overlap { ball: index, other: first }).or_else(on_cushion)
     })
 }
@@ -38,18 +38,18 @@ pub fn check_spot(
         Err(WorldError::OffTable { ball: index })
     } else if table.pocket_under(ball.position, ball.radius).is_some() {
         Err(WorldError::InPocket { ball: index })
-    } else if cushion_escape(table, ball).is_some() {
+    } else if cushion_correction(table, ball).is_some() {
         Err(WorldError::OnCushion { ball: index })
     } else {
-        let hit = others.find(|(_, other)| overlap(ball, other) > TOUCHING * table.slack());
+        let hit = others.find(|(_, other)| overlap(ball, other) > TOUCHING_TOLERANCES * table.tolerance());
         hit.map_or(Ok(()), |(other, _)| Err(WorldError::Overlap { ball: index, other }))
     }
 }
 
 /// The free spot on the playing surface that is nearest to where `ball` is.
 ///
-/// Other balls and pockets each bar a circle, and the rails bar all outside a rectangle. The nearest point outside
-/// them all is the nearest point of one outline, or a crossing of two.
+/// Other balls and pockets each exclude a circle, and the rails exclude everything outside a rectangle. The nearest
+/// point outside them all is the nearest point of one outline, or an intersection of two.
 pub fn nearest_free_spot(
     table: &Table,
     ball: &Ball,
@@ -59,7 +59,7 @@ pub fn nearest_free_spot(
     if check_spot(table, 0, ball, others.clone()).is_ok() {
         return Some(wanted);
     }
-    let room = Rect::spanning(DVec2::splat(ball.radius), table.size() - ball.radius);
+    let allowed = Rect::spanning(DVec2::splat(ball.radius), table.size() - ball.radius);
     let pockets =
         table.pockets().iter().filter(|pocket| pocket.takes(ball.radius)).map(|pocket| (pocket.centre, pocket.radius));
     let circles: Vec<_> =
@@ -67,25 +67,25 @@ pub fn nearest_free_spot(
     let tree = Bvh::new(
         &circles.iter().map(|&(centre, radius)| Rect::around(centre, DVec2::splat(radius))).collect::<Vec<_>>(),
     );
-    // Spots are sought a hair outside each circle, so that rounding cannot put them in.
-    let outline = |index: usize| (circles[index].0, circles[index].1 * (1.0 + 1e-9) + table.slack());
+    // Candidates lie slightly outside each circle, so that rounding cannot put them inside.
+    let outline = |index: usize| (circles[index].0, circles[index].1 * (1.0 + 1e-9) + table.tolerance());
     let mut best: Option<DVec2> = None;
-    let mut offer = |spot: DVec2| {
+    let mut consider = |spot: DVec2| {
         let rank = |spot: DVec2| (spot.distance_squared(wanted), spot.x, spot.y);
-        if room.contains_point(spot) && best.is_none_or(|best| rank(spot) < rank(best)) {
+        if allowed.contains_point(spot) && best.is_none_or(|best| rank(spot) < rank(best)) {
             let mut free = true;
             tree.containing(spot, |index| free &= circles[index].0.distance(spot) >= circles[index].1);
             best = if free { Some(spot) } else { best };
         }
     };
-    let inside = wanted.clamp(room.min(), room.max());
-    room.corners().into_iter().chain([inside]).for_each(&mut offer);
+    let inside = wanted.clamp(allowed.min(), allowed.max());
+    allowed.corners().into_iter().chain([inside]).for_each(&mut consider);
     for (centre, radius) in (0..circles.len()).map(outline) {
-        offer(centre + (wanted - centre).normalize_or(DVec2::NEG_X) * radius);
-        for (edge, sign) in [room.min(), room.max()].into_iter().flat_map(|edge| [(edge, -1.0), (edge, 1.0)]) {
+        consider(centre + (wanted - centre).normalize_or(DVec2::NEG_X) * radius);
+        for (edge, sign) in [allowed.min(), allowed.max()].into_iter().flat_map(|edge| [(edge, -1.0), (edge, 1.0)]) {
             let half_chord = (radius * radius - (edge - centre) * (edge - centre)).map(f64::sqrt) * sign;
-            offer(DVec2::new(edge.x, centre.y + half_chord.x));
-            offer(DVec2::new(centre.x + half_chord.y, edge.y));
+            consider(DVec2::new(edge.x, centre.y + half_chord.x));
+            consider(DVec2::new(centre.x + half_chord.y, edge.y));
         }
     }
     tree.pairs(|a, b| {
@@ -93,12 +93,12 @@ pub fn nearest_free_spot(
         let (axis, distance) = (other - centre).normalize_and_length();
         let along = (distance + (radius * radius - other_radius * other_radius) / distance) / 2.0;
         let across = axis.perp() * (radius * radius - along * along).sqrt();
-        [across, -across].into_iter().for_each(|across| offer(centre + axis * along + across));
+        [across, -across].into_iter().for_each(|across| consider(centre + axis * along + across));
     });
     best
 }
 
-/// Moves balls that overlap each other or a cushion apart, and returns which it moved.
+/// Moves balls that overlap each other or a cushion apart, and returns their indices.
 pub fn separate(table: &Table, balls: &mut [Ball]) -> Result<Vec<usize>, WorldError> {
     let Some(WorldError::Overlap { ball, .. } | WorldError::OnCushion { ball }) = first_overlap(table, balls) else {
         return Ok(Vec::new());
@@ -119,47 +119,48 @@ pub fn separate(table: &Table, balls: &mut [Ball]) -> Result<Vec<usize>, WorldEr
     Ok((0..balls.len()).filter(|&index| balls[index].position != before[index]).collect())
 }
 
-/// Undoes each overlap along its own normal, round after round, and returns whether that ended them all in time.
+/// Relaxation: resolves each overlap along its normal, round after round. Returns whether all were gone within the work
+/// budget.
 ///
-/// The first rounds aim for bare contact, which is the least move. Later ones aim for a growing gap, which makes a
-/// crowd end in a finite number.
-fn push_apart(table: &Table, balls: &mut [Ball], mut restless: Vec<usize>) -> bool {
+/// The first rounds aim for exact contact, which is the smallest move. Later ones aim for a growing gap, so that a
+/// dense group converges in a finite number of rounds.
+fn push_apart(table: &Table, balls: &mut [Ball], mut unsettled: Vec<usize>) -> bool {
     const SWEEPS: usize = 32;
     let mut work_left = 200_000_000 + 2000 * balls.len();
     for round in 0..2000 {
         let gap = (1e-12 * 4f64.powi(round)).min(2e-3);
-        let Some(pairs) = near_pairs(balls, &restless, (work_left / SWEEPS).min(4_000_000 + 16 * balls.len())) else {
+        let Some(pairs) = near_pairs(balls, &unsettled, (work_left / SWEEPS).min(4_000_000 + 16 * balls.len())) else {
             break;
         };
         work_left = work_left.saturating_sub(SWEEPS * (pairs.len() + balls.len()));
         let mut moved = vec![false; balls.len()];
         for _ in 0..SWEEPS {
             for &(a, b) in &pairs {
-                if let Some(push) = pair_escape(table, balls, a, b, gap) {
+                if let Some(push) = pair_correction(table, balls, a, b, gap) {
                     shift(table, &mut balls[a], -push);
                     shift(table, &mut balls[b], push);
                     (moved[a], moved[b]) = (true, true);
                 }
             }
-            for &index in &restless {
-                if let Some(escape) = cushion_escape(table, &balls[index]) {
-                    balls[index].position += escape;
+            for &index in &unsettled {
+                if let Some(correction) = cushion_correction(table, &balls[index]) {
+                    balls[index].position += correction;
                     moved[index] = true;
                 }
             }
         }
-        restless = (0..balls.len()).filter(|&index| moved[index]).collect();
-        if restless.is_empty() {
+        unsettled = (0..balls.len()).filter(|&index| moved[index]).collect();
+        if unsettled.is_empty() {
             return true;
         }
     }
     false
 }
 
-/// Half the move that puts `gap` radii between balls `a` and `b`, as `b` is to make it, if they overlap.
-fn pair_escape(table: &Table, balls: &[Ball], a: usize, b: usize, gap: f64) -> Option<DVec2> {
+/// If balls `a` and `b` overlap, the move of `b` that puts `gap` radii between them when `a` makes the opposite move.
+fn pair_correction(table: &Table, balls: &[Ball], a: usize, b: usize, gap: f64) -> Option<DVec2> {
     let depth = overlap(&balls[a], &balls[b]);
-    (depth > table.slack()).then(|| {
+    (depth > table.tolerance()).then(|| {
         let direction = (balls[b].position - balls[a].position).try_normalize();
         // A slight turn, as small as the gap, lets a row that is too long for the table buckle.
         let direction = direction.unwrap_or_else(|| DVec2::from_angle(b as f64 * GOLDEN_ANGLE));
@@ -173,10 +174,10 @@ fn shift(table: &Table, ball: &mut Ball, by: DVec2) {
     ball.position = if table.holds(to) { to } else { to.clamp(DVec2::ZERO, table.size()) };
 }
 
-/// The pairs in order that have one of `restless` and could soon touch, unless there are more than `limit`.
-fn near_pairs(balls: &[Ball], restless: &[usize], limit: usize) -> Option<Vec<(usize, usize)>> {
-    let (tree, mut pairs) = (tree(balls, 0.25), Vec::new());
-    for &index in restless {
+/// The sorted pairs that include one of `unsettled` and could soon touch, or `None` if there are more than `limit`.
+fn near_pairs(balls: &[Ball], unsettled: &[usize], limit: usize) -> Option<Vec<(usize, usize)>> {
+    let (tree, mut pairs) = (ball_bvh(balls, 0.25), Vec::new());
+    for &index in unsettled {
         tree.overlapping(&balls[index].bounds(), |other| {
             if other != index && !balls[other].pocketed {
                 pairs.push((index.min(other), index.max(other)));
@@ -191,16 +192,16 @@ fn near_pairs(balls: &[Ball], restless: &[usize], limit: usize) -> Option<Vec<(u
     Some(pairs)
 }
 
-/// Lays out each heap of three or more balls with one centre as a sunflower's seeds, which leaves little to undo.
+/// Spreads each pile of three or more balls with the same centre along a sunflower spiral, which leaves little overlap.
 fn spread_shared_centres(table: &Table, balls: &mut [Ball], mut order: Vec<usize>) {
     let centres: Vec<_> = balls.iter().map(|ball| ball.position.to_array().map(f64::to_bits)).collect();
     order.sort_by_key(|&index| centres[index]);
-    for heap in order.chunk_by(|&a, &b| centres[a] == centres[b]).filter(|heap| heap.len() > 2) {
+    for pile in order.chunk_by(|&a, &b| centres[a] == centres[b]).filter(|pile| pile.len() > 2) {
         let mut area = 0.0;
-        for (place, &index) in heap.iter().enumerate() {
+        for (rank, &index) in pile.iter().enumerate() {
             let ball = &mut balls[index];
             area += ball.radius.powi(2) / 0.8;
-            shift(table, ball, DVec2::from_angle(place as f64 * GOLDEN_ANGLE % TAU) * area.sqrt());
+            shift(table, ball, DVec2::from_angle(rank as f64 * GOLDEN_ANGLE % TAU) * area.sqrt());
         }
     }
 }

@@ -1,3 +1,5 @@
+//! The table's geometry: cushions, pockets, and queries against them.
+
 use crate::{bvh::Bvh, geom::Rect};
 use glam::{DVec2, dvec2};
 
@@ -12,7 +14,7 @@ const SIDE_JAW_SLOPE: f64 = 0.25;
 const CORNER_POCKET: Pocket = Pocket { centre: dvec2(-1.125, -1.125), radius: 2.2 };
 const SIDE_POCKET: Pocket = Pocket { centre: dvec2(0.0, -2.1), radius: 1.9 };
 
-/// A circle that takes any ball no larger than itself whose centre enters it.
+/// A circle that captures any ball no larger than itself whose centre enters it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pocket {
@@ -23,12 +25,12 @@ pub struct Pocket {
 }
 
 impl Pocket {
-    /// Whether the centre of a ball of `radius` can get inside, between whole cushions round a table of `size`.
+    /// Whether the centre of a ball of `radius` can get inside, with unbroken cushions round a table of `size`.
     pub fn in_reach(&self, size: DVec2, radius: f64) -> bool {
         self.centre.distance(self.nearest_approach(size, radius)) < self.radius
     }
 
-    /// The nearest to its centre that such a ball's centre can get.
+    /// The closest that the centre of a ball of `radius` can get to the pocket's centre, with those cushions.
     pub fn nearest_approach(&self, size: DVec2, radius: f64) -> DVec2 {
         self.centre.min(size - radius).max(DVec2::splat(radius))
     }
@@ -46,7 +48,7 @@ impl Pocket {
 pub enum Pockets {
     /// Six pockets with jaws, in regulation proportion to the largest ball.
     Standard,
-    /// These circles, or none, with the cushions left whole.
+    /// These circles, or none, with the cushions left unbroken.
     Circles(Vec<Pocket>),
 }
 
@@ -54,7 +56,7 @@ pub enum Pockets {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cushion {
     /// The back of the first jaw, the two ends of the nose, and the back of the second jaw. The nose lies on the edge
-    /// of the playing surface. Whole cushions have mitres in place of jaws.
+    /// of the playing surface. Unbroken cushions have mitres in place of jaws.
     pub outline: [DVec2; 4],
 }
 
@@ -77,18 +79,18 @@ impl Face {
         -self.normal.perp()
     }
 
-    /// Whether `point` is abreast of it, and not past an end.
+    /// Whether `point` projects onto the face between its ends.
     pub fn spans(&self, point: DVec2) -> bool {
         (0.0..=self.length).contains(&self.along().dot(point - self.start))
     }
 
-    /// Where it ends.
+    /// The face's end point.
     pub fn end(&self) -> DVec2 {
         self.start + self.along() * self.length
     }
 }
 
-/// A fixed thing that a ball can meet, and the index of the cushion or pocket that it belongs to.
+/// A static shape that a ball can hit, and the index of the cushion or pocket that it belongs to.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Fixture {
     Face(Face, usize),
@@ -122,7 +124,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// The table for balls up to `radius`, or `None` if it has no room for standard pockets of that scale.
+    /// The table for balls up to `radius`, or `None` if it is too small for standard pockets of that scale.
     pub(super) fn new(size: DVec2, pockets: Pockets, radius: f64) -> Option<Self> {
         let corners = Rect::spanning(DVec2::ZERO, size).corners();
         let rails = [0, 1, 2, 3].map(|side| Face::between(corners[side], corners[(side + 1) % 4]));
@@ -130,8 +132,8 @@ impl Table {
         let (cushions, pockets) = match pockets {
             Pockets::Standard => cut_pockets(&rails, radius)?,
             Pockets::Circles(circles) => {
-                let whole = |rail: &Face| cushion(rail, radius, [0.0, rail.length], [1.0; 2]);
-                (rails.iter().map(whole).collect(), circles)
+                let unbroken = |rail: &Face| cushion(rail, radius, [0.0, rail.length], [1.0; 2]);
+                (rails.iter().map(unbroken).collect(), circles)
             }
         };
         let mut fixtures = Vec::new();
@@ -155,7 +157,7 @@ impl Table {
         self.size
     }
 
-    /// The cushions, clockwise from the top left: six with jaws, or four whole ones.
+    /// The cushions, clockwise from the top left: six with jaws, or four unbroken ones.
     pub fn cushions(&self) -> &[Cushion] {
         &self.cushions
     }
@@ -205,9 +207,9 @@ impl Table {
         first
     }
 
-    /// The distance that is lost in the rounding of positions on this table. Shallower overlaps count as touching.
+    /// The rounding error of positions on this table. Shallower overlaps count as touching.
     #[inline]
-    pub(super) fn slack(&self) -> f64 {
+    pub(super) fn tolerance(&self) -> f64 {
         64.0 * f64::EPSILON * self.size.max_element()
     }
 
@@ -217,13 +219,13 @@ impl Table {
 
     /// Whether the box from `low` to `high` is in the open middle of the table, where there is no fixture.
     #[inline]
-    pub(super) fn is_open(&self, low: DVec2, high: DVec2) -> bool {
+    pub(super) fn is_clear_of_fixtures(&self, low: DVec2, high: DVec2) -> bool {
         low.min(self.size - high).min_element() > self.border
     }
 
-    /// Calls `found` with each fixture that may lie in `area`, and its index, in no set order.
+    /// Calls `found` with each fixture that may lie in `area`, and its index, in no fixed order.
     pub(super) fn fixtures_near(&self, area: &Rect, mut found: impl FnMut(usize, &Fixture)) {
-        if !self.is_open(area.min(), area.max()) {
+        if !self.is_clear_of_fixtures(area.min(), area.max()) {
             self.tree.overlapping(area, |index| found(index, &self.fixtures[index]));
         }
     }

@@ -1,3 +1,5 @@
+//! The public interface to a simulation.
+
 use super::engine::{Engine, Progress};
 use super::model::{OnCloth, Plain};
 use super::{Ball, Collisions, Event, EventKind, Parameters, Quantity, Table, spacing};
@@ -31,17 +33,17 @@ macro_rules! with_engine {
     };
 }
 
-/// The table has nothing that would stop its balls.
+/// The balls never come to rest, because the parameter that would stop them is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the balls never come to rest, since the {zero} is 0")]
 #[non_exhaustive]
 pub struct NeverRests {
-    /// What would have stopped them.
+    /// The parameter that is 0.
     pub zero: Quantity,
 }
 
 impl World {
-    /// The world of `balls` that have been checked.
+    /// Makes a world from `balls` that are already validated.
     pub(super) fn new(table: Table, parameters: Parameters, balls: &[Ball]) -> Self {
         let (table, Parameters { friction, impacts, .. }) = (Arc::new(table), parameters);
         let smallest = balls.iter().map(|ball| ball.radius).fold(f64::INFINITY, f64::min);
@@ -54,13 +56,13 @@ impl World {
         Self { table, parameters, engine }
     }
 
-    /// Becomes the same as `other`, in the memory that it has. Unlike a clone, it takes none of the engine's working
-    /// memory, which is most of a large world's. It still runs on to the same bits.
+    /// Copies the state of `other` into this world's existing allocations. Unlike `clone`, it skips the engine's
+    /// working memory, which is most of a large world's. The copy still gives the same bits from then on.
     pub fn mirror(&mut self, other: &Self) {
         (self.table, self.parameters) = (other.table.clone(), other.parameters);
         match (&mut self.engine, &other.engine) {
-            (AnyEngine::Plain(own), AnyEngine::Plain(other)) => own.mirror(other),
-            (AnyEngine::Cloth(own), AnyEngine::Cloth(other)) => own.mirror(other),
+            (AnyEngine::Plain(own), AnyEngine::Plain(other)) => own.copy_state_from(other),
+            (AnyEngine::Cloth(own), AnyEngine::Cloth(other)) => own.copy_state_from(other),
             (own, other) => *own = other.clone(),
         }
     }
@@ -110,9 +112,9 @@ impl World {
         self.progress().collisions
     }
 
-    /// The balls' energy of motion and spin.
+    /// The balls' total kinetic energy, spin included.
     pub fn energy(&self) -> f64 {
-        // Kahan's sum: a plain one over a million balls errs by more than the engine does.
+        // Kahan summation: over a million balls, a plain sum has more error than the engine does.
         let add = |(sum, excess): (f64, f64), ball: Ball| {
             let term = ball.energy() - excess;
             (sum + term, (sum + term - sum) - term)
@@ -120,18 +122,18 @@ impl World {
         self.balls().fold((0.0, 0.0), add).0
     }
 
-    /// Runs on for `seconds`.
+    /// Advances by `seconds`.
     pub fn advance(&mut self, seconds: f64) {
         self.advance_to(self.time() + seconds);
     }
 
-    /// Runs on until [`Self::time`] is `time`. Nothing happens if that is past, or not finite.
+    /// Advances until [`Self::time`] is `time`. Does nothing if that is in the past, or not finite.
     pub fn advance_to(&mut self, time: f64) {
         while time.is_finite() && !self.step_towards(time) {}
     }
 
-    /// Runs on for `seconds`, unless `keep_going`, which it asks every few thousand events, says no. Returns whether
-    /// it got there. Stopping short changes nothing of what follows, so a window can give it a deadline.
+    /// Advances by `seconds`, calling `keep_going` every few thousand events and stopping if it returns false. Returns
+    /// whether it finished. Stopping early changes no later result, so a window can give it a deadline.
     pub fn advance_while(&mut self, seconds: f64, mut keep_going: impl FnMut() -> bool) -> bool {
         let time = self.time() + seconds;
         while time.is_finite() && !self.step_towards(time) {
@@ -142,14 +144,14 @@ impl World {
         true
     }
 
-    /// Does a bounded piece of the work up to `time`, and returns whether that was the last. A piece always ends at the
+    /// Does a bounded amount of work towards `time`, and returns whether it has finished. A step always ends at the
     /// moment that the table comes to rest.
     pub fn step_towards(&mut self, time: f64) -> bool {
         let ahead = time >= self.time() && (time.is_finite() || !self.at_rest());
         !ahead || with_engine!(&mut self.engine, engine => engine.step_towards(time))
     }
 
-    /// Runs on until the moment that nothing moves or spins.
+    /// Advances until the moment that nothing moves or spins.
     pub fn settle(&mut self) -> Result<(), NeverRests> {
         self.will_rest()?;
         while !self.step_towards(f64::INFINITY) {}
@@ -218,7 +220,7 @@ impl World {
         self.progress().log.as_deref().unwrap_or_default()
     }
 
-    /// Takes the logged events out.
+    /// Removes and returns the logged events.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
         self.log().as_mut().map(|log| log.drain(..)).into_iter().flatten()
     }

@@ -1,3 +1,5 @@
+//! A table with its balls' paint, and any saved game: the contents of a config file.
+
 use super::{Game, Shot, ShotError, Verdict};
 use crate::geom::Colour;
 use crate::physics::{Ball, Pockets, World, WorldBuilder, WorldError};
@@ -28,18 +30,18 @@ impl Paint {
     }
 }
 
-/// All of a game but its table and balls. [`Match::resume`](super::Match::resume) plays on from it.
+/// The state of a game apart from its table and balls. [`Match::resume`](super::Match::resume) continues from it.
 #[derive(Clone, Debug)]
 pub struct SavedGame {
     /// The game being played.
     pub game: Game,
-    /// The shots played, with one that is under way.
+    /// The number of shots played, including one that is under way.
     pub shots: u32,
     /// The score.
     pub strokes: u32,
     /// The balls potted, in the order in which they fell.
     pub potted: Vec<usize>,
-    /// What came of the last shot. It is the default while balls move.
+    /// The verdict on the last shot. It is the default while balls move.
     pub verdict: Verdict,
     /// The table that classic pool racks again from, unless that is the saved position itself.
     pub layout: Option<Arc<Config>>,
@@ -60,7 +62,7 @@ pub struct Config {
 }
 
 impl Config {
-    /// Paints the balls of `world` in order. Any that `paints` does not reach are white.
+    /// Paints the balls of `world` in order. Any beyond the end of `paints` are white.
     pub fn new(world: World, table_colour: Colour, paints: impl IntoIterator<Item = Paint>) -> Self {
         let mut paints: Vec<Paint> = paints.into_iter().take(world.balls().len()).collect();
         paints.resize(world.balls().len(), Paint::plain(Colour::WHITE));
@@ -84,7 +86,7 @@ impl Config {
         self.cue.map(|(_, spot)| spot)
     }
 
-    /// Moves that spot.
+    /// Sets [`Self::cue_spot`].
     pub fn set_cue_spot(&mut self, spot: DVec2) {
         self.cue = self.cue.map(|(ball, _)| (ball, spot));
     }

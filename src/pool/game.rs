@@ -1,3 +1,5 @@
+//! The list of games, and the lookup of each one's name, rack and rules.
+
 use super::games::{Classic, EightBall, Factory, NineBall};
 use super::{Config, Rules, regulation};
 use std::{fmt, str::FromStr};
@@ -15,7 +17,7 @@ pub enum Game {
     Classic,
 }
 
-/// A name that is no [`Game`]'s.
+/// The name is not that of any [`Game`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the games are {}", Game::ALL.map(Game::name).join(", "))]
 #[non_exhaustive]

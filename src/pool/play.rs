@@ -1,3 +1,5 @@
+//! A game in progress: plays shots, applies the rules and keeps the score.
+
 use super::{Config, End, Game, Loss, SavedGame, Shot, ShotError, Tally, Verdict, regulation};
 use crate::physics::{Event, NeverRests, Patience, Quantity, World, WorldError};
 use glam::DVec2;
@@ -21,7 +23,7 @@ pub enum Obstacle {
 pub struct Match {
     config: Config,
     game: Game,
-    /// The balls but the cue ball that were on the table when it was last at rest, ascending.
+    /// The object balls that were on the table when it was last at rest, in ascending order.
     left: Vec<usize>,
     potted: Vec<usize>,
     last_shot: Option<Shot>,
@@ -29,9 +31,9 @@ pub struct Match {
     shot_start: f64,
     shots: u32,
     strokes: u32,
-    /// The latest shot, as far as it has gone.
+    /// What the latest shot has done so far.
     tally: Tally,
-    /// What came of it, once it has stopped.
+    /// The verdict on the latest shot, once the balls have stopped.
     verdict: Option<Verdict>,
 }
 
@@ -56,8 +58,8 @@ impl Match {
         }
     }
 
-    /// Plays on with the game that `config` holds, or else starts classic pool on it. Balls that move are a shot
-    /// that the game has already counted.
+    /// Continues the game that `config` holds, or else starts classic pool on it. Balls that move are a shot that the
+    /// game has already counted.
     pub fn resume(mut config: Config) -> Self {
         let Some(SavedGame { game, shots, strokes, potted, verdict, .. }) = config.game.take() else {
             return Self::new(config, Game::Classic);
@@ -98,7 +100,7 @@ impl Match {
         self.shots
     }
 
-    /// The latest of them.
+    /// The latest shot.
     pub fn last_shot(&self) -> Option<Shot> {
         self.last_shot
     }
@@ -118,7 +120,7 @@ impl Match {
         &self.left
     }
 
-    /// Those of them that the cue ball may hit first.
+    /// The balls that the cue ball may hit first.
     pub fn targets(&self) -> impl Iterator<Item = usize> {
         self.left.iter().copied().filter(|&ball| self.game.rules().may_hit(ball, &self.left))
     }
@@ -128,7 +130,7 @@ impl Match {
         &self.tally
     }
 
-    /// What the rules made of it, or `None` while the balls still move.
+    /// The verdict on the latest shot, or `None` while the balls still move.
     pub fn verdict(&self) -> Option<Verdict> {
         self.verdict
     }
@@ -143,16 +145,16 @@ impl Match {
         self.verdict.is_some_and(|verdict| verdict.end.is_none()) && self.config.cue_ball().is_some()
     }
 
-    /// Whether the player may move the cue ball before that shot.
+    /// Whether the player may move the cue ball before the next shot.
     pub fn has_ball_in_hand(&self) -> bool {
         self.is_ready() && self.verdict.is_some_and(|verdict| verdict.foul.is_some())
     }
 
-    /// What keeps the table from ever being cleared, if anything does.
+    /// Why the table can never be cleared, or `None` if it can.
     pub fn obstacle(&self) -> Option<Obstacle> {
         let (world, table) = (self.world(), self.world().table());
-        let is_stuck = |&&ball: &&usize| !table.can_pocket(world.ball(ball).radius);
-        match self.left.iter().find(is_stuck) {
+        let cannot_be_potted = |&&ball: &&usize| !table.can_pocket(world.ball(ball).radius);
+        match self.left.iter().find(cannot_be_potted) {
             _ if world.parameters().friction == 0.0 => Some(NeverRests { zero: Quantity::Friction }.into()),
             Some(_) if table.pockets().is_empty() => Some(Obstacle::NoPockets),
             Some(&ball) => Some(Obstacle::BallTooLarge { ball }),
@@ -182,15 +184,15 @@ impl Match {
         Ok(())
     }
 
-    /// Does a bounded piece of the work up to the world's `time`, and shows `seen` its events. Returns
-    /// whether that was the last piece. The clock stops when the balls do, and the shot is then judged.
-    pub fn step_towards(&mut self, time: f64, mut seen: impl FnMut(&Event)) -> bool {
+    /// Does a bounded amount of work towards the world's `time`, and calls `on_event` with each event. Returns whether
+    /// it has finished. The clock stops when the balls do, and the shot is then judged.
+    pub fn step_towards(&mut self, time: f64, mut on_event: impl FnMut(&Event)) -> bool {
         let world = &mut self.config.world;
         let arrived = world.at_rest() || world.step_towards(time);
         let cue = self.config.cue_ball().unwrap_or_default();
         for event in self.config.world.drain_events() {
-            self.tally.note(&event, cue);
-            seen(&event);
+            self.tally.record(&event, cue);
+            on_event(&event);
         }
         if self.verdict.is_none() && self.world().at_rest() {
             self.judge();
@@ -198,16 +200,16 @@ impl Match {
         arrived || self.verdict.is_some()
     }
 
-    /// Runs the shot to rest, unless that takes more than `most_impacts`, or as many steps, or more than [`Patience`]
-    /// allows. Returns whether it got there.
-    pub fn settle(&mut self, most_impacts: u64) -> bool {
-        let limit = self.world().collisions().total().saturating_add(most_impacts);
+    /// Runs the shot to rest, unless that takes more than `max_impacts`, or as many steps, or more than [`Patience`]
+    /// allows. Returns whether the balls came to rest.
+    pub fn settle(&mut self, max_impacts: u64) -> bool {
+        let limit = self.world().collisions().total().saturating_add(max_impacts);
         let mut patience = Patience::new(self.world());
-        // A ball that spins on the spot takes step after step, and has no impact.
-        for _ in 0..=most_impacts {
+        // Steps are limited too, since a ball that spins in place takes many steps and has no impact.
+        for _ in 0..=max_impacts {
             let world = self.world();
-            let is_hopeful = world.will_rest().is_ok() && world.collisions().total() <= limit;
-            if !is_hopeful || patience.check(world).is_err() || self.step_towards(f64::INFINITY, |_| ()) {
+            let may_finish = world.will_rest().is_ok() && world.collisions().total() <= limit;
+            if !may_finish || patience.check(world).is_err() || self.step_towards(f64::INFINITY, |_| ()) {
                 break;
             }
         }
@@ -217,7 +219,7 @@ impl Match {
     fn judge(&mut self) {
         let mut verdict = self.game.rules().judge(&self.tally, &self.left, self.shots <= 1);
         self.strokes = self.strokes.saturating_add(u32::from(verdict.foul.is_some() && self.shots > 0));
-        // With no free spot on the whole table, a ball stays down.
+        // With no free spot on the whole table, a ball stays pocketed.
         verdict.respot.take_if(|&mut ball| self.respot(ball).is_err());
         if verdict.end.is_none() && self.config.return_cue_ball().is_err() {
             verdict.end = Some(End::Lost(Loss::NoRoom));

@@ -23,7 +23,7 @@ const COLOURS: [u32; 8] = [0xf5c518, 0x1f4fc4, 0xd92b27, 0x5c2d91, 0xf27a1a, 0x0
 /// The mean gap between racked balls, in metres. As in a real rack, the gaps differ, and set the order of the impacts.
 const RACK_GAP: f64 = 4e-5;
 
-/// Where the cue ball and the rack's apex go, as shares of the table's size.
+/// Where the cue ball and the rack's apex go, as fractions of the table's size.
 const HEAD_SPOT: DVec2 = dvec2(0.25, 0.5);
 pub const FOOT_SPOT: DVec2 = dvec2(0.75, 0.5);
 
@@ -37,12 +37,12 @@ pub fn rack(table: WorldBuilder, rows: &[&[u32]]) -> Config {
     let (size, mut random) = (table.size(), Pcg64Mcg::seed_from_u64(8));
     let mut balls = vec![(0, size * HEAD_SPOT)];
     for (row, numbers) in rows.iter().enumerate() {
-        for (place, &number) in numbers.iter().enumerate() {
-            let site = dvec2(row as f64 * 0.75f64.sqrt(), place as f64 - (numbers.len() - 1) as f64 / 2.0);
-            let play = dvec2(random.random(), random.random()) - 0.5;
+        for (column, &number) in numbers.iter().enumerate() {
+            let site = dvec2(row as f64 * 0.75f64.sqrt(), column as f64 - (numbers.len() - 1) as f64 / 2.0);
+            let jitter = dvec2(random.random(), random.random()) - 0.5;
             let offset =
-                if row == 0 { DVec2::ZERO } else { site * (2.0 * RADIUS + RACK_GAP) + play * (0.6 * RACK_GAP) };
-            // Whole micrometres read well in a saved file.
+                if row == 0 { DVec2::ZERO } else { site * (2.0 * RADIUS + RACK_GAP) + jitter * (0.6 * RACK_GAP) };
+            // Rounding to micrometres keeps a saved file readable.
             balls.push((number, ((size * FOOT_SPOT + offset) * 1e6).round() / 1e6));
         }
     }
@@ -50,7 +50,7 @@ pub fn rack(table: WorldBuilder, rows: &[&[u32]]) -> Config {
     let world = table
         .balls(balls.iter().map(|&(_, position)| Ball { radius: RADIUS, mass: MASS, ..Ball::at(position) }))
         .build()
-        .expect("the rack's gaps are wider than its play");
+        .expect("the rack's gaps are wider than its jitter");
     Config::new(world, CLOTH_COLOUR, balls.iter().map(|&(number, _)| paint(number)))
 }
 

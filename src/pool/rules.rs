@@ -1,4 +1,4 @@
-//! What a shot did, read from the engine's events, and what a game's rules make of that.
+//! What a shot did, read from the engine's events, and how a game's rules judge it.
 
 use crate::physics::{Event, EventKind};
 
@@ -8,17 +8,17 @@ use crate::physics::{Event, EventKind};
 pub struct Tally {
     /// The first ball that the cue ball touched.
     pub first_hit: Option<usize>,
-    /// Whether any ball met a cushion after that.
+    /// Whether any ball hit a cushion after that.
     pub cushion_after_hit: bool,
-    /// The balls that fell, in order, but for the cue ball.
+    /// The balls that fell, in order, except the cue ball.
     pub potted: Vec<usize>,
     /// Whether the cue ball fell.
     pub scratch: bool,
 }
 
 impl Tally {
-    /// Takes in the next event of a shot that struck ball `cue`.
-    pub fn note(&mut self, event: &Event, cue: usize) {
+    /// Records the next event of a shot that struck ball `cue`.
+    pub fn record(&mut self, event: &Event, cue: usize) {
         match event.kind {
             EventKind::Ball { other, .. } if event.ball == cue || other == cue => {
                 self.first_hit.get_or_insert(if other == cue { event.ball } else { other });
@@ -30,8 +30,8 @@ impl Tally {
         }
     }
 
-    /// The foul, if any, by the rules that most games share. `left` are the balls that were on the table.
-    pub fn usual_foul(&self, rules: &dyn Rules, left: &[usize]) -> Option<Foul> {
+    /// The foul, if any, by the rules that most games have in common. `left` are the balls that were on the table.
+    pub fn standard_foul(&self, rules: &dyn Rules, left: &[usize]) -> Option<Foul> {
         match self.first_hit {
             _ if self.scratch => Some(Foul::Scratch),
             None => Some(Foul::NoHit),
@@ -61,7 +61,7 @@ pub enum Foul {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum End {
-    /// The player has done it.
+    /// The player has won.
     Won,
     /// The player has lost, for this reason.
     Lost(Loss),
@@ -81,7 +81,7 @@ pub enum Loss {
     NoRoom,
 }
 
-/// What the rules make of a shot.
+/// The rules' judgement of a shot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Verdict {

@@ -1,3 +1,5 @@
+//! A cue stroke: its text form, its validation, and the motion that it gives a ball.
+
 use crate::geom::direction;
 use crate::physics::{World, WorldError};
 use glam::{DVec2, DVec3};
@@ -34,7 +36,7 @@ pub enum ShotError {
     World(#[from] WorldError),
 }
 
-/// A [`Shot`] as serde has it, so that one that is read is checked like any other.
+/// The serialised form of a [`Shot`], so that deserialising validates it like any other.
 #[cfg(feature = "serde")]
 #[derive(serde::Serialize, serde::Deserialize)]
 struct ShotFields {
@@ -83,7 +85,7 @@ impl Shot {
         let (length, parameters) = (world.table().size().max_element(), world.parameters());
         match parameters.cloth {
             Some(cloth) => 1.6 * (cloth.gravity * length * (parameters.friction / 0.04).max(1.0)).sqrt(),
-            // Under drag a ball covers its speed over the friction: here, twelve lengths.
+            // Under drag a ball travels speed / friction: here, twelve table lengths.
             None => 12.0 * length * parameters.friction,
         }
     }
@@ -111,7 +113,7 @@ impl Shot {
     /// Strikes a ball of `world`. Without cloth the tip's offset has no effect.
     pub fn strike(&self, world: &mut World, ball: usize) -> Result<(), ShotError> {
         let velocity = self.direction() * self.speed;
-        // The impulse m v, at the offset's arm, turns a sphere whose inertia is 2/5 m r².
+        // The impulse m v, applied at the tip's offset, spins a sphere whose moment of inertia is 2/5 m r².
         let arm = (self.direction().perp() * self.tip.x).extend(-self.tip.y);
         let spin = arm.cross(velocity.extend(0.0)) * (2.5 / world.ball(ball).radius);
         Ok(world.set_motion(ball, velocity, if world.parameters().cloth.is_some() { spin } else { DVec3::ZERO })?)

@@ -1,4 +1,4 @@
-//! The ball engine.
+//! Tests of the ball engine.
 
 pub mod jams;
 mod models;

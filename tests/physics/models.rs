@@ -67,7 +67,7 @@ fn a_stun_shot_leaves_at_right_angles() {
 }
 
 #[test]
-fn friction_throws_a_cut_ball_by_its_angle_or_until_the_balls_gear() {
+fn friction_throws_a_cut_ball_up_to_the_no_slip_limit() {
     for (cut, friction) in [(45.0_f64, 0.05_f64), (10.0, 0.5)] {
         let cue = Ball { velocity: DVec2::from_angle(cut.to_radians()), ..pool_ball(50.0, 50.0) };
         let impact = Impact { restitution: 1.0, friction };
@@ -94,7 +94,7 @@ fn restitution_sets_the_parting_speed_for_any_masses() {
 }
 
 #[test]
-fn a_cushion_takes_and_answers_side_spin() {
+fn a_cushion_exchanges_side_spin_and_speed() {
     let rebound = |friction: f64, velocity: DVec2, side: f64| {
         let ball = Ball { velocity, spin: DVec3::Z * side / RADIUS, ..pool_ball(100.0 - RADIUS, 50.0) };
         let world = on_cloth(Impact::default(), Impact { restitution: 0.85, friction }).ball(ball).build().unwrap();
@@ -102,14 +102,14 @@ fn a_cushion_takes_and_answers_side_spin() {
     };
     assert!(rebound(0.0, dvec2(1.0, 0.5), 1.0).velocity.abs_diff_eq(dvec2(-0.85, 0.5), 1e-12));
     // Han's sticking case: the cushion takes 2/7 of the slip along it, with its nose 0.27 radii above the centre.
-    let level = (1.0 - 0.27_f64 * 0.27).sqrt();
+    let horizontal = (1.0 - 0.27_f64 * 0.27).sqrt();
     let spun = rebound(1.0, dvec2(1.0, 0.0), 0.5);
-    assert!(spun.velocity.abs_diff_eq(dvec2(-0.85, -0.5 * level * 2.0 / 7.0), 1e-12), "{spun:?}");
+    assert!(spun.velocity.abs_diff_eq(dvec2(-0.85, -0.5 * horizontal * 2.0 / 7.0), 1e-12), "{spun:?}");
     let glancing = rebound(1.0, dvec2(1.0, 0.5), 0.0);
     assert_near(glancing.velocity.y, 0.5 * 5.0 / 7.0, 1e-12);
-    assert_near(glancing.spin.z * RADIUS, -0.5 * 5.0 / 7.0 * level, 1e-12);
-    // And his sliding case, in which friction gives all that it can.
-    assert_near(rebound(0.01, dvec2(1.0, 0.0), 5.0).velocity.y, -0.01 * 1.85 / level, 1e-6);
+    assert_near(glancing.spin.z * RADIUS, -0.5 * 5.0 / 7.0 * horizontal, 1e-12);
+    // Han's sliding case, in which friction is at its Coulomb limit.
+    assert_near(rebound(0.01, dvec2(1.0, 0.0), 5.0).velocity.y, -0.01 * 1.85 / horizontal, 1e-6);
 }
 
 #[test]
@@ -143,9 +143,9 @@ fn blocks_count_the_digits_of_pi() {
 #[test]
 fn discs_collide_as_often_as_kinetic_theory_says() {
     // Enskog's rate in the bulk, for radius 5 and an rms speed of 60. The walls add about a percent at this size.
-    for (cover, rate) in [(0.3, 10.18), (0.5, 29.74), (0.6, 52.23)] {
+    for (packing_fraction, rate) in [(0.3, 10.18), (0.5, 29.74), (0.6, 52.23)] {
         let (count, seconds) = (10_000, 30.0 / rate);
-        let size = (count as f64 * PI * 25.0 / cover).sqrt();
+        let size = (count as f64 * PI * 25.0 / packing_fraction).sqrt();
         let mut world = Crowd { count, radius: Some(5.0), size, speed: 60.0, ..Crowd::default() }.build().unwrap();
         world.advance(seconds / 2.0);
         let before = world.collisions().balls;
@@ -176,15 +176,15 @@ fn a_pocketed_cue_ball_returns_to_the_nearest_free_spot() {
     table.strike("225,300".parse().unwrap()).unwrap();
     table.world.settle().unwrap();
     assert_eq!(table.world.set_velocity(0, DVec2::X), Err(WorldError::InPocket { ball: 0 }));
-    table.world.place(1, dvec2(88.0, 101.0)).unwrap();
-    table.world.place(2, dvec2(112.0, 101.0)).unwrap();
-    assert_eq!(table.world.place(2, dvec2(100.0, 100.0)), Err(WorldError::Overlap { ball: 2, other: 1 }));
+    table.world.index(1, dvec2(88.0, 101.0)).unwrap();
+    table.world.index(2, dvec2(112.0, 101.0)).unwrap();
+    assert_eq!(table.world.index(2, dvec2(100.0, 100.0)), Err(WorldError::Overlap { ball: 2, other: 1 }));
     table.strike("0,0".parse().unwrap()).unwrap();
     assert!(table.world.ball(0).position.abs_diff_eq(dvec2(100.0, 85.0), 1e-6) && !table.world.ball(0).pocketed);
 }
 
 #[test]
-fn the_log_tells_a_shot_in_order() {
+fn the_log_lists_a_shots_events_in_order() {
     let mut world = elastic_cloth().balls([pool_ball(99.0, 50.0), pool_ball(99.5, 50.0)]).build().unwrap();
     world.record_events(true);
     Shot::new(0.0, 0.4, dvec2(0.0, 0.4)).unwrap().strike(&mut world, 0).unwrap();
@@ -201,7 +201,7 @@ fn the_log_tells_a_shot_in_order() {
 }
 
 #[test]
-fn a_crowd_fits_up_to_close_packing_and_names_the_count_that_would() {
+fn a_crowd_fits_up_to_close_packing_and_reports_the_maximum_count() {
     let crowd = |count, radius| Crowd { count, radius, ..Crowd::default() };
     assert_eq!(crowd(99, Some(30.0)).build().unwrap().balls().len(), 99);
     for radius in [1.7, 7.0, 30.0, 100.0, 170.0, 299.0, 301.0] {
@@ -228,24 +228,24 @@ fn overlapping_balls_are_refused_or_moved_as_little_as_needed() {
         moved == [0, 1, 2] && world.balls().zip(expected).all(|(ball, spot)| ball.position.abs_diff_eq(spot, 1e-6))
     );
 
-    let heap = |count: usize, step: f64| (0..count).map(move |index| Ball::at(dvec2(step * index as f64, 0.0)));
+    let pile = |count: usize, step: f64| (0..count).map(move |index| Ball::at(dvec2(step * index as f64, 0.0)));
     for (count, step) in [(3, 0.0), (300, 0.0), (100, 5.0)] {
-        let (world, _) = table().balls(heap(count, step)).build_apart().unwrap();
+        let (world, _) = table().balls(pile(count, step)).build_apart().unwrap();
         table().balls(world.balls()).build().unwrap();
     }
     for count in [560, 100_000] {
-        assert!(matches!(table().balls(heap(count, 0.0)).build_apart(), Err(WorldError::NoRoom { .. })));
+        assert!(matches!(table().balls(pile(count, 0.0)).build_apart(), Err(WorldError::NoRoom { .. })));
     }
 }
 
 #[test]
-fn a_heap_in_a_row_is_parted_near_where_it_lay_and_spares_the_rest() {
-    let heaped =
+fn a_pile_of_balls_is_separated_locally_and_other_balls_stay_put() {
+    let piled =
         |k: u32| Ball { radius: 1.0 + f64::from(k % 3) * 0.6, ..Ball::at(dvec2(100.0 + 0.005 * f64::from(k), 300.0)) };
     let apart =
         [(0.2, dvec2(900.0, 50.0)), (40.0, dvec2(150.0, 400.0))].map(|(radius, at)| Ball { radius, ..Ball::at(at) });
     let builder = WorldBuilder::new(dvec2(1000.0, 1000.0));
-    let (world, moved) = builder.clone().balls((0..20_000).map(heaped)).balls(apart).build_apart().unwrap();
+    let (world, moved) = builder.clone().balls((0..20_000).map(piled)).balls(apart).build_apart().unwrap();
     assert!(moved.len() > 19_000 && world.balls().skip(20_000).eq(apart));
     assert!(world.balls().take(20_000).all(|ball| ball.position.distance(dvec2(150.0, 300.0)) < 600.0));
     builder.balls(world.balls()).build().unwrap();

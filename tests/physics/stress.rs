@@ -1,4 +1,4 @@
-//! What must hold in every world, in those that are known to break engines and in random ones.
+//! Invariants of every world, checked on cases that are known to break engines and on random ones.
 
 use crate::common::allocations;
 use carom::glam::{DVec2, DVec3, dvec2};
@@ -11,7 +11,7 @@ pub const RADIUS: f64 = 0.028575;
 
 /// Asserts by brute force that every ball is on the table, and clear of the others and the cushions.
 #[track_caller]
-pub fn assert_sound(world: &World) {
+pub fn assert_valid(world: &World) {
     let (table, balls): (_, Vec<Ball>) = (world.table(), world.balls().filter(|ball| !ball.pocketed).collect());
     let tolerance = 1e-11 * table.size().max_element();
     for (index, ball) in balls.iter().enumerate() {
@@ -21,25 +21,26 @@ pub fn assert_sound(world: &World) {
             assert!(depth < tolerance, "overlap of {depth} at {} s", world.time());
         }
         for &[start, end] in table.cushions().iter().flat_map(|cushion| cushion.outline.array_windows()) {
-            let share = ((ball.position - start).dot(end - start) / start.distance_squared(end)).clamp(0.0, 1.0);
-            let depth = ball.radius - ball.position.distance(start.lerp(end, share));
+            let fraction = ((ball.position - start).dot(end - start) / start.distance_squared(end)).clamp(0.0, 1.0);
+            let depth = ball.radius - ball.position.distance(start.lerp(end, fraction));
             assert!(depth < tolerance, "{depth} into a cushion at {} s: {ball:?}", world.time());
         }
     }
 }
 
-/// Runs `world` in `frames` of `step` seconds or to rest, and checks it at each. It may take `most` impacts.
+/// Runs `world` for `frames` of `step` seconds or to rest. Asserts that after each it is valid and has gained no
+/// energy, and that it stays within `max_impacts`.
 #[track_caller]
-pub fn watch(mut world: World, step: f64, frames: usize, most: u64) -> World {
+pub fn run_checked(mut world: World, step: f64, frames: usize, max_impacts: u64) -> World {
     for _ in 0..frames {
         let (energy, end, before) = (world.energy(), world.time() + step, world.collisions().total());
         while !world.step_towards(end) {
             let count = world.collisions();
-            assert!(count.balls + count.cushions <= most, "{count:?} by {} s", world.time());
+            assert!(count.balls + count.cushions <= max_impacts, "{count:?} by {} s", world.time());
         }
         let rounding = 1e-13 + f64::EPSILON * (world.collisions().total() - before) as f64;
         assert!(world.energy() <= energy * (1.0 + rounding), "energy rose from {energy} to {}", world.energy());
-        assert_sound(&world);
+        assert_valid(&world);
         if world.at_rest() {
             break;
         }
@@ -49,22 +50,22 @@ pub fn watch(mut world: World, step: f64, frames: usize, most: u64) -> World {
 
 /// Plays `shot` with the first of the balls at `spots`, on the regulation table.
 #[track_caller]
-fn play(spots: impl IntoIterator<Item = DVec2>, shot: &str, most: u64) -> World {
+fn play(spots: impl IntoIterator<Item = DVec2>, shot: &str, max_impacts: u64) -> World {
     let game = Game::EightBall.config().world;
     let balls = spots.into_iter().map(|position| Ball { position, ..game.ball(0) });
     let builder = WorldBuilder::new(game.table().size()).parameters(*game.parameters()).pockets(Pockets::Standard);
     let mut world = builder.balls(balls).build().unwrap();
     world.record_events(true);
     shot.parse::<Shot>().unwrap().strike(&mut world, 0).unwrap();
-    let world = watch(world, 0.01, 10_000, most);
+    let world = run_checked(world, 0.01, 10_000, max_impacts);
     assert!(world.at_rest());
     world
 }
 
 #[test]
 fn a_frozen_rack_breaks() {
-    let site = |row: u8, place: u8| dvec2(f64::from(row) * 3f64.sqrt(), f64::from(2 * place) - f64::from(row));
-    let rack = || (0..5).flat_map(|row| (0..=row).map(move |place| dvec2(1.905, 0.635) + site(row, place) * RADIUS));
+    let site = |row: u8, index: u8| dvec2(f64::from(row) * 3f64.sqrt(), f64::from(2 * index) - f64::from(row));
+    let rack = || (0..5).flat_map(|row| (0..=row).map(move |index| dvec2(1.905, 0.635) + site(row, index) * RADIUS));
     for shot in ["0,8", "0,12,0,0.5", "0.3,8,0.3,-0.3", "0,0.7,0,0.4"] {
         let world = play([dvec2(0.635, 0.635)].into_iter().chain(rack()), shot, 5000);
         assert!(world.balls().skip(1).zip(rack()).filter(|(ball, start)| ball.position != *start).count() >= 12);
@@ -75,7 +76,7 @@ fn a_frozen_rack_breaks() {
 fn a_touching_line_hit_with_follow_keeps_its_order() {
     // The second line ends on the rail, so follow presses the whole of it there.
     for last in [1.5, 2.54 - RADIUS] {
-        let line = (0..6).rev().map(|place| dvec2(last - 2.0 * RADIUS * f64::from(place), 0.635));
+        let line = (0..6).rev().map(|index| dvec2(last - 2.0 * RADIUS * f64::from(index), 0.635));
         let world = play(line, "0,1,0,0.5", 20_000);
         assert!(world.balls().is_sorted_by_key(|ball| ball.position.x));
         assert!(world.balls().all(|ball| ball.position.y == 0.635) && world.collisions().balls >= 5);
@@ -118,7 +119,7 @@ fn an_inelastic_crowd_does_not_collapse() {
     for restitution in [0.0, 0.3, 0.7] {
         let impact = Impact { restitution, friction: 0.0 };
         let builder = WorldBuilder::new(crowd.table().size()).impacts(Impacts { ball: impact, cushion: impact });
-        let world = watch(builder.balls(crowd.balls()).build().unwrap(), 0.5, 60, 3_000_000);
+        let world = run_checked(builder.balls(crowd.balls()).build().unwrap(), 0.5, 60, 3_000_000);
         assert!(world.time() == 30.0 && world.energy() < 0.01 * crowd.energy());
     }
 }
@@ -131,22 +132,22 @@ pub fn random_breaks(seeds: std::ops::Range<u64>) {
         table.strike(Shot::new(random.random_range(-2.5..2.5), random.random_range(0.7..14.0), tip).unwrap()).unwrap();
         let mut at_once = table.world.clone();
         at_once.settle().unwrap();
-        let watched = watch(table.world, 0.05, 2000, 10_000);
-        assert!(watched.at_rest() && watched.balls().eq(at_once.balls()), "seed {seed}");
+        let checked = run_checked(table.world, 0.05, 2000, 10_000);
+        assert!(checked.at_rest() && checked.balls().eq(at_once.balls()), "seed {seed}");
     }
 }
 
 #[test]
-fn random_breaks_end_soundly() {
+fn random_breaks_end_in_a_valid_state() {
     random_breaks(0..200);
 }
 
-/// Any sizes, masses, speeds and laws, at any scale. Many of the balls start by touching.
+/// Any sizes, masses, speeds and parameters, at any scale. Many of the balls start by touching.
 pub fn random_worlds(seeds: std::ops::Range<u64>) {
     for seed in seeds {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let mut between = |low: f64, high: f64| low * (high / low).powf(random.random());
-        let (scale, has_cloth, pace) = (between(1e-4, 1e4), seed % 2 == 0, between(0.1, 300.0));
+        let (scale, has_cloth, speed) = (between(1e-4, 1e4), seed % 2 == 0, between(0.1, 300.0));
         let mut impact = || Impact {
             restitution: (between(0.1, 3.0) - 0.2).clamp(0.0, 1.0),
             friction: if has_cloth { between(0.01, 1.0) } else { 0.0 },
@@ -159,7 +160,7 @@ pub fn random_worlds(seeds: std::ops::Range<u64>) {
             .map(|_| {
                 let radius = between(0.005, 0.08) * scale;
                 let mut vector = || DVec3::new(between(1.0, 3.0), between(1.0, 3.0), between(1.0, 3.0)) - 1.8;
-                let (velocity, spin) = (vector().truncate() * pace * scale, vector() * pace * scale / radius);
+                let (velocity, spin) = (vector().truncate() * speed * scale, vector() * speed * scale / radius);
                 let position = dvec2(between(0.01, 1.0), between(0.01, 1.0)) * size;
                 let spin = if has_cloth { spin } else { DVec3::ZERO };
                 Ball { position, velocity, spin, radius, mass: between(0.01, 100.0), pocketed: false }
@@ -169,12 +170,12 @@ pub fn random_worlds(seeds: std::ops::Range<u64>) {
         let (world, _) =
             WorldBuilder::new(size).parameters(parameters).pockets(pockets).balls(balls).build_apart().unwrap();
         println!("seed {seed}");
-        watch(world, 0.1 / pace, 100, 3_000_000);
+        run_checked(world, 0.1 / speed, 100, 3_000_000);
     }
 }
 
 #[test]
-fn random_worlds_stay_sound() {
+fn random_worlds_stay_valid() {
     random_worlds(0..100);
 }
 
@@ -197,12 +198,12 @@ fn the_bits_are_the_same_at_any_thread_count_and_frame_rate() {
         assert!(run(threads, frames) == expected, "{threads} threads, {frames} frames");
     }
 
-    let (mut hurried, mut calls) = (start.clone(), 0);
-    while hurried.time() < 0.9 {
-        calls += usize::from(!hurried.advance_while(0.95 - hurried.time(), || false));
+    let (mut interrupted, mut calls) = (start.clone(), 0);
+    while interrupted.time() < 0.9 {
+        calls += usize::from(!interrupted.advance_while(0.95 - interrupted.time(), || false));
     }
-    hurried.advance_to(1.0);
-    assert!(calls > 10 && hurried.balls().eq(expected.0));
+    interrupted.advance_to(1.0);
+    assert!(calls > 10 && interrupted.balls().eq(expected.0));
 }
 
 #[test]
@@ -212,9 +213,9 @@ fn an_hour_keeps_its_energy_and_allocates_nothing() {
         let energy = world.energy();
         let allocations = on_threads(1, || {
             world.advance(0.1);
-            let warm = allocations::count();
+            let allocations_before = allocations::count();
             (0..60 * seconds).for_each(|_| world.advance(1.0 / 60.0));
-            allocations::count() - warm
+            allocations::count() - allocations_before
         });
         assert_eq!(allocations, 0, "{count} balls");
         assert!((world.energy() / energy - 1.0).abs() < 1e-12 && world.collisions().balls > 10_000);

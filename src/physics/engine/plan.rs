@@ -1,152 +1,155 @@
-//! How long the next window is, how fine its grid, and how it is shared out. These choices change the speed of the
-//! engine and never its results, so they are free to be guesses.
+//! Plans each epoch: its length, its cell size and its number of workers. These choices change the engine's speed and
+//! never its results, so heuristics are safe.
 
-use super::rules::Rules;
+use super::dynamics::Dynamics;
 use crate::physics::model::{Body, Model, State};
 
 /// Up to this many balls, testing every pair beats a grid.
-const FEW_BALLS: usize = 32;
+const MAX_BALLS_WITHOUT_GRID: usize = 32;
 
-/// How many balls are looked at to plan a window.
-const SAMPLE: usize = 256;
+/// How many balls are sampled to plan an epoch.
+const SAMPLE_SIZE: usize = 256;
 
-/// A ball's reach in mean spacings, such that a row of its neighbours about fills one SIMD vector.
+/// The reach in mean ball spacings, chosen so that one grid row of a ball's neighbours about fills one SIMD vector.
 const REACH_IN_SPACINGS: f64 = 0.85;
 
-/// The least reach, in radii of a fairly large ball.
-const REACH_IN_RADII: f64 = 1.4;
+/// The minimum reach, in radii of a fairly large ball.
+const MIN_REACH_IN_RADII: f64 = 1.4;
 
-/// The share of its time within reach that a fairly fast ball is given. It leaves about one ball in three hundred to stray.
-const TIME_SHARE: f64 = 0.67;
+/// An epoch's length, as a fraction of the time that a fairly fast ball stays within reach. About one ball in three
+/// hundred then becomes an outlier.
+const EPOCH_FRACTION: f64 = 0.67;
 
-/// A ball shares its cell with more than this many, itself included, only if the balls are bunched.
-const BUNCHED: f64 = 3.0;
+/// An occupancy above this means that the balls are clustered, and the cells are too large.
+const MAX_OCCUPANCY: f64 = 3.0;
 
-/// How far seams move to get clear of trouble, in bands.
-const SEAM_SHIFT: f64 = 0.2;
+/// How far the strip boundaries move after a failure, in strip heights.
+const BOUNDARY_SHIFT: f64 = 0.2;
 
 /// The fewest balls that are worth a thread.
-const BALLS_PER_THREAD: usize = 8000;
+const MIN_BALLS_PER_THREAD: usize = 8000;
 
-/// A stretch of time whose events are found through one grid.
+/// An interval of time whose events are all found through one grid.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Window {
+pub struct Epoch {
     pub start: f64,
     pub end: f64,
-    /// How far from its first position a ball may extend, along each axis, without straying. `None` for no grid.
+    /// How far any part of a ball may get from its start position, along each axis, before the ball counts as an
+    /// outlier. `None` for no grid.
     pub reach: Option<f64>,
-    /// The crowding of the grid at which it is better to plan again.
-    pub most_crowding: f64,
-    /// How many bands share the table.
-    pub bands: usize,
-    /// How far the seams lie below their even places, in bands.
-    pub shift: f64,
-    /// How far past a seam a ball may extend.
+    /// The occupancy (the mean number of balls in a ball's cell) above which the epoch is planned again.
+    pub max_occupancy: f64,
+    /// How many workers run the epoch, one for each strip of the table.
+    pub workers: usize,
+    /// How far the strip boundaries lie below their evenly spaced positions, in strip heights.
+    pub boundary_shift: f64,
+    /// How far a ball may extend past a strip boundary.
     pub margin: f64,
-    /// How far past its seams a band takes in balls.
+    /// How far past its strip's boundaries a worker also simulates balls.
     pub halo: f64,
 }
 
-/// What past windows have taught.
+/// Plans epochs, and adapts to how the earlier ones went.
 #[derive(Clone, Debug)]
 pub struct Planner {
-    /// The spacing of the balls if they were spread evenly, and as they are.
+    /// The spacing of the balls if they were spread evenly, and the current estimate of their real spacing.
     even_spacing: f64,
     spacing: f64,
     largest_radius: f64,
-    /// The depth of the part of a halo that shields the seam from the band's edge, in reaches.
-    shield: f64,
-    shift: f64,
-    /// How many windows to run as one band before trying several again, and how many after the next failure.
-    wait: u32,
-    patience: u32,
-    /// Overrides the choice of a grid and of the number of bands, to show that they change nothing.
+    /// The depth of the halo's outer part, which keeps errors at its edge away from the strip boundary, in reaches.
+    halo_buffer: f64,
+    boundary_shift: f64,
+    /// Exponential backoff: the epochs left to run on one worker before trying several again, and that count after the
+    /// next failure.
+    backoff_left: u32,
+    next_backoff: u32,
+    /// Overrides the choice of a grid and of the number of workers, so that tests can show that they change no result.
     #[cfg(test)]
-    pub forced_bands: Option<Option<usize>>,
+    pub forced_workers: Option<Option<usize>>,
 }
 
 impl Planner {
-    pub fn new<M: Model>(rules: &Rules<M>, bodies: &[Body<M>]) -> Self {
-        let spacing = (rules.table.size().element_product() / bodies.len() as f64).sqrt();
+    pub fn new<M: Model>(dynamics: &Dynamics<M>, bodies: &[Body<M>]) -> Self {
+        let spacing = (dynamics.table.size().element_product() / bodies.len() as f64).sqrt();
         Self {
             even_spacing: spacing,
             spacing,
             largest_radius: bodies.iter().map(|body| body.radius).fold(0.0, f64::max),
-            shield: 8.0,
-            shift: 0.0,
-            wait: 0,
-            patience: 1,
+            halo_buffer: 8.0,
+            boundary_shift: 0.0,
+            backoff_left: 0,
+            next_backoff: 1,
             #[cfg(test)]
-            forced_bands: None,
+            forced_workers: None,
         }
     }
 
-    /// Plans the window that starts at `now`.
-    pub fn plan<M: Model>(&mut self, rules: &Rules<M>, bodies: &[Body<M>], now: f64, may_split: bool) -> Window {
-        let mut window = Window { start: now, end: rules.restart, bands: 1, shift: self.shift, ..Window::default() };
-        let gridded = bodies.len() > FEW_BALLS;
+    /// Plans the epoch that starts at `now`.
+    pub fn plan<M: Model>(&mut self, dynamics: &Dynamics<M>, bodies: &[Body<M>], now: f64, may_split: bool) -> Epoch {
+        let mut epoch = Epoch { start: now, end: dynamics.restart_time, workers: 1, boundary_shift: self.boundary_shift, ..Epoch::default() };
+        let use_grid = bodies.len() > MAX_BALLS_WITHOUT_GRID;
         #[cfg(test)]
-        let gridded = self.forced_bands.map_or(gridded, |bands| bands.is_some());
-        if !gridded {
-            return window;
+        let use_grid = self.forced_workers.map_or(use_grid, |workers| workers.is_some());
+        if !use_grid {
+            return epoch;
         }
         let sample =
-            || bodies.iter().step_by(bodies.len().div_ceil(SAMPLE)).filter(|body| body.state != State::Pocketed);
-        let least_reach =
-            REACH_IN_RADII * high_quantile(sample().map(|body| body.radius)).unwrap_or(self.largest_radius);
-        let reach = least_reach.max(REACH_IN_SPACINGS * self.spacing);
-        let haste = |body: &Body<M>| body.path(now).velocity.abs().max_element() / (reach - body.radius);
-        let haste = high_quantile(sample().filter(|body| body.radius < reach).map(haste)).unwrap_or(0.0);
-        window.end = (now + TIME_SHARE / haste).max(now.next_up()).min(rules.restart);
-        window.reach = Some(reach);
-        window.most_crowding = if reach > least_reach { BUNCHED } else { f64::INFINITY };
-        window.margin = self.largest_radius + 2.0 * reach;
-        window.halo = 2.0 * window.margin + self.shield * reach;
-        let may_split = may_split && self.wait == 0;
-        self.wait = self.wait.saturating_sub(1);
-        if may_split && bodies.len() >= 2 * BALLS_PER_THREAD {
-            let room = (rules.table.size().y / (4.0 * window.halo)) as usize;
-            window.bands = rayon::current_num_threads().min(bodies.len() / BALLS_PER_THREAD).min(room).max(1);
+            || bodies.iter().step_by(bodies.len().div_ceil(SAMPLE_SIZE)).filter(|body| body.state != State::Pocketed);
+        let min_reach =
+            MIN_REACH_IN_RADII * high_quantile(sample().map(|body| body.radius)).unwrap_or(self.largest_radius);
+        let reach = min_reach.max(REACH_IN_SPACINGS * self.spacing);
+        let exit_rate = |body: &Body<M>| body.path(now).velocity.abs().max_element() / (reach - body.radius);
+        let exit_rate = high_quantile(sample().filter(|body| body.radius < reach).map(exit_rate)).unwrap_or(0.0);
+        epoch.end = (now + EPOCH_FRACTION / exit_rate).max(now.next_up()).min(dynamics.restart_time);
+        epoch.reach = Some(reach);
+        epoch.max_occupancy = if reach > min_reach { MAX_OCCUPANCY } else { f64::INFINITY };
+        epoch.margin = self.largest_radius + 2.0 * reach;
+        epoch.halo = 2.0 * epoch.margin + self.halo_buffer * reach;
+        let may_split = may_split && self.backoff_left == 0;
+        self.backoff_left = self.backoff_left.saturating_sub(1);
+        if may_split && bodies.len() >= 2 * MIN_BALLS_PER_THREAD {
+            let max_strips = (dynamics.table.size().y / (4.0 * epoch.halo)) as usize;
+            epoch.workers = rayon::current_num_threads().min(bodies.len() / MIN_BALLS_PER_THREAD).min(max_strips).max(1);
         }
         #[cfg(test)]
         if may_split {
-            window.bands = self.forced_bands.flatten().unwrap_or(window.bands);
+            epoch.workers = self.forced_workers.flatten().unwrap_or(epoch.workers);
         }
-        window
+        epoch
     }
 
-    /// Learns how many balls shared a ball's cell in `window`, on average. True if it should be planned again.
-    pub fn note_crowding(&mut self, window: &Window, crowding: f64) -> bool {
-        let bunched = crowding > window.most_crowding;
-        if bunched {
-            self.spacing *= (1.5 / crowding).sqrt();
-        } else if crowding < 1.5 {
+    /// Records the `occupancy` of the grid of `epoch`. Returns true if the epoch should be planned again.
+    pub fn record_occupancy(&mut self, epoch: &Epoch, occupancy: f64) -> bool {
+        let too_dense = occupancy > epoch.max_occupancy;
+        if too_dense {
+            self.spacing *= (1.5 / occupancy).sqrt();
+        } else if occupancy < 1.5 {
             self.spacing = self.even_spacing.min(1.1 * self.spacing);
         }
-        bunched
+        too_dense
     }
 
-    /// Learns that the bands of a window agreed to its end.
-    pub fn note_agreement(&mut self) {
-        (self.patience, self.shield) = (1, (0.998 * self.shield).max(4.0));
-        self.shift *= 0.99;
+    /// Records that parallel workers agreed up to the end of an epoch.
+    pub fn record_success(&mut self) {
+        (self.next_backoff, self.halo_buffer) = (1, (0.998 * self.halo_buffer).max(4.0));
+        self.boundary_shift *= 0.99;
     }
 
-    /// Learns that the bands' work had to be thrown away, and whether a wider halo might have saved it.
-    pub fn note_failure(&mut self, halo_too_thin: bool) {
-        (self.wait, self.patience) = (self.patience, (2 * self.patience).min(64));
+    /// Records that the workers' results were discarded, and whether a wider halo might have prevented that.
+    pub fn record_failure(&mut self, halo_too_thin: bool) {
+        (self.backoff_left, self.next_backoff) = (self.next_backoff, (2 * self.next_backoff).min(64));
         if halo_too_thin {
-            self.shield *= 1.5;
+            self.halo_buffer *= 1.5;
         } else {
-            // Whatever upset a seam is likely to stay there for a while.
-            self.shift = if self.shift > 0.0 { -SEAM_SHIFT } else { SEAM_SHIFT };
+            // The cause is likely to stay near that boundary for a while, so move the boundaries.
+            self.boundary_shift = if self.boundary_shift > 0.0 { -BOUNDARY_SHIFT } else { BOUNDARY_SHIFT };
         }
     }
 }
 
 /// The value that one in sixteen of a sample exceeds.
 fn high_quantile(sample: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values = [0.0; SAMPLE];
+    let mut values = [0.0; SAMPLE_SIZE];
     let count = values.iter_mut().zip(sample).map(|(slot, value)| *slot = value).count();
     let index = count.checked_sub(1)? - count / 16;
     Some(*values[..count].select_nth_unstable_by(index, f64::total_cmp).1)

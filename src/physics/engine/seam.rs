@@ -1,68 +1,68 @@
-//! What lets bands run side by side and still give the one right answer.
+//! The domain decomposition that lets workers run in parallel and still give the exact serial result.
 //!
-//! Each band owns the balls whose homes are in a strip of the table, and also runs copies of those in a halo beyond.
-//! The outer copies go wrong, since they miss their neighbours, but in one window the error seldom travels far. The
-//! bands' work stands if two things hold at each seam:
+//! Each worker owns the balls whose start positions are in one horizontal strip of the table, and also simulates copies
+//! of those in a halo beyond it. The outermost copies go wrong, since they lack their neighbours, but in one epoch the
+//! error seldom travels far. The workers' results are accepted if two conditions hold at each boundary:
 //!
-//! 1. No ball that comes within the margin of the seam extends more than the margin from home. So only balls whose
-//!    homes are within two margins of the seam can touch one from the other side.
-//! 2. Both bands have the same bits for all of those.
+//! 1. No ball that comes within the margin of the boundary extends more than the margin from its start position. So
+//!    only balls that start within two margins of the boundary can touch one from the other side.
+//! 2. Both workers have the same bits for all of those balls.
 
-use super::plan::Window;
+use super::plan::Epoch;
 use crate::geom::Rect;
 use std::ops::Range;
 
-/// The heights that one band answers for.
+/// The range of y that one worker owns, and the checks at its two boundaries.
 #[derive(Clone, Debug, Default)]
 pub struct Strip {
     owned: Range<f64>,
     margin: f64,
     halo: f64,
-    /// The slots of the balls near its upper and its lower seam, in the world's order.
-    pub watched: [Vec<u32>; 2],
-    /// Whether a ball has broken the first rule.
-    pub breached: bool,
+    /// The slots of the balls near its upper and its lower boundary, in the world's order.
+    pub boundary_slots: [Vec<u32>; 2],
+    /// Whether a ball has violated condition 1 in the module's documentation.
+    pub margin_exceeded: bool,
 }
 
 impl Strip {
-    /// Becomes strip `index` of `window`, on a table of `height`.
-    pub fn reset(&mut self, window: &Window, index: usize, height: f64) {
-        let seam = |index: usize| match index {
+    /// Resets to strip `index` of `epoch`, on a table of `height`.
+    pub fn reset(&mut self, epoch: &Epoch, index: usize, height: f64) {
+        let boundary = |index: usize| match index {
             0 => f64::NEG_INFINITY,
-            _ if index == window.bands => f64::INFINITY,
-            _ => height * (index as f64 + window.shift) / window.bands as f64,
+            _ if index == epoch.workers => f64::INFINITY,
+            _ => height * (index as f64 + epoch.shift) / epoch.workers as f64,
         };
-        (self.owned, self.margin, self.halo, self.breached) =
-            (seam(index)..seam(index + 1), window.margin, window.halo, false);
-        self.watched.iter_mut().for_each(Vec::clear);
+        (self.owned, self.margin, self.halo, self.margin_exceeded) =
+            (boundary(index)..boundary(index + 1), epoch.margin, epoch.halo, false);
+        self.boundary_slots.iter_mut().for_each(Vec::clear);
     }
 
     #[inline]
-    pub fn owns(&self, home: f64) -> bool {
-        (self.owned.start <= home) & (home < self.owned.end)
+    pub fn owns(&self, start_y: f64) -> bool {
+        (self.owned.start <= start_y) & (start_y < self.owned.end)
     }
 
-    /// The heights of the homes that it takes in, halo and all.
+    /// The range of start y of the balls that the worker simulates, halo included.
     #[inline]
-    pub fn span(&self) -> Range<f64> {
+    pub fn range_with_halo(&self) -> Range<f64> {
         self.owned.start - self.halo..self.owned.end + self.halo
     }
 
-    /// Notes the slot of a ball, if its `home` is near a seam. Balls must come in the world's order.
+    /// Records a ball's slot if `start_y` is near a boundary. Balls must come in the world's order.
     #[inline]
-    pub fn watch(&mut self, slot: usize, home: f64) {
-        for (seam, watched) in [self.owned.start, self.owned.end].into_iter().zip(&mut self.watched) {
-            if (home - seam).abs() <= 2.0 * self.margin {
-                watched.push(slot as u32);
+    pub fn track_if_near_boundary(&mut self, slot: usize, start_y: f64) {
+        for (boundary, boundary_slots) in [self.owned.start, self.owned.end].into_iter().zip(&mut self.boundary_slots) {
+            if (start_y - boundary).abs() <= 2.0 * self.margin {
+                boundary_slots.push(slot as u32);
             }
         }
     }
 
-    /// Checks the first rule for a stray from `home` that sweeps `area`.
-    pub fn check_stray(&mut self, home: f64, area: &Rect) {
+    /// Checks condition 1 for an outlier that started at `start_y` and sweeps `area`.
+    pub fn check_outlier(&mut self, start_y: f64, area: &Rect) {
         let (top, bottom) = (area.min().y, area.max().y);
-        let near = |seam: f64| top <= seam + self.margin && bottom >= seam - self.margin;
-        self.breached |=
-            (home - top).max(bottom - home) >= self.margin && (near(self.owned.start) || near(self.owned.end));
+        let is_near = |boundary: f64| top <= boundary + self.margin && bottom >= boundary - self.margin;
+        self.margin_exceeded |=
+            (start_y - top).max(bottom - start_y) >= self.margin && (is_near(self.owned.start) || is_near(self.owned.end));
     }
 }

@@ -1,7 +1,7 @@
-//! A quick test in `f32`, eight balls at a time, for which balls may touch before the window ends. It only culls:
-//! whatever passes is decided in `f64`.
+//! A conservative SIMD test in `f32`, eight balls at a time, of which pairs may touch before the epoch ends. It only
+//! culls: pairs that pass are tested exactly in `f64`.
 
-use super::plan::Window;
+use super::plan::Epoch;
 use crate::memory::{keep_if, prefetch, refill};
 use crate::physics::model::{Body, Model};
 use fearless_simd::{Simd, f32x8, prelude::*};
@@ -9,104 +9,107 @@ use std::ops::Range;
 
 const LANES: usize = 8;
 
-/// The share of a sweep's coordinates that it is widened by, to cover all that `f32` rounds away.
-const ROUNDING: f32 = 8.0 * f32::EPSILON;
+/// A swept disc is widened by this fraction of its coordinates, to cover `f32` rounding.
+const ROUNDING_MARGIN: f32 = 8.0 * f32::EPSILON;
 
-/// Some of the eight slots from `first`, that the ball in `slot` may touch.
+/// A bit mask of the eight slots from `first` that the ball in `slot` may touch.
 #[derive(Clone, Copy, Debug, Default)]
-struct Catch {
+struct CandidateMask {
     slot: u32,
     first: u32,
     lanes: u32,
 }
 
-/// The pairs of slots that have passed the sieve.
+/// The pairs of slots that have passed the filter.
 ///
-/// Most catches are empty, and no processor can guess which. So all are stored, and weeded out later without a branch.
+/// Most masks are empty, and a branch on that would be unpredictable. So all are stored, and compacted later without a
+/// branch.
 #[derive(Clone, Debug, Default)]
-pub struct Caught(Vec<Catch>);
+pub struct CandidatePairs(Vec<CandidateMask>);
 
-impl Caught {
-    /// Empties it, with room for `capacity`.
+impl CandidatePairs {
+    /// Clears the list, and reserves `capacity`.
     pub fn reset(&mut self, capacity: usize) {
-        refill(&mut self.0, 0, Catch::default(), capacity);
+        refill(&mut self.0, 0, CandidateMask::default(), capacity);
     }
 
     /// Adds a pair untested, unless it is a ball and itself.
     #[inline(always)]
     pub fn add(&mut self, slot: usize, other: usize) {
-        self.0.push(Catch { slot: slot as u32, first: other as u32, lanes: u32::from(slot != other) });
+        self.0.push(CandidateMask { slot: slot as u32, first: other as u32, lanes: u32::from(slot != other) });
     }
 
-    /// Readies it for [`Self::pop`], and shows `coming` most of the other balls that it holds.
+    /// Drops the empty masks, which [`Self::pop`] requires, and calls `prefetch_slot` with the first candidate of each
+    /// other mask.
     #[inline(always)]
-    pub fn weed(&mut self, coming: impl Fn(usize)) {
-        keep_if(&mut self.0, |catch| catch.lanes != 0);
-        self.0.iter().for_each(|catch| coming((catch.first + catch.lanes.trailing_zeros()) as usize));
+    pub fn compact(&mut self, prefetch_slot: impl Fn(usize)) {
+        keep_if(&mut self.0, |mask| mask.lanes != 0);
+        self.0.iter().for_each(|mask| prefetch_slot((mask.first + mask.lanes.trailing_zeros()) as usize));
     }
 
-    /// Takes a pair out.
+    /// Removes and returns one pair.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(usize, usize)> {
-        let catch = self.0.pop()?;
-        let lanes = catch.lanes & (catch.lanes - 1);
+        let mask = self.0.pop()?;
+        let lanes = mask.lanes & (mask.lanes - 1);
         if lanes != 0 {
-            self.0.push(Catch { lanes, ..catch });
+            self.0.push(CandidateMask { lanes, ..mask });
         }
-        Some((catch.slot as usize, (catch.first + catch.lanes.trailing_zeros()) as usize))
+        Some((mask.slot as usize, (mask.first + mask.lanes.trailing_zeros()) as usize))
     }
 }
 
-/// Each slot's ball as a disc that moves in a straight line, in reaches and windows.
+/// Each slot's ball as a disc that moves in a straight line. Lengths are in reaches, and times in epochs.
 #[derive(Clone, Debug, Default)]
-pub struct Sieve {
+pub struct PairFilter {
     start: f64,
     duration: f64,
-    per_length: f64,
-    /// Columns of x and y at the window's start, x and y travelled in it, and radius. Each is `pitch` long.
+    inverse_reach: f64,
+    /// Five columns of `column_len` each: x and y at the epoch's start, x and y travelled during the epoch, and radius.
     columns: Vec<f32>,
-    pitch: usize,
+    column_len: usize,
 }
 
-impl Sieve {
-    /// Makes room for `count` balls.
-    pub fn reset(&mut self, window: &Window, count: usize) {
-        (self.start, self.duration) = (window.start, window.end - window.start);
-        (self.per_length, self.pitch) = (window.reach.map_or(0.0, f64::recip), count + LANES);
-        self.columns.resize(5 * self.pitch, 0.0);
+impl PairFilter {
+    /// Resets the filter for `count` balls in `epoch`.
+    pub fn reset(&mut self, epoch: &Epoch, count: usize) {
+        (self.start, self.duration) = (epoch.start, epoch.end - epoch.start);
+        (self.inverse_reach, self.column_len) = (epoch.reach.map_or(0.0, f64::recip), count + LANES);
+        self.columns.resize(5 * self.column_len, 0.0);
     }
 
-    /// Records how the `body` in `slot` moves from `now`. A curve counts as its tangent, widened by all that it bends.
+    /// Records how the `body` in `slot` moves from `now`. A curved path is stored as its tangent, with the radius
+    /// widened by its largest deviation.
     #[inline(always)]
     pub fn set<M: Model>(&mut self, slot: usize, body: &Body<M>, model: &M, now: f64) {
         let path = body.path(now);
-        let left = || body.next_change(model).min(self.start + self.duration) - now;
-        let bend = if M::CURVES { 0.5 * path.acceleration.length() * left().powi(2) } else { 0.0 };
-        let start = (path.position - path.velocity * (now - self.start)) * self.per_length;
-        let travel = path.velocity * (self.duration * self.per_length);
-        let radius = (body.radius + bend) * self.per_length;
-        let radius = radius + f64::from(ROUNDING) * ((start.abs() + travel.abs()).element_sum() + radius);
+        let time_left = || body.next_transition(model).min(self.start + self.duration) - now;
+        let deviation = if M::ACCELERATES { 0.5 * path.acceleration.length() * time_left().powi(2) } else { 0.0 };
+        let start = (path.position - path.velocity * (now - self.start)) * self.inverse_reach;
+        let travel = path.velocity * (self.duration * self.inverse_reach);
+        let radius = (body.radius + deviation) * self.inverse_reach;
+        let radius = radius + f64::from(ROUNDING_MARGIN) * ((start.abs() + travel.abs()).element_sum() + radius);
         for (column, value) in [start.x, start.y, travel.x, travel.y, radius].into_iter().enumerate() {
-            self.columns[column * self.pitch + slot] = value as f32;
+            self.columns[column * self.column_len + slot] = value as f32;
         }
     }
 
-    /// Starts to fetch the first eight balls from `slot`.
+    /// Prefetches the eight balls from `slot`.
     #[inline(always)]
     pub fn prefetch(&self, slot: usize) {
         for column in 0..5 {
-            prefetch(&self.columns, column * self.pitch + slot);
-            prefetch(&self.columns, column * self.pitch + slot + LANES - 1);
+            prefetch(&self.columns, column * self.column_len + slot);
+            prefetch(&self.columns, column * self.column_len + slot + LANES - 1);
         }
     }
 
-    /// Prepares to test the ball in `slot` against others, from `now` on. It skips itself and the slot `ignored`.
+    /// Prepares to test the ball in `slot` against others, from `now` on. The query skips `slot` and `ignored`.
     #[inline(always)]
-    pub fn probe<S: Simd>(&self, simd: S, slot: usize, ignored: usize, now: f64) -> Probe<'_, S> {
+    pub fn query<S: Simd>(&self, simd: S, slot: usize, ignored: usize, now: f64) -> FilterQuery<'_, S> {
         let (columns, elapsed) = (&self.columns, (now - self.start) / self.duration);
-        let column = |index: usize| &columns[index * self.pitch..][..self.pitch];
+        let column = |index: usize| &columns[index * self.column_len..][..self.column_len];
         let columns = [column(0), column(1), column(2), column(3), column(4)];
-        Probe {
+        FilterQuery {
             columns,
             slot,
             ignored,
@@ -116,8 +119,8 @@ impl Sieve {
     }
 }
 
-/// One ball, ready to be tested against runs of slots.
-pub struct Probe<'a, S: Simd> {
+/// One ball, ready to be tested against ranges of slots.
+pub struct FilterQuery<'a, S: Simd> {
     columns: [&'a [f32]; 5],
     slot: usize,
     ignored: usize,
@@ -125,25 +128,25 @@ pub struct Probe<'a, S: Simd> {
     elapsed: f32x8<S>,
 }
 
-impl<S: Simd> Probe<'_, S> {
-    /// Adds to `caught` the other balls in `slots` that this one may touch.
+impl<S: Simd> FilterQuery<'_, S> {
+    /// Adds to `candidates` the other balls in `slots` that this one may touch.
     #[inline(always)]
-    pub fn sift(&self, slots: Range<usize>, caught: &mut Caught) {
+    pub fn find_candidates(&self, slots: Range<usize>, candidates: &mut CandidatePairs) {
         let ([x, y, dx, dy, radius], mut first) = (self.ball, slots.start);
         loop {
             let (x, y) = (self.load(0, first) - x, self.load(1, first) - y);
             let (dx, dy) = (self.load(2, first) - dx, self.load(3, first) - dy);
             let nearest = -x.mul_add(dx, y * dy) / dx.mul_add(dx, dy.mul_add(dy, f32::MIN_POSITIVE));
             let nearest = nearest.max(self.elapsed).min(1.0);
-            let (x, y, reach) = (dx.mul_add(nearest, x), dy.mul_add(nearest, y), self.load(4, first) + radius);
-            // Asking which are apart lets an overflow to NaN through.
-            let apart = x.mul_add(x, y * y).simd_gt(reach * reach).to_bitmask() as u32;
-            let in_run = (1 << slots.end.saturating_sub(first).min(LANES)) - 1;
+            let (x, y, distance) = (dx.mul_add(nearest, x), dy.mul_add(nearest, y), self.load(4, first) + radius);
+            // Testing for "apart", not for "near", keeps a pair whose arithmetic overflowed to NaN.
+            let apart = x.mul_add(x, y * y).simd_gt(distance * distance).to_bitmask() as u32;
+            let in_range = (1 << slots.end.saturating_sub(first).min(LANES)) - 1;
             let lane = |slot: usize| 1 << slot.wrapping_sub(first).min(LANES);
-            caught.0.push(Catch {
+            candidates.0.push(CandidateMask {
                 slot: self.slot as u32,
                 first: first as u32,
-                lanes: in_run & !(apart | lane(self.slot) | lane(self.ignored)),
+                lanes: in_range & !(apart | lane(self.slot) | lane(self.ignored)),
             });
             first += LANES;
             if first >= slots.end {

@@ -1,4 +1,4 @@
-//! The grid, the sieve and the bands must find exactly the events that testing every pair finds.
+//! The grid, the pair filter and parallel workers must find exactly the events that testing every pair finds.
 
 use super::*;
 use crate::physics::model::{OnCloth, Plain};
@@ -25,28 +25,29 @@ fn plain(size: f64, balls: &[Ball]) -> Engine<Plain> {
     )
 }
 
-/// Runs `engine` with no grid in one go, then with grids and bands in frames. Returns how many steps ran in bands.
+/// Asserts that `engine` ends the same with no grid in one call as with a grid and workers, frame by frame. Returns how
+/// many frames ended in a parallel epoch.
 fn compare<M: Model>(engine: &Engine<M>, seconds: f64) -> usize {
-    let mut banded_steps = 0;
-    let mut run = |bands: Option<usize>, frames: u32| {
+    let mut parallel_steps = 0;
+    let mut run = |workers: Option<usize>, frames: u32| {
         let mut engine = engine.clone();
-        engine.planner.forced_bands = Some(bands);
+        engine.planner.forced_workers = Some(workers);
         for frame in 1..=frames {
             while !engine.step_towards(seconds * (f64::from(frame) / f64::from(frames))) {}
-            banded_steps += usize::from(engine.window.is_some_and(|window| window.bands > 1));
+            parallel_steps += usize::from(engine.epoch.is_some_and(|epoch| epoch.workers > 1));
         }
         (engine.bodies, engine.progress.collisions)
     };
     let expected = run(None, 1);
-    assert!(expected.1.balls > 200, "too few collisions to tell: {:?}", expected.1);
-    for (bands, frames) in [(1, 1), (1, 53), (2, 60), (3, 17)] {
-        assert!(run(Some(bands), frames) == expected, "{bands} bands in {frames} frames");
+    assert!(expected.1.balls > 200, "too few collisions for a useful test: {:?}", expected.1);
+    for (workers, frames) in [(1, 1), (1, 53), (2, 60), (3, 17)] {
+        assert!(run(Some(workers), frames) == expected, "{workers} workers in {frames} frames");
     }
-    banded_steps
+    parallel_steps
 }
 
 #[test]
-fn equal_discs_thin_and_dense() {
+fn equal_discs_sparse_and_dense() {
     for (count, radius, seconds) in [(700, 2.0, 6.0), (1000, 6.0, 1.5), (900, 9.5, 0.3)] {
         assert!(compare(&plain(600.0, &crowd(count, radius, 1.0, 1)), seconds) > 10);
     }
@@ -73,7 +74,7 @@ fn a_bullet_among_slow_or_still_balls() {
 }
 
 #[test]
-fn two_bunches_on_a_vast_table() {
+fn two_clusters_on_a_huge_table() {
     for size in [1e5, 1e9] {
         let mut balls = crowd(600, 9.0, 1.0, 4);
         balls.iter_mut().step_by(2).for_each(|ball| ball.position += size - 600.0);

@@ -1,3 +1,5 @@
+//! The plain model: discs that move in straight lines under drag.
+
 use super::{Body, Model, State};
 use crate::physics::EventKind;
 use glam::DVec3;
@@ -21,30 +23,30 @@ impl Plain {
 impl Model for Plain {
     type Extra = ();
 
-    const CURVES: bool = false;
+    const ACCELERATES: bool = false;
 
     #[inline]
-    fn launch(&self, body: &mut Body<Self>, _: DVec3) {
-        let lively = (body.velocity * self.pace(body.since)).length_squared() > self.resting_speed.powi(2);
-        body.state = if lively { State::Lively } else { State::Calm };
+    fn start_motion(&self, body: &mut Body<Self>, _: DVec3) {
+        let is_active = (body.velocity * self.clock_rate(body.updated_at)).length_squared() > self.resting_speed.powi(2);
+        body.state = if is_active { State::Active } else { State::Idle };
     }
 
     #[inline]
-    fn next_change(&self, body: &Body<Self>) -> f64 {
+    fn next_transition(&self, body: &Body<Self>) -> f64 {
         if self.drag == 0.0 {
             return f64::INFINITY;
         }
-        ((1.0 - self.resting_speed / body.velocity.length()) / self.drag).max(body.since)
+        ((1.0 - self.resting_speed / body.velocity.length()) / self.drag).max(body.updated_at)
     }
 
-    fn change(&self, body: &mut Body<Self>, time: f64) -> Option<EventKind> {
+    fn transition(&self, body: &mut Body<Self>, time: f64) -> Option<EventKind> {
         body.set(self, &body.ball(self, time), time);
-        body.state = State::Calm;
+        body.state = State::Idle;
         None
     }
 
-    fn restart(&self, body: &mut Body<Self>, time: f64) {
-        (body.position, body.velocity, body.since) = (body.path(time).position, body.velocity * self.pace(time), 0.0);
+    fn rebase(&self, body: &mut Body<Self>, time: f64) {
+        (body.position, body.velocity, body.updated_at) = (body.path(time).position, body.velocity * self.clock_rate(time), 0.0);
     }
 
     fn clock(&self, seconds: f64) -> f64 {
@@ -56,12 +58,12 @@ impl Model for Plain {
     }
 
     #[inline]
-    fn pace(&self, time: f64) -> f64 {
+    fn clock_rate(&self, time: f64) -> f64 {
         1.0 - self.drag * time
     }
 
-    /// Until speeds have halved.
-    fn longest_run(&self) -> f64 {
+    /// The clock restarts each time speeds have halved.
+    fn max_clock_time(&self) -> f64 {
         0.5 / self.drag
     }
 }

@@ -1,3 +1,5 @@
+//! Classic pool's rack and rules.
+
 use super::{EightBall, Factory};
 use crate::pool::{End, Foul, Rules, Tally, Verdict};
 

@@ -1,3 +1,5 @@
+//! Eight-ball's rack and rules.
+
 use super::Factory;
 use crate::pool::{End, Loss, Rules, Tally, Verdict};
 
@@ -30,7 +32,7 @@ impl Rules for EightBall {
     }
 
     fn judge(&self, shot: &Tally, left: &[usize], is_break: bool) -> Verdict {
-        let (foul, black_fell) = (shot.usual_foul(self, left), shot.potted.contains(&BLACK));
+        let (foul, black_fell) = (shot.standard_foul(self, left), shot.potted.contains(&BLACK));
         let end = match foul {
             _ if !black_fell || is_break => None,
             _ if left != [BLACK] => Some(End::Lost(Loss::BlackEarly)),

@@ -1,3 +1,5 @@
+//! Nine-ball's rack and rules.
+
 use super::Factory;
 use crate::pool::{End, Rules, Tally, Verdict};
 
@@ -30,7 +32,7 @@ impl Rules for NineBall {
     }
 
     fn judge(&self, shot: &Tally, left: &[usize], _: bool) -> Verdict {
-        let (foul, nine_fell) = (shot.usual_foul(self, left), shot.potted.contains(&NINE));
+        let (foul, nine_fell) = (shot.standard_foul(self, left), shot.potted.contains(&NINE));
         let respot = (nine_fell && foul.is_some()).then_some(NINE);
         Verdict { foul, respot, end: (nine_fell && foul.is_none()).then_some(End::Won) }
     }

@@ -1,8 +1,7 @@
 //! The search for a good shot, with the real engine.
 //!
-//! It proposes shots from the table's geometry and at random, plays each, and replays the best of
-//! them slightly mis-hit. The budget is a count, so a seed gives the same shot on any machine's
-//! number of threads.
+//! It proposes shots from the table's geometry and at random, plays each, and replays the best of them slightly
+//! mis-hit. The budget is a count, so a seed gives the same shot on any number of threads.
 
 mod lines;
 
@@ -10,7 +9,7 @@ use super::{End, Game, Loss, Match, Obstacle, Shot};
 use crate::geom::round::round_to;
 use crate::physics::Ball;
 use glam::{DVec2, dvec2};
-use lines::Line;
+use lines::PotLine;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -18,18 +17,20 @@ use rayon::prelude::*;
 use std::f64::consts::TAU;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Shots proposed in a batch, on a table of up to [`USUAL_BALLS`], and the most batches while none pots.
-const BATCH: usize = 3000;
-const MOST_BATCHES: usize = 3;
-const USUAL_BALLS: usize = 16;
+/// The shots proposed in a batch, on a table of up to [`FULL_BATCH_BALLS`], and the maximum number of batches while no
+/// shot pots.
+const BATCH_SIZE: usize = 3000;
+const MAX_BATCHES: usize = 3;
+const FULL_BATCH_BALLS: usize = 16;
 
-/// The shots that are played first. If most are given up, each at great cost, the search makes do with the others.
-const SCOUTS: usize = 32;
+/// How many shots are played first as a sample. If most never come to rest, which is costly, the search skips the rest
+/// of the batch.
+const PILOT_SHOTS: usize = 32;
 
 /// One in this many of a batch is replayed mis-hit, and as many variations of the best of those.
-const SHORTLIST_SHARE: usize = 30;
+const SHORTLIST_DIVISOR: usize = 30;
 
-/// The mis-hits: degrees off line, a share of the speed, and the tip's slip upwards in radii.
+/// The mis-hits: degrees off line, the relative error in speed, and the tip's error upwards in radii.
 const MIS_HITS: [(f64, f64, f64); 6] = [
     (0.06, 0.0, 0.0),
     (-0.06, 0.0, 0.0),
@@ -40,13 +41,14 @@ const MIS_HITS: [(f64, f64, f64); 6] = [
 ];
 
 /// A trial that has more impacts than this for each ball is given up.
-const IMPACTS_PER_BALL: u64 = 200;
+const MAX_IMPACTS_PER_BALL: u64 = 200;
 
-/// The same for the balls that are moving at the start, which with next to no friction would never be waited out.
-const OPENING_IMPACTS: u64 = 10_000;
+/// The impact limit for balls that are already moving at the start, which with almost no friction would run almost for
+/// ever.
+const MAX_OPENING_IMPACTS_PER_BALL: u64 = 10_000;
 
 /// [`solve`] gives up after this many shots for each ball.
-const SHOTS_PER_BALL: usize = 10;
+const MAX_SHOTS_PER_BALL: usize = 10;
 
 /// The best shot that a search found.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +57,7 @@ pub struct Advice {
     pub shot: Shot,
     /// The balls that it pots.
     pub pots: Vec<usize>,
-    /// The share of slight mis-hits that still pot a ball fairly.
+    /// The fraction of slight mis-hits that still pot a ball fairly.
     pub reliability: f64,
 }
 
@@ -79,14 +81,14 @@ fn best_shot(game: &Match, goal: Goal, seed: u64, stop: &AtomicBool) -> Option<A
     let cue = game.world().ball(game.config().cue_ball().filter(|_| game.is_ready())?);
     let mut search =
         Search { game, goal, cue, stop, random: Pcg64Mcg::seed_from_u64(seed ^ u64::from(game.shots()) << 32) };
-    let batch = (BATCH * USUAL_BALLS / game.left().len().max(USUAL_BALLS)).max(SHORTLIST_SHARE);
+    let batch = (BATCH_SIZE * FULL_BATCH_BALLS / game.left().len().max(FULL_BATCH_BALLS)).max(SHORTLIST_DIVISOR);
     let (lines, targets) = (lines::open_lines(game, &cue), lines::targets(game, &cue));
     let mut tried: Vec<Trial> = Vec::new();
-    for _ in 0..MOST_BATCHES {
+    for _ in 0..MAX_BATCHES {
         let shots: Vec<Shot> = (0..batch).filter_map(|_| search.propose(&lines, &targets)).collect();
-        let (scouts, rest) = shots.split_at(SCOUTS.min(shots.len()));
-        tried.par_extend(scouts.par_iter().filter_map(|&shot| search.play(shot)));
-        if 4 * tried.len() < scouts.len() {
+        let (pilots, rest) = shots.split_at(PILOT_SHOTS.min(shots.len()));
+        tried.par_extend(pilots.par_iter().filter_map(|&shot| search.play(shot)));
+        if 4 * tried.len() < pilots.len() {
             break;
         }
         tried.par_extend(rest.par_iter().filter_map(|&shot| search.play(shot)));
@@ -95,14 +97,14 @@ fn best_shot(game: &Match, goal: Goal, seed: u64, stop: &AtomicBool) -> Option<A
         }
     }
     tried.retain(|trial| trial.grade != Grade::Fatal);
-    let shortlist = batch / SHORTLIST_SHARE;
-    let mut tested: Vec<Trial> = best(tried, shortlist).into_par_iter().map(|trial| search.mis_hit(trial)).collect();
-    // A shot found by chance lies anywhere in its window, and a neighbour may lie nearer the middle.
+    let shortlist = batch / SHORTLIST_DIVISOR;
+    let mut tested: Vec<Trial> = best(tried, shortlist).into_par_iter().map(|trial| search.score_with_mis_hits(trial)).collect();
+    // A shot found by chance may lie anywhere in the range that works, and a variation may lie nearer the middle.
     let leaders = best(tested.clone(), 4);
     let variations: Vec<Shot> =
         leaders.iter().cycle().take(shortlist).filter_map(|trial| search.vary(trial.shot)).collect();
     tested
-        .par_extend(variations.into_par_iter().filter_map(|shot| search.play(shot)).map(|trial| search.mis_hit(trial)));
+        .par_extend(variations.into_par_iter().filter_map(|shot| search.play(shot)).map(|trial| search.score_with_mis_hits(trial)));
     // Whatever its mis-hits do, a shot of a higher grade is better.
     let grade = tested.iter().map(|trial| trial.grade).max()?;
     tested.retain(|trial| trial.grade == grade);
@@ -129,11 +131,11 @@ pub enum Unsolved {
     NoWinningBall,
 }
 
-/// Wins `game` by its rules, and shows `played` each shot with the game as it left it. The shots pot every ball, and
+/// Wins `game` by its rules, and calls `on_shot` with each shot and the game after it. The shots pot every ball, and
 /// need no ball in hand and no respotting, so [`Config::strike`](super::Config::strike) alone repeats them.
-pub fn solve(mut game: Match, seed: u64, mut played: impl FnMut(Shot, &Match)) -> Result<(), Unsolved> {
-    let (shots, mut taken) = (SHOTS_PER_BALL * game.left().len(), 0);
-    let impacts = OPENING_IMPACTS * (game.left().len() as u64 + 100);
+pub fn solve(mut game: Match, seed: u64, mut on_shot: impl FnMut(Shot, &Match)) -> Result<(), Unsolved> {
+    let (shots, mut taken) = (MAX_SHOTS_PER_BALL * game.left().len(), 0);
+    let impacts = MAX_OPENING_IMPACTS_PER_BALL * (game.left().len() as u64 + 100);
     if !game.settle(impacts) && game.obstacle().is_none() {
         return Err(Unsolved::RestOutOfReach { impacts: game.world().collisions().total() });
     }
@@ -143,7 +145,7 @@ pub fn solve(mut game: Match, seed: u64, mut played: impl FnMut(Shot, &Match)) -
             (Some(End::Won), _) => return Ok(()),
             _ if game.left().is_empty() && game.game() == Game::Classic => return Ok(()),
             _ if game.left().is_empty() => return Err(Unsolved::NoWinningBall),
-            (_, Some(obstacle)) => return Err(Unsolved::Obstacle(obstacle)),
+            (_, Some(reason)) => return Err(Unsolved::Obstacle(reason)),
             _ if taken >= shots => return Err(Unsolved::OutOfShots { shots, left: game.left().len() }),
             _ => {}
         }
@@ -151,7 +153,7 @@ pub fn solve(mut game: Match, seed: u64, mut played: impl FnMut(Shot, &Match)) -
         game.strike(shot).map_err(|_| Unsolved::NoShot)?;
         game.settle(u64::MAX);
         taken += 1;
-        played(shot, &game);
+        on_shot(shot, &game);
     }
 }
 
@@ -172,14 +174,14 @@ enum Grade {
 struct Trial {
     shot: Shot,
     /// About 1 for each ball potted, with more for an easy next shot and less for a foul.
-    worth: f64,
+    score: f64,
     grade: Grade,
     reliability: f64,
 }
 
-/// The `count` worthiest. A tie goes to the earlier.
+/// The `count` trials with the highest scores. A tie goes to the earlier.
 fn best(mut trials: Vec<Trial>, count: usize) -> Vec<Trial> {
-    trials.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+    trials.sort_by(|a, b| b.score.total_cmp(&a.score));
     trials.truncate(count);
     trials
 }
@@ -194,14 +196,14 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Mostly a shot along an open line; else any hit on a target, or any shot at all, which finds banks and kicks.
-    fn propose(&mut self, lines: &[Line], targets: &[Ball]) -> Option<Shot> {
+    fn propose(&mut self, lines: &[PotLine], targets: &[Ball]) -> Option<Shot> {
         let Self { cue, random, game, .. } = self;
         let line = lines.choose_weighted(random, |line| line.ease + 0.05).ok().filter(|_| random.random_bool(0.7));
         let (aim, slowest) = match (line, targets.choose(random).filter(|_| random.random_bool(0.7))) {
             // Friction throws a ball a few degrees off the line of the centres.
             (Some(line), _) => {
                 let heading = DVec2::from_angle(random.random_range(-0.06..0.06)).rotate(line.heading);
-                (lines::ghost(cue, &line.ball, heading) - cue.position, 0.1)
+                (lines::ghost_ball(cue, &line.ball, heading) - cue.position, 0.1)
             }
             (None, Some(ball)) => {
                 let across = (ball.position - cue.position).normalize_or_zero().perp() * (ball.radius + cue.radius);
@@ -214,18 +216,18 @@ impl Search<'_> {
             if random.random_bool(0.2) { random.random_range(-0.2..0.2) } else { 0.0 },
             random.random_range(-0.42..0.42),
         );
-        self.tidy(aim.to_angle().to_degrees(), speed, tip)
+        self.rounded_shot(aim.to_angle().to_degrees(), speed, tip)
     }
 
     fn vary(&mut self, shot: Shot) -> Option<Shot> {
-        let mut slip = |most: f64| self.random.random_range(-most..most);
+        let mut jitter = |limit: f64| self.random.random_range(-limit..limit);
         let (angle, speed, tip) =
-            (shot.angle() + slip(0.3), shot.speed() * (1.0 + slip(0.15)), shot.tip() + DVec2::Y * slip(0.08));
-        self.tidy(angle, speed.min(Shot::firm_speed(self.game.world())), tip)
+            (shot.angle() + jitter(0.3), shot.speed() * (1.0 + jitter(0.15)), shot.tip() + DVec2::Y * jitter(0.08));
+        self.rounded_shot(angle, speed.min(Shot::firm_speed(self.game.world())), tip)
     }
 
-    /// The shot in numbers short enough to read and type.
-    fn tidy(&self, angle: f64, speed: f64, tip: DVec2) -> Option<Shot> {
+    /// Makes a shot whose numbers are rounded, to be easy to read and type.
+    fn rounded_shot(&self, angle: f64, speed: f64, tip: DVec2) -> Option<Shot> {
         let tip = if self.game.world().parameters().cloth.is_some() { tip.clamp_length_max(0.48) } else { DVec2::ZERO };
         Shot::new(
             round_to(angle, 3),
@@ -239,7 +241,7 @@ impl Search<'_> {
     fn outcome(&self, shot: Shot) -> Option<Match> {
         let mut game = (!self.stop.load(Ordering::Relaxed)).then(|| self.game.clone())?;
         game.strike(shot).ok()?;
-        game.settle(IMPACTS_PER_BALL * (game.left().len() as u64 + 10)).then_some(game)
+        game.settle(MAX_IMPACTS_PER_BALL * (game.left().len() as u64 + 10)).then_some(game)
     }
 
     fn play(&self, shot: Shot) -> Option<Trial> {
@@ -253,7 +255,7 @@ impl Search<'_> {
             _ if potted == 0 => Grade::Miss,
             _ => Grade::Pot,
         };
-        let next = match verdict.end {
+        let position_score = match verdict.end {
             _ if grade == Grade::Fatal => -30.0,
             Some(_) => 3.0,
             None => {
@@ -261,20 +263,20 @@ impl Search<'_> {
                 lines.iter().map(|line| line.ease).fold(0.0, f64::max)
             }
         };
-        let gain = if grade == Grade::Pot { 1.0 + potted as f64 } else { -2.0 * f64::from(verdict.foul.is_some()) };
-        Some(Trial { shot, worth: next + gain, grade, reliability: 0.0 })
+        let pot_score = if grade == Grade::Pot { 1.0 + potted as f64 } else { -2.0 * f64::from(verdict.foul.is_some()) };
+        Some(Trial { shot, score: position_score + pot_score, grade, reliability: 0.0 })
     }
 
-    /// Weighs a trial by what its mis-hits are worth.
-    fn mis_hit(&self, trial: Trial) -> Trial {
+    /// Blends a trial's score with the mean score of its mis-hits, and sets its reliability.
+    fn score_with_mis_hits(&self, trial: Trial) -> Trial {
         let Trial { shot, .. } = trial;
-        let slipped = MIS_HITS.map(|(angle, speed, top)| {
+        let mis_hits = MIS_HITS.map(|(angle, speed, top)| {
             let tip = (shot.tip() + DVec2::Y * top).clamp_length_max(Shot::MAX_OFFSET);
             self.play(Shot::new(shot.angle() + angle, shot.speed() * (1.0 + speed), tip).ok()?)
         });
-        let mean = |of: fn(&Trial) -> f64| slipped.iter().flatten().map(of).sum::<f64>() / MIS_HITS.len() as f64;
+        let mean = |of: fn(&Trial) -> f64| mis_hits.iter().flatten().map(of).sum::<f64>() / MIS_HITS.len() as f64;
         Trial {
-            worth: 0.35 * trial.worth + 0.65 * mean(|it| it.worth),
+            score: 0.35 * trial.score + 0.65 * mean(|it| it.score),
             reliability: mean(|it| (it.grade == Grade::Pot).into()),
             ..trial
         }

@@ -1,202 +1,203 @@
-//! The event loop, over a working copy of some of the balls for one window.
+//! The event loop, over a working copy of some of the balls for one epoch.
 
 mod predict;
 
-use super::grid::{Arrival, Grid, Seat, home_at};
-use super::plan::Window;
-use super::queue::{Agenda, Calendar, Due, Meeting, Ranked, Target};
-use super::rules::Rules;
-use super::seam::Strip;
-use super::sieve::{Caught, Sieve};
+use super::grid::{CellAssignment, Grid, GridEntry, round_start_position};
+use super::plan::Epoch;
+use super::queue::{EventSlice, CalendarQueue, PredictedEvent, Target, KeyedEvent, PackedTarget};
+use super::dynamics::Dynamics;
+use super::strip::Strip;
+use super::pair_filter::{CandidatePairs, PairFilter};
 use crate::memory::{keep_if, prefetch};
 use crate::physics::model::{Body, Model, State};
 use crate::physics::{Collisions, Event, EventKind};
 use fearless_simd::{Level, Simd, dispatch};
 use glam::DVec2;
 
-/// A window has a slice of time for every so many balls.
+/// The calendar queue has one time slice for every so many balls.
 const BALLS_PER_SLICE: usize = 128;
 
 /// How far ahead a loop over scattered balls prefetches.
-const AHEAD: usize = 12;
+const PREFETCH_DISTANCE: usize = 12;
 
-/// Why [`Band::run`] returned.
+/// Why [`Worker::run`] returned.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Halt {
+pub enum StopReason {
     /// Every event up to the time asked for is done.
     #[default]
     Reached,
-    /// It has done as many events as it may, the last at this time.
+    /// The worker stopped early, for example at its limit of events. Its last event was at this time.
     Paused(f64),
-    /// None of its balls has been lively since this time.
-    Calm(f64),
+    /// The last of the worker's active balls became idle or was pocketed at this time.
+    AtRest(f64),
     /// At this time, the ball of this index in the world is in a burst long enough to be a jam.
     Burst(f64, usize),
 }
 
+/// Simulates one strip of the table, or all of it, on one thread. A slot is an index into its copy of the balls.
 #[derive(Clone, Debug, Default)]
-pub struct Band<M: Model> {
-    window: Window,
+pub struct Worker<M: Model> {
+    epoch: Epoch,
     strip: Strip,
-    /// Its balls in the world's order, and by slot.
-    arrivals: [Vec<Arrival>; 2],
-    seats: Vec<Seat>,
+    /// The balls' cells, in the world's order and sorted by slot.
+    assignments: [Vec<CellAssignment>; 2],
+    entries: Vec<GridEntry>,
     bodies: Vec<Body<M>>,
     grid: Grid,
-    sieve: Sieve,
-    caught: Caught,
-    calendar: Calendar,
-    /// A slice on its way from the calendar to the agenda.
-    taken: Vec<Due>,
-    agenda: Agenda,
-    most_load: usize,
-    // These three count only the balls that it owns.
-    lively: usize,
+    pair_filter: PairFilter,
+    candidates: CandidatePairs,
+    calendar: CalendarQueue,
+    /// A buffer for the events that are moving from `calendar` to `current_slice`.
+    incoming: Vec<PredictedEvent>,
+    current_slice: EventSlice,
+    max_entry_count: usize,
+    // These three count only the balls that the worker owns, not those in its halo.
+    active_count: usize,
     changed: Vec<(u32, u32)>,
     collisions: Collisions,
 }
 
-impl<M: Model> Band<M> {
-    /// Becomes band `index` of `window`: takes its balls from `world`, and predicts their events. Returns the crowding
-    /// of its grid, and gives up at once if that is more than the window allows.
-    pub fn open(&mut self, rules: &Rules<M>, world: &[Body<M>], window: &Window, index: usize) -> f64 {
-        self.window = *window;
-        self.strip.reset(window, index, rules.table.size().y);
-        let crowding = self.seat(rules, world);
-        if crowding > window.most_crowding {
-            return crowding;
+impl<M: Model> Worker<M> {
+    /// Starts `epoch` on strip `index`: copies that strip's balls from `world`, and predicts their events. Returns the
+    /// grid's occupancy, and stops early if that is above the epoch's maximum.
+    pub fn begin_epoch(&mut self, dynamics: &Dynamics<M>, world: &[Body<M>], epoch: &Epoch, index: usize) -> f64 {
+        self.epoch = *epoch;
+        self.strip.reset(epoch, index, dynamics.table.size().y);
+        let occupancy = self.assign_slots(dynamics, world);
+        if occupancy > epoch.max_occupancy {
+            return occupancy;
         }
-        let count = self.seats.len();
-        let room = 2 * count + 1024;
-        self.calendar.reset(window.start, window.end, count / BALLS_PER_SLICE, 3 * room);
-        self.agenda.reset(2048);
-        self.taken.reserve(2048);
-        self.caught.reset(8 * predict::BATCH);
+        let count = self.entries.len();
+        let headroom = 2 * count + 1024;
+        self.calendar.reset(epoch.start, epoch.end, count / BALLS_PER_SLICE, 3 * headroom);
+        self.current_slice.reset(2048);
+        self.incoming.reserve(2048);
+        self.candidates.reset(8 * predict::BATCH_SIZE);
         self.changed.clear();
-        self.changed.reserve(2 * super::EVENTS_PER_STEP);
-        (self.lively, self.collisions) = (0, Collisions::default());
+        self.changed.reserve(2 * super::MAX_EVENTS_PER_STEP);
+        (self.active_count, self.collisions) = (0, Collisions::default());
         self.bodies.clear();
         self.bodies.reserve(count);
-        self.sieve.reset(window, count);
+        self.pair_filter.reset(epoch, count);
         for slot in 0..count {
-            prefetch(world, self.seats[(slot + AHEAD).min(count - 1)].id as usize);
-            let body = &world[self.seats[slot].id as usize];
-            self.lively += usize::from(self.owns(slot) & (body.state == State::Lively));
-            self.sieve.set(slot, body, &rules.model, window.start);
+            prefetch(world, self.entries[(slot + PREFETCH_DISTANCE).min(count - 1)].id as usize);
+            let body = &world[self.entries[slot].id as usize];
+            self.active_count += usize::from(self.owns(slot) & (body.state == State::Active));
+            self.pair_filter.set(slot, body, &dynamics.model, epoch.start);
             self.bodies.push(*body);
         }
-        match window.reach {
-            Some(reach) => dispatch!(Level::new(), simd => self.predict_all(simd, rules, reach)),
-            None => (0..count).for_each(|slot| self.predict_among(rules, slot, slot + 1..count, window.start)),
+        match epoch.reach {
+            Some(reach) => dispatch!(Level::new(), simd => self.predict_all(simd, dynamics, reach)),
+            None => (0..count).for_each(|slot| self.predict_without_grid(dynamics, slot, slot + 1..count, epoch.start)),
         }
-        self.most_load = 2 * self.load() + room;
-        crowding
+        self.max_entry_count = 2 * self.entry_count() + headroom;
+        occupancy
     }
 
-    /// Gives each of its balls a seat, sorted by cell if there is a grid, and returns the crowding.
-    fn seat(&mut self, rules: &Rules<M>, world: &[Body<M>]) -> f64 {
-        let (span, size, now) = (self.strip.span(), rules.table.size(), self.window.start);
+    /// Gives each ball a slot, sorted by cell if there is a grid, and returns the grid's occupancy.
+    fn assign_slots(&mut self, dynamics: &Dynamics<M>, world: &[Body<M>]) -> f64 {
+        let (y_range, size, now) = (self.strip.range_with_halo(), dynamics.table.size(), self.epoch.start);
         let in_play = world.iter().zip(0..).filter(|(body, _)| body.state != State::Pocketed);
-        self.seats.clear();
-        let Some(reach) = self.window.reach else {
-            self.seats.extend(in_play.map(|(_, id)| Seat::alone(id)));
+        self.entries.clear();
+        let Some(reach) = self.epoch.reach else {
+            self.entries.extend(in_play.map(|(_, id)| GridEntry::without_grid(id)));
             return 0.0;
         };
-        let height = span.end.min(size.y) - span.start.max(0.0);
+        let height = y_range.end.min(size.y) - y_range.start.max(0.0);
         self.grid.reset(DVec2::new(size.x, height), reach, (world.len() as f64 * height / size.y) as usize);
-        let homes = in_play.map(|(body, id)| (id, home_at(body.path(now).position)));
-        let [listed, sorted] = &mut self.arrivals;
-        listed.clear();
-        listed.extend(homes.filter(|(_, home)| span.contains(&home.y)).map(|(id, home)| self.grid.admit(id, home)));
-        let crowding = self.grid.close();
-        sorted.resize(listed.len(), Arrival::default());
-        for arrival in listed {
-            let slot = self.grid.take_slot(arrival);
-            sorted[slot] = *arrival;
-            self.strip.watch(slot, arrival.height());
+        let starts = in_play.map(|(body, id)| (id, round_start_position(body.path(now).position)));
+        let [unsorted, sorted] = &mut self.assignments;
+        unsorted.clear();
+        unsorted.extend(starts.filter(|(_, start)| y_range.contains(&start.y)).map(|(id, start)| self.grid.count_ball(id, start)));
+        let occupancy = self.grid.finish_counting();
+        sorted.resize(unsorted.len(), CellAssignment::default());
+        for assignment in unsorted {
+            let slot = self.grid.take_slot(assignment);
+            sorted[slot] = *assignment;
+            self.strip.track_if_near_boundary(slot, assignment.start_y());
         }
-        self.seats.extend(sorted.iter().map(|arrival| self.grid.seat(arrival)));
-        crowding
+        self.entries.extend(sorted.iter().map(|assignment| self.grid.entry(assignment)));
+        occupancy
     }
 
     #[inline]
     fn owns(&self, slot: usize) -> bool {
-        self.strip.owns(self.seats[slot].home().y)
+        self.strip.owns(self.entries[slot].start_position().y)
     }
 
-    fn load(&self) -> usize {
-        (self.calendar.load() + self.agenda.len()).max(self.grid.load())
+    fn entry_count(&self) -> usize {
+        (self.calendar.entry_count() + self.current_slice.len()).max(self.grid.entry_count())
     }
 
-    /// Whether stale predictions or strays have piled up, so that it is time for a new window.
+    /// Whether so many stale predictions or outlier entries have built up that a new epoch should start.
     pub fn is_full(&self) -> bool {
-        self.load() > self.most_load
+        self.entry_count() > self.max_entry_count
     }
 
-    /// Whether a ball has come too fast or too large to one of its seams.
-    pub fn is_breached(&self) -> bool {
-        self.strip.breached
+    /// Whether a ball near a strip boundary was too fast or too large for the margin.
+    pub fn has_exceeded_margin(&self) -> bool {
+        self.strip.margin_exceeded
     }
 
-    /// Whether it has the same bits as the band `below` for the balls near their seam.
+    /// Whether this worker and the one `below` have the same bits for the balls near their common boundary.
     pub fn agrees_with(&self, below: &Self) -> bool {
-        let (ours, theirs) = (&self.strip.watched[1], &below.strip.watched[0]);
+        let (ours, theirs) = (&self.strip.boundary_slots[1], &below.strip.boundary_slots[0]);
         ours.iter().map(|&slot| &self.bodies[slot as usize]).eq(theirs.iter().map(|&slot| &below.bodies[slot as usize]))
     }
 
-    /// Does the events up to `until`, but no more than `allowed`. Logged times and speeds are by the model's clock.
-    pub fn run(&mut self, rules: &Rules<M>, until: f64, allowed: usize, log: Option<&mut Vec<Event>>) -> Halt {
-        dispatch!(Level::new(), simd => self.run_with(simd, rules, until, allowed, log))
+    /// Processes at most `max_events` events, up to `until`. Logged times and speeds are by the model's clock.
+    pub fn run(&mut self, dynamics: &Dynamics<M>, until: f64, max_events: usize, log: Option<&mut Vec<Event>>) -> StopReason {
+        dispatch!(Level::new(), simd => self.run_with(simd, dynamics, until, max_events, log))
     }
 
     #[inline(always)]
     fn run_with<S: Simd>(
         &mut self,
         simd: S,
-        rules: &Rules<M>,
+        dynamics: &Dynamics<M>,
         until: f64,
-        allowed: usize,
+        max_events: usize,
         mut log: Option<&mut Vec<Event>>,
-    ) -> Halt {
+    ) -> StopReason {
         let mut now = 0.0;
-        for _ in 0..allowed {
-            let Some(due) = self.next_event(until) else { return Halt::Reached };
-            now = due.time;
-            let (slot, meeting) = (due.slot as usize, due.target.unpack());
-            let kind = self.fire(rules, slot, meeting, now);
+        for _ in 0..max_events {
+            let Some(event) = self.next_event(until) else { return StopReason::Reached };
+            now = event.time;
+            let (slot, target) = (event.slot as usize, event.target.unpack());
+            let kind = self.apply_event(dynamics, slot, target, now);
             if let (Some(log), Some(kind)) = (&mut log, kind) {
                 log.push(Event {
                     time: now,
-                    ball: self.seats[slot].id as usize,
+                    ball: self.entries[slot].id as usize,
                     position: self.bodies[slot].position,
                     kind,
                 });
             }
-            self.predict(simd, rules, slot, meeting.ball(), now);
-            if self.lively == 0 {
-                return Halt::Calm(now);
+            self.predict(simd, dynamics, slot, target.ball(), now);
+            if self.active_count == 0 {
+                return StopReason::AtRest(now);
             }
-            let is_long = |slot: usize| self.bodies[slot].burst.impacts() >= rules.burst_limit;
-            if is_long(slot) || meeting.ball().is_some_and(is_long) {
-                return Halt::Burst(now, self.seats[slot].id as usize);
+            let may_be_jammed = |slot: usize| self.bodies[slot].burst.impacts() >= dynamics.burst_limit;
+            if may_be_jammed(slot) || target.ball().is_some_and(may_be_jammed) {
+                return StopReason::Burst(now, self.entries[slot].id as usize);
             }
-            if self.is_full() || self.strip.breached {
+            if self.is_full() || self.strip.margin_exceeded {
                 break;
             }
         }
-        Halt::Paused(now)
+        StopReason::Paused(now)
     }
 
-    /// Takes the first event that is due by `until`, and that no other has forestalled.
+    /// Pops the first event up to `until` that is not stale.
     #[inline(always)]
-    fn next_event(&mut self, until: f64) -> Option<Due> {
+    fn next_event(&mut self, until: f64) -> Option<PredictedEvent> {
         loop {
-            if let Some(due) = self.agenda.pop(until) {
-                if holds(&self.bodies, &due) {
+            if let Some(event) = self.current_slice.pop(until) {
+                if is_current(&self.bodies, &event) {
                     self.prefetch_neighbours();
-                    return Some(due);
+                    return Some(event);
                 }
-            } else if self.agenda.len() == 0 && self.calendar.take_slice(until, &mut self.taken) {
+            } else if self.current_slice.len() == 0 && self.calendar.take_slice(until, &mut self.incoming) {
                 self.begin_slice();
             } else {
                 return None;
@@ -205,36 +206,36 @@ impl<M: Model> Band<M> {
     }
 
     fn begin_slice(&mut self) {
-        for due in &self.taken {
-            for slot in [due.slot as usize, due.target.unpack().ball().unwrap_or(due.slot as usize)] {
+        for event in &self.incoming {
+            for slot in [event.slot as usize, event.target.unpack().ball().unwrap_or(event.slot as usize)] {
                 prefetch(&self.bodies, slot);
-                prefetch(&self.seats, slot);
+                prefetch(&self.entries, slot);
             }
         }
-        keep_if(&mut self.taken, |due| holds(&self.bodies, due));
-        self.agenda.fill(self.taken.drain(..).map(|due| rank(&self.seats, due)));
+        keep_if(&mut self.incoming, |event| is_current(&self.bodies, event));
+        self.current_slice.fill(self.incoming.drain(..).map(|event| with_sort_key(&self.entries, event)));
     }
 
-    /// Starts to fetch what a coming event will search. Its second ball has much the same neighbours as its first.
+    /// Prefetches the neighbours that an upcoming event will search. Its two balls have mostly the same neighbours.
     #[inline(always)]
     fn prefetch_neighbours(&self) {
-        if let Some(due) = self.agenda.coming(1).filter(|_| self.window.reach.is_some()) {
-            let seat = &self.seats[due.slot as usize];
-            let other = &self.seats[due.target.unpack().ball().unwrap_or(due.slot as usize)];
-            // Unless it is a row up or down.
-            let outer_row = if other.row(0).start < seat.row(0).start { 0 } else { 2 };
-            for row in [seat.row(0), seat.row(1), seat.row(2), other.row(outer_row)] {
-                self.sieve.prefetch(row.start);
+        if let Some(event) = self.current_slice.peek_ahead(1).filter(|_| self.epoch.reach.is_some()) {
+            let entry = &self.entries[event.slot as usize];
+            let other = &self.entries[event.target.unpack().ball().unwrap_or(event.slot as usize)];
+            // The second ball adds one more row if it is a row above or below the first.
+            let outer_row = if other.row(0).start < entry.row(0).start { 0 } else { 2 };
+            for row in [entry.row(0), entry.row(1), entry.row(2), other.row(outer_row)] {
+                self.pair_filter.prefetch(row.start);
             }
-            self.grid.prefetch(seat.home());
-            self.grid.prefetch(other.home());
+            self.grid.prefetch(entry.start_position());
+            self.grid.prefetch(other.start_position());
         }
     }
 
-    /// Writes what has changed back to `world`, and adds to its count of `collisions`.
+    /// Writes the changed bodies back to `world`, and adds the new impacts to `collisions`.
     pub fn commit(&mut self, world: &mut [Body<M>], collisions: &mut Collisions) {
         for (index, &(slot, id)) in self.changed.iter().enumerate() {
-            if let Some(&(slot, id)) = self.changed.get(index + AHEAD) {
+            if let Some(&(slot, id)) = self.changed.get(index + PREFETCH_DISTANCE) {
                 prefetch(&self.bodies, slot as usize);
                 prefetch(world, id as usize);
             }
@@ -245,63 +246,63 @@ impl<M: Model> Band<M> {
         collisions.cushions += std::mem::take(&mut self.collisions.cushions);
     }
 
-    /// Makes an event happen, and names it if it is worth logging.
+    /// Applies an event, and returns its kind if it should be logged.
     #[inline(always)]
-    fn fire(&mut self, rules: &Rules<M>, slot: usize, meeting: Meeting, now: f64) -> Option<EventKind> {
-        let (was, owned) = (self.bodies[slot].state, self.owns(slot));
-        let kind = match meeting {
-            Meeting::Ball(other) => {
-                let other_was = self.bodies[other].state;
+    fn apply_event(&mut self, dynamics: &Dynamics<M>, slot: usize, target: Target, now: f64) -> Option<EventKind> {
+        let (old_state, owned) = (self.bodies[slot].state, self.owns(slot));
+        let kind = match target {
+            Target::Ball(other) => {
+                let other_old_state = self.bodies[other].state;
                 let [a, b] = self.bodies.get_disjoint_mut([slot, other]).expect("no ball is due to meet itself");
-                let speed = rules.collide(a, b, now);
-                self.note_change(other, other_was);
+                let speed = dynamics.collide(a, b, now);
+                self.record_change(other, other_old_state);
                 self.collisions.balls += u64::from(owned);
-                Some(EventKind::Ball { other: self.seats[other].id as usize, speed })
+                Some(EventKind::Ball { other: self.entries[other].id as usize, speed })
             }
-            Meeting::Fixture(fixture) => {
-                let kind = rules.meet_fixture(&mut self.bodies[slot], fixture, now);
+            Target::Fixture(fixture) => {
+                let kind = dynamics.collide_with_fixture(&mut self.bodies[slot], fixture, now);
                 self.collisions.cushions += u64::from(owned && matches!(kind, EventKind::Cushion { .. }));
                 Some(kind)
             }
-            Meeting::Change => rules.model.change(&mut self.bodies[slot], now),
-            Meeting::LookAhead => return None,
+            Target::Transition => dynamics.model.transition(&mut self.bodies[slot], now),
+            Target::LookAhead => return None,
         };
-        self.note_change(slot, was);
+        self.record_change(slot, old_state);
         kind
     }
 
     #[inline(always)]
-    fn note_change(&mut self, slot: usize, was: State) {
+    fn record_change(&mut self, slot: usize, old_state: State) {
         if self.owns(slot) {
-            self.lively += usize::from(self.bodies[slot].state == State::Lively);
-            self.lively -= usize::from(was == State::Lively);
-            self.changed.push((slot as u32, self.seats[slot].id));
+            self.active_count += usize::from(self.bodies[slot].state == State::Active);
+            self.active_count -= usize::from(old_state == State::Active);
+            self.changed.push((slot as u32, self.entries[slot].id));
         }
     }
 }
 
-/// A number that changes whenever either body of an event does.
+/// The sum of the versions of an event's bodies, which changes whenever either body does.
 #[inline(always)]
-fn stamps<M: Model>(bodies: &[Body<M>], slot: usize, target: Target) -> u32 {
-    bodies[slot].stamp.wrapping_add(bodies[target.unpack().ball().unwrap_or(slot)].stamp)
+fn version_sum<M: Model>(bodies: &[Body<M>], slot: usize, target: PackedTarget) -> u32 {
+    bodies[slot].version.wrapping_add(bodies[target.unpack().ball().unwrap_or(slot)].version)
 }
 
-/// Whether an event is still to happen as it was predicted.
+/// Whether a prediction still holds: neither of its bodies has changed since it was made.
 #[inline(always)]
-fn holds<M: Model>(bodies: &[Body<M>], due: &Due) -> bool {
-    due.stamps == stamps(bodies, due.slot as usize, due.target)
+fn is_current<M: Model>(bodies: &[Body<M>], event: &PredictedEvent) -> bool {
+    event.version_sum == version_sum(bodies, event.slot as usize, event.target)
 }
 
-/// Ranks an event. Of two balls, it makes the one that the world lists first the subject.
+/// Gives an event its sort key. Of two balls, the one with the lower world index becomes the event's `slot`.
 #[inline(always)]
-fn rank(seats: &[Seat], due: Due) -> Ranked {
-    let id = seats[due.slot as usize].id;
-    let Some(other) = due.target.unpack().ball() else { return Ranked::new(due, id, due.target) };
+fn with_sort_key(entries: &[GridEntry], event: PredictedEvent) -> KeyedEvent {
+    let id = entries[event.slot as usize].id;
+    let Some(other) = event.target.unpack().ball() else { return KeyedEvent::new(event, id, event.target) };
     let (other_id, swapped) =
-        (seats[other].id, Due { slot: other as u32, target: Target::ball(due.slot as usize), ..due });
-    Ranked::new(
-        std::hint::select_unpredictable(id < other_id, due, swapped),
+        (entries[other].id, PredictedEvent { slot: other as u32, target: PackedTarget::ball(event.slot as usize), ..event });
+    KeyedEvent::new(
+        std::hint::select_unpredictable(id < other_id, event, swapped),
         id.min(other_id),
-        Target::ball(id.max(other_id) as usize),
+        PackedTarget::ball(id.max(other_id) as usize),
     )
 }

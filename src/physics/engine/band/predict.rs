@@ -1,155 +1,157 @@
-//! How a band finds and queues its balls' next events.
+//! How a worker predicts and schedules its balls' next events.
 
-use super::{Band, rank, stamps};
+use super::{Worker, with_sort_key, version_sum};
 use crate::geom::Rect;
 use crate::memory::prefetch;
-use crate::physics::engine::queue::{Due, Target};
-use crate::physics::engine::rules::Rules;
+use crate::physics::engine::queue::{PredictedEvent, PackedTarget};
+use crate::physics::engine::dynamics::Dynamics;
 use crate::physics::model::{Model, State};
 use fearless_simd::Simd;
 
-/// A stray looks ahead this many reaches at a time.
-const LOOK_AHEAD: f64 = 4.0;
+/// An outlier's path is searched this many reaches at a time.
+const LOOK_AHEAD_REACHES: f64 = 4.0;
 
-/// How many balls are sifted before their catch is looked at, as a window opens.
-pub const BATCH: usize = 256;
+/// At the start of an epoch, how many balls go through the pair filter before their candidates are tested exactly.
+pub const BATCH_SIZE: usize = 256;
 
-impl<M: Model> Band<M> {
-    /// Predicts every ball's events as the window opens.
+impl<M: Model> Worker<M> {
+    /// Predicts every ball's events at the start of the epoch.
     #[inline(always)]
-    pub(super) fn predict_all<S: Simd>(&mut self, simd: S, rules: &Rules<M>, reach: f64) {
-        let (count, now) = (self.seats.len(), self.window.start);
-        for first in (0..count).step_by(BATCH) {
-            let batch = first..count.min(first + BATCH);
+    pub(super) fn predict_all<S: Simd>(&mut self, simd: S, dynamics: &Dynamics<M>, reach: f64) {
+        let (count, now) = (self.entries.len(), self.epoch.start);
+        for first in (0..count).step_by(BATCH_SIZE) {
+            let batch = first..count.min(first + BATCH_SIZE);
             for slot in batch.clone() {
-                if let Some(area) = self.predict_alone(rules, slot, reach, now) {
-                    self.search_as_stray(simd, rules, slot, &area, reach, now);
+                if let Some(area) = self.predict_solo_and_sweep(dynamics, slot, reach, now) {
+                    self.predict_outlier(simd, dynamics, slot, &area, reach, now);
                 }
             }
             for slot in batch {
-                // What follows it in its own row, and the row below, give each pair once.
-                let (probe, seat) = (self.sieve.probe(simd, slot, slot, now), &self.seats[slot]);
-                probe.sift(slot + 1..seat.row(1).end, &mut self.caught);
-                probe.sift(seat.row(2), &mut self.caught);
+                // Testing only the later slots of the ball's row, and the row below, visits each pair once.
+                let (query, entry) = (self.pair_filter.query(simd, slot, slot, now), &self.entries[slot]);
+                query.find_candidates(slot + 1..entry.row(1).end, &mut self.candidates);
+                query.find_candidates(entry.row(2), &mut self.candidates);
             }
-            self.predict_caught(rules);
+            self.predict_candidates(dynamics);
         }
     }
 
-    /// Predicts the next events of the ball in `slot`, and of the `other` that it has just met, if any.
+    /// Predicts the next events of the ball in `slot`, and of the `other` that it has just hit, if any.
     #[inline(always)]
-    pub(super) fn predict<S: Simd>(&mut self, simd: S, rules: &Rules<M>, slot: usize, other: Option<usize>, now: f64) {
+    pub(super) fn predict<S: Simd>(&mut self, simd: S, dynamics: &Dynamics<M>, slot: usize, other: Option<usize>, now: f64) {
         if self.bodies[slot].state == State::Pocketed {
             return;
         }
         let slots = &[slot, other.unwrap_or(slot)][..1 + usize::from(other.is_some())];
-        let Some(reach) = self.window.reach else {
-            return slots.iter().for_each(|&slot| self.predict_among(rules, slot, 0..self.seats.len(), now));
+        let Some(reach) = self.epoch.reach else {
+            return slots.iter().for_each(|&slot| self.predict_without_grid(dynamics, slot, 0..self.entries.len(), now));
         };
         for &slot in slots {
-            self.sieve.set(slot, &self.bodies[slot], &rules.model, now);
+            self.pair_filter.set(slot, &self.bodies[slot], &dynamics.model, now);
         }
-        // Two balls that have just met would always pass the sieve, so they skip it.
+        // Two balls that have just collided would always pass the pair filter, so they skip it.
         if let Some(other) = other {
-            self.predict_pair(rules, slot, other, self.window.end);
+            self.predict_pair(dynamics, slot, other, self.epoch.end);
         }
         for &slot in slots {
-            if let Some(area) = self.predict_alone(rules, slot, reach, now) {
-                self.search_as_stray(simd, rules, slot, &area, reach, now);
+            if let Some(area) = self.predict_solo_and_sweep(dynamics, slot, reach, now) {
+                self.predict_outlier(simd, dynamics, slot, &area, reach, now);
                 continue;
             }
             let partner = slots[0] + slots[slots.len() - 1] - slot;
-            let (probe, seat) = (self.sieve.probe(simd, slot, partner, now), &self.seats[slot]);
-            probe.sift(seat.row(0), &mut self.caught);
-            probe.sift(seat.row(1), &mut self.caught);
-            probe.sift(seat.row(2), &mut self.caught);
-            for stray in self.grid.strays_at(seat.home()) {
-                self.caught.add(slot, stray);
+            let (query, entry) = (self.pair_filter.query(simd, slot, partner, now), &self.entries[slot]);
+            query.find_candidates(entry.row(0), &mut self.candidates);
+            query.find_candidates(entry.row(1), &mut self.candidates);
+            query.find_candidates(entry.row(2), &mut self.candidates);
+            for outlier in self.grid.outliers_at(entry.start_position()) {
+                self.candidates.add(slot, outlier);
             }
         }
-        self.predict_caught(rules);
+        self.predict_candidates(dynamics);
     }
 
-    /// Queues what a ball is next due to do by itself. Returns when that is, or else the window's end.
+    /// Schedules a ball's next event that involves no other ball: a fixture or a transition. Returns its time, or else
+    /// the epoch's end.
     #[inline(always)]
-    fn predict_own(&mut self, rules: &Rules<M>, slot: usize, now: f64) -> f64 {
-        let (body, end) = (&self.bodies[slot], self.window.end);
-        let change = body.next_change(&rules.model);
-        let (time, target) = match rules.next_fixture(body, now, change.min(end)) {
-            Some((time, fixture)) => (time, Target::fixture(fixture)),
-            None if change <= end => (change, Target::CHANGE),
+    fn predict_solo_event(&mut self, dynamics: &Dynamics<M>, slot: usize, now: f64) -> f64 {
+        let (body, end) = (&self.bodies[slot], self.epoch.end);
+        let transition = body.next_transition(&dynamics.model);
+        let (time, target) = match dynamics.next_fixture(body, now, transition.min(end)) {
+            Some((time, fixture)) => (time, PackedTarget::fixture(fixture)),
+            None if transition <= end => (transition, PackedTarget::TRANSITION),
             None => return end,
         };
-        self.queue(slot, target, time);
+        self.schedule(slot, target, time);
         time
     }
 
     #[inline(always)]
-    fn queue(&mut self, slot: usize, target: Target, time: f64) {
-        let due = Due { time, slot: slot as u32, target, stamps: stamps(&self.bodies, slot, target) };
-        if !self.calendar.file(due) {
-            self.agenda.add(rank(&self.seats, due));
+    fn schedule(&mut self, slot: usize, target: PackedTarget, time: f64) {
+        let event = PredictedEvent { time, slot: slot as u32, target, version_sum: version_sum(&self.bodies, slot, target) };
+        if !self.calendar.try_insert(event) {
+            self.current_slice.add(with_sort_key(&self.entries, event));
         }
     }
 
-    /// Queues what a ball is next due to do by itself. If it strays before then, returns the first stretch it sweeps.
+    /// Calls [`Self::predict_solo_event`]. If the ball is an outlier before that event, returns the swept box of the
+    /// first part of its path.
     #[inline(always)]
-    fn predict_alone(&mut self, rules: &Rules<M>, slot: usize, reach: f64, now: f64) -> Option<Rect> {
-        let horizon = self.predict_own(rules, slot, now);
-        let (path, radius, home) =
-            (self.bodies[slot].path(now), self.bodies[slot].radius + rules.slack, self.seats[slot].home());
-        let [low, high] = path.extent(horizon - now, M::CURVES);
-        if (home - low).max(high - home).max_element() + radius <= reach && self.seats[slot].knows_rows {
+    fn predict_solo_and_sweep(&mut self, dynamics: &Dynamics<M>, slot: usize, reach: f64, now: f64) -> Option<Rect> {
+        let horizon = self.predict_solo_event(dynamics, slot, now);
+        let (path, radius, start_position) =
+            (self.bodies[slot].path(now), self.bodies[slot].radius + dynamics.tolerance, self.entries[slot].start_position());
+        let [low, high] = path.extent(horizon - now, M::ACCELERATES);
+        if (start_position - low).max(high - start_position).max_element() + radius <= reach && self.entries[slot].has_row_ranges {
             return None;
         }
-        let stretch = LOOK_AHEAD * reach / (path.velocity.length() + path.acceleration.length() * (horizon - now));
-        let until = (now + stretch).max(now.next_up()).min(horizon);
+        let look_ahead = LOOK_AHEAD_REACHES * reach / (path.velocity.length() + path.acceleration.length() * (horizon - now));
+        let until = (now + look_ahead).max(now.next_up()).min(horizon);
         if until < horizon {
-            self.queue(slot, Target::LOOK_AHEAD, until);
+            self.schedule(slot, PackedTarget::LOOK_AHEAD, until);
         }
-        let [low, high] = path.extent(until - now, M::CURVES);
+        let [low, high] = path.extent(until - now, M::ACCELERATES);
         Some(Rect::spanning(low - radius, high + radius))
     }
 
-    /// Predicts the collisions of a stray that sweeps `area`, and makes it known there.
-    fn search_as_stray<S: Simd>(&mut self, simd: S, rules: &Rules<M>, slot: usize, area: &Rect, reach: f64, now: f64) {
-        let homes = area.grown(reach);
+    /// Predicts the collisions of an outlier that sweeps `area`, and registers it in the cells there.
+    fn predict_outlier<S: Simd>(&mut self, simd: S, dynamics: &Dynamics<M>, slot: usize, area: &Rect, reach: f64, now: f64) {
+        let search_area = area.grown(reach);
         simd.vectorize(
             #[inline(always)]
             || {
-                let probe = self.sieve.probe(simd, slot, slot, now);
-                for slots in self.grid.within(&homes) {
-                    probe.sift(slots, &mut self.caught);
+                let query = self.pair_filter.query(simd, slot, slot, now);
+                for slots in self.grid.slots_in(&search_area) {
+                    query.find_candidates(slots, &mut self.candidates);
                 }
             },
         );
-        self.grid.strays_in(area).for_each(|stray| self.caught.add(slot, stray));
-        self.predict_caught(rules);
-        self.grid.add_stray(slot, &homes);
-        self.strip.check_stray(self.seats[slot].home().y, area);
+        self.grid.outliers_in(area).for_each(|outlier| self.candidates.add(slot, outlier));
+        self.predict_candidates(dynamics);
+        self.grid.add_outlier(slot, &search_area);
+        self.strip.check_outlier(self.entries[slot].start_position().y, area);
     }
 
-    /// Predicts a ball's events with no grid: its own, and those with each of `others`.
-    pub(super) fn predict_among(&mut self, rules: &Rules<M>, slot: usize, others: std::ops::Range<usize>, now: f64) {
-        let horizon = self.predict_own(rules, slot, now);
-        others.filter(|&other| other != slot).for_each(|other| self.predict_pair(rules, slot, other, horizon));
+    /// Predicts a ball's solo event, and its collision with each of `others`.
+    pub(super) fn predict_without_grid(&mut self, dynamics: &Dynamics<M>, slot: usize, others: std::ops::Range<usize>, now: f64) {
+        let horizon = self.predict_solo_event(dynamics, slot, now);
+        others.filter(|&other| other != slot).for_each(|other| self.predict_pair(dynamics, slot, other, horizon));
     }
 
     #[inline(always)]
-    fn predict_caught(&mut self, rules: &Rules<M>) {
-        self.caught.weed(|other| prefetch(&self.bodies, other));
-        while let Some((slot, other)) = self.caught.pop() {
-            self.predict_pair(rules, slot, other, self.window.end);
+    fn predict_candidates(&mut self, dynamics: &Dynamics<M>) {
+        self.candidates.compact(|other| prefetch(&self.bodies, other));
+        while let Some((slot, other)) = self.candidates.pop() {
+            self.predict_pair(dynamics, slot, other, self.epoch.end);
         }
     }
 
-    /// Queues the collision of two balls, if it is due by `horizon`.
+    /// Schedules the collision of two balls, if it happens by `horizon`.
     #[inline(always)]
-    fn predict_pair(&mut self, rules: &Rules<M>, slot: usize, other: usize, horizon: f64) {
+    fn predict_pair(&mut self, dynamics: &Dynamics<M>, slot: usize, other: usize, horizon: f64) {
         if self.bodies[other].state != State::Pocketed
-            && let Some(time) = rules.collision_time(&self.bodies[slot], &self.bodies[other], horizon)
+            && let Some(time) = dynamics.collision_time(&self.bodies[slot], &self.bodies[other], horizon)
         {
-            self.queue(slot, Target::ball(other), time);
+            self.schedule(slot, PackedTarget::ball(other), time);
         }
     }
 }

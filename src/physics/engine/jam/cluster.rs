@@ -12,30 +12,31 @@ use crate::physics::{Ball, Table};
 pub struct Cluster {
     /// Its balls, by their index in the world.
     pub members: Vec<usize>,
-    /// Its contacts, which name balls by their place in `members`.
+    /// Its contacts, which name balls by their index in `members`.
     pub contacts: Vec<Contact>,
-    /// For each ball of the world, its place in `members`.
-    places: Vec<Option<u32>>,
+    /// For each ball of the world, its index in `members`.
+    member_indices: Vec<Option<u32>>,
     boxes: Vec<Rect>,
     tree: Bvh,
     neighbours: Vec<usize>,
 }
 
 impl Cluster {
-    /// Becomes the cluster of ball `seed`, among the `count` that `ball` gives. A gap under `gap` radii is a contact.
+    /// Finds the cluster of ball `seed`, among the `count` balls that `ball` returns. A gap under `gap` radii is a
+    /// contact.
     pub fn find(&mut self, table: &Table, count: usize, ball: impl Fn(usize) -> Ball, seed: usize, gap: f64) {
-        let margin = |radius: f64| gap * radius + 2.0 * table.slack();
+        let margin = |radius: f64| gap * radius + 2.0 * table.tolerance();
         self.boxes.clear();
         self.boxes.extend((0..count).map(&ball).map(|ball| ball.bounds().grown(margin(ball.radius))));
         self.tree.rebuild(&self.boxes);
-        refill(&mut self.places, count, None, 0);
+        refill(&mut self.member_indices, count, None, 0);
         refill(&mut self.members, 1, seed, 0);
         self.contacts.clear();
-        self.places[seed] = Some(0);
-        let mut place = 0;
-        while let Some(&index) = self.members.get(place) {
+        self.member_indices[seed] = Some(0);
+        let mut member = 0;
+        while let Some(&index) = self.members.get(member) {
             let (own, area) = (ball(index), &self.boxes[index]);
-            // Trees report in no set order, and the order of the contacts decides how the solver rounds.
+            // The BVH reports in no fixed order, and the order of the contacts affects the solver's rounding.
             self.neighbours.clear();
             self.tree.overlapping(area, |other| self.neighbours.push(other));
             self.neighbours.sort_unstable();
@@ -45,12 +46,12 @@ impl Cluster {
                 if other.pocketed || distance - (own.radius + other.radius) > margin(own.radius.max(other.radius)) {
                     continue;
                 }
-                let other_place = *self.places[neighbour].get_or_insert_with(|| {
+                let other_member = *self.member_indices[neighbour].get_or_insert_with(|| {
                     self.members.push(neighbour);
                     self.members.len() as u32 - 1
                 }) as usize;
-                if other_place > place {
-                    self.contacts.push(Contact { ball: place, other: Some(other_place), normal });
+                if other_member > member {
+                    self.contacts.push(Contact { ball: member, other: Some(other_member), normal });
                 }
             }
             self.neighbours.clear();
@@ -65,10 +66,10 @@ impl Cluster {
                     Fixture::Face(..) | Fixture::Pocket(..) => continue,
                 };
                 if distance > 0.0 && distance - own.radius <= margin(own.radius) {
-                    self.contacts.push(Contact { ball: place, other: None, normal });
+                    self.contacts.push(Contact { ball: member, other: None, normal });
                 }
             }
-            place += 1;
+            member += 1;
         }
     }
 }

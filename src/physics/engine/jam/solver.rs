@@ -19,7 +19,7 @@ pub struct Contact {
 }
 
 impl Contact {
-    /// How fast it opens if the balls have `velocities`, and each cushion moves inwards at `cushion_speed`.
+    /// How fast the contact opens if the balls have `velocities`, and each cushion moves inwards at `cushion_speed`.
     fn parting_speed(&self, velocities: &[DVec2], cushion_speed: f64) -> f64 {
         match self.other {
             Some(other) => self.normal.dot(velocities[self.ball] - velocities[other]),
@@ -38,7 +38,7 @@ pub struct Problem<'a> {
     /// The closing speed that counts as none.
     pub tolerance: f64,
     /// The solver gives up once the change of velocities is sure to have more kinetic energy than this.
-    pub most_energy: f64,
+    pub max_energy: f64,
 }
 
 /// The solver's working memory.
@@ -58,52 +58,53 @@ struct ContactState {
 }
 
 impl Solver {
-    /// Changes `velocities` as little as it can, weighted by mass, so that no contact closes. Returns whether it got
-    /// there. With still cushions every iteration lowers the energy, so an unfinished solve adds none.
+    /// Changes `velocities` as little as it can, weighted by mass, so that no contact closes. Returns whether it
+    /// converged. With fixed cushions every iteration lowers the energy, so an unfinished solve adds none.
     pub fn solve(&mut self, problem: &Problem, velocities: &mut [DVec2]) -> bool {
         refill(&mut self.contacts, problem.contacts.len(), ContactState::default(), 0);
         let (mut energy, mut last_norm) = (0.0, f64::INFINITY);
         for _ in 0..ITERATIONS + ITERATIONS_PER_CONTACT * problem.contacts.len() {
-            // The squared residuals of the contacts that have an impulse, and of those that have none.
-            let (mut loaded, mut unloaded, mut worst) = (0.0, 0.0, 0.0_f64);
+            // The squared residuals of the active contacts (those with an impulse), and of the others.
+            let (mut active_norm, mut inactive_norm, mut max_residual) = (0.0, 0.0, 0.0_f64);
             for (state, contact) in self.contacts.iter_mut().zip(problem.contacts) {
                 let closing = -contact.parting_speed(velocities, problem.cushion_speed);
                 state.residual = if state.impulse > 0.0 { closing } else { closing.max(0.0) };
-                *(if state.impulse > 0.0 { &mut loaded } else { &mut unloaded }) += state.residual * state.residual;
-                worst = worst.max(state.residual.abs());
+                *(if state.impulse > 0.0 { &mut active_norm } else { &mut inactive_norm }) += state.residual * state.residual;
+                max_residual = max_residual.max(state.residual.abs());
             }
-            if worst <= problem.tolerance {
+            if max_residual <= problem.tolerance {
                 return true;
             }
-            // Loading more contacts restarts the conjugate directions, so it waits until they hold most of the error.
-            let loads_more = unloaded > loaded;
-            let carried = if loads_more { 0.0 } else { loaded / last_norm };
+            // Expanding the active set restarts the conjugate directions, so wait until inactive contacts hold most of
+            // the error.
+            let expands_set = inactive_norm > active_norm;
+            let beta = if expands_set { 0.0 } else { active_norm / last_norm };
             for state in &mut self.contacts {
-                let moves = loads_more || state.impulse > 0.0;
-                state.direction = if moves { state.residual + carried * state.direction } else { 0.0 };
+                let moves = expands_set || state.impulse > 0.0;
+                state.direction = if moves { state.residual + beta * state.direction } else { 0.0 };
             }
             let slope: f64 = self.contacts.iter().map(|state| state.residual * state.direction).sum();
-            let curvature = self.respond(problem);
-            let unloading_step =
+            let curvature = self.compute_response(problem);
+            let step_to_zero =
                 |state: &ContactState| (state.direction < 0.0).then(|| -state.impulse / state.direction);
-            let longest = self.contacts.iter().filter_map(unloading_step).fold(f64::INFINITY, f64::min);
-            let step = (slope / curvature).clamp(0.0, longest);
+            let max_step = self.contacts.iter().filter_map(step_to_zero).fold(f64::INFINITY, f64::min);
+            let step = (slope / curvature).clamp(0.0, max_step);
             energy += step * (slope - 0.5 * step * curvature);
-            if !energy.is_finite() || energy > problem.most_energy {
+            if !energy.is_finite() || energy > problem.max_energy {
                 return false;
             }
             for state in &mut self.contacts {
-                let unloads = step == longest && unloading_step(state) == Some(step);
-                state.impulse = if unloads { 0.0 } else { (state.impulse + step * state.direction).max(0.0) };
+                let deactivates = step == max_step && step_to_zero(state) == Some(step);
+                state.impulse = if deactivates { 0.0 } else { (state.impulse + step * state.direction).max(0.0) };
             }
             velocities.iter_mut().zip(&self.response).for_each(|(velocity, response)| *velocity += *response * step);
-            last_norm = if loads_more || step == longest || step == 0.0 { f64::INFINITY } else { loaded };
+            last_norm = if expands_set || step == max_step || step == 0.0 { f64::INFINITY } else { active_norm };
         }
         false
     }
 
     /// Finds the balls' response to the search direction, and returns twice its kinetic energy.
-    fn respond(&mut self, problem: &Problem) -> f64 {
+    fn compute_response(&mut self, problem: &Problem) -> f64 {
         refill(&mut self.response, problem.masses.len(), DVec2::ZERO, 0);
         for (state, contact) in self.contacts.iter().zip(problem.contacts) {
             self.response[contact.ball] += contact.normal * state.direction;
