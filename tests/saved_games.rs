@@ -120,7 +120,7 @@ fn a_saved_game_keeps_the_layout_that_its_file_held() {
 }
 
 #[test]
-fn a_replay_or_a_look_at_set_up_changes_nothing_that_is_saved() {
+fn replaying_or_entering_set_up_changes_nothing_that_is_saved() {
     let mut view = open(&file(OVER_A_POCKET));
     strike(&mut view, 0.0, 0.3);
     wait(&mut view, 1e3);
@@ -144,7 +144,7 @@ fn an_edit_keeps_the_ball_over_the_pocket() {
 }
 
 #[test]
-fn an_edit_that_loses_more_than_it_changes_needs_another_name() {
+fn an_edit_that_discards_the_starting_layout_must_be_saved_under_another_name() {
     let paint_cue_ball = |view: &mut PoolView| {
         let cue = view.game().world().ball(0).position;
         drag(view, cue, cue);

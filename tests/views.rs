@@ -38,7 +38,7 @@ fn a_steady_frame_allocates_nothing() {
 }
 
 #[test]
-fn a_pool_frame_takes_fewer_than_ten_draw_calls_with_every_layer_on() {
+fn a_pool_frame_takes_fewer_than_ten_draw_calls_with_the_grid_and_bvh_on() {
     let mut stage = sample_stage("Pool");
     stage.bvh = true;
     stage.set_grid(true);
@@ -75,11 +75,11 @@ fn only_what_moves_asks_for_frames() {
 #[test]
 fn a_missed_deadline_slows_time_and_changes_nothing_else() {
     let crowd = Crowd { count: 3000, ..Crowd::default() };
-    let [mut hurried, mut calm] = [(); 2].map(|()| BounceView::new(crowd).unwrap());
+    let [mut hurried, mut unhurried] = [(); 2].map(|()| BounceView::new(crowd).unwrap());
     hurried.advance_to(1.0, Deadline(Some(Instant::now())));
     assert!(hurried.time() < 0.5);
-    [&mut hurried, &mut calm].into_iter().for_each(|view| view.advance_to(1.0, Deadline::NEVER));
-    assert!(hurried.world().balls().eq(calm.world().balls()));
+    [&mut hurried, &mut unhurried].into_iter().for_each(|view| view.advance_to(1.0, Deadline::NEVER));
+    assert!(hurried.world().balls().eq(unhurried.world().balls()));
 }
 
 #[test]
@@ -132,9 +132,9 @@ fn zooming_without_end_keeps_frames_small_and_can_be_undone() {
 
 #[test]
 fn a_map_of_any_size_opens_with_its_boxes_in_view() {
-    for (reach, show) in [1e-290, 1e200, 1e308, f64::MAX].into_iter().flat_map(|it| [(it, "Boxes"), (it, "Demo")]) {
+    for (extent, show) in [1e-290, 1e200, 1e308, f64::MAX].into_iter().flat_map(|it| [(it, "Boxes"), (it, "Demo")]) {
         let mut builder = MapBuilder::default();
-        let corners = [-reach, reach].map(|end| Rect::spanning(dvec2(end, end), dvec2(end, end) / 2.0));
+        let corners = [-extent, extent].map(|end| Rect::spanning(dvec2(end, end), dvec2(end, end) / 2.0));
         let solids = corners.map(|rect| builder.push(rect, []));
         builder.push(corners[0].union(&corners[1]), solids);
         let boxes = BoxesView::new(builder.build().unwrap(), vec![Shot::new(dvec2(0.0, 0.0), 1.0, true).unwrap()]);
@@ -144,11 +144,11 @@ fn a_map_of_any_size_opens_with_its_boxes_in_view() {
         }
         assert!(paint(&mut stage).list().instances() < 20_000);
         let (_, camera) = stage.view_at(dvec2(10.0, 700.0));
-        let [low, high] = [-reach, reach].map(|end| camera.to_pixels(dvec2(end, end)));
+        let [low, high] = [-extent, extent].map(|end| camera.to_pixels(dvec2(end, end)));
         let area = camera.viewport().rect();
         assert!(
             area.grown(0.01).contains(&Rect::spanning(low, high)) && low.y - high.y > 0.75 * area.size().y,
-            "{reach:e}"
+            "{extent:e}"
         );
     }
 }

@@ -1,8 +1,8 @@
-//! Edits. Each one keeps the scene valid or is refused, and returns what takes it back.
+//! Edits to a scene. Each keeps the scene valid or is refused, and returns an [`Undo`] that reverses it.
 
-use super::check::{Fault, SceneError, check_node};
-use super::names::Names;
-use super::{Form, MAX_NODES, Node, Scene, Shape, is_period, next_revision};
+use super::validate::{SceneErrorKind, SceneError, validate_node};
+use super::names::UniqueNames;
+use super::{Form, MAX_NODES, Node, Scene, Shape, is_valid_duration, next_revision};
 use crate::geom::PolygonError;
 use std::mem::replace;
 
@@ -17,7 +17,7 @@ pub enum Place {
     Inside(Option<usize>),
 }
 
-/// What takes back some edits. It holds only what they changed.
+/// The inverse of one or more edits. It stores only what they changed.
 #[derive(Clone, Debug, Default)]
 pub struct Undo(Vec<Change>);
 
@@ -27,15 +27,15 @@ impl Undo {
         self.0.is_empty()
     }
 
-    /// Adds what takes back a later edit.
+    /// Appends the inverse of a later edit.
     pub fn extend(&mut self, later: Self) {
         self.0.extend(later.0);
     }
 
-    /// About how many bytes it holds on the heap.
+    /// Roughly how many bytes this undo record holds on the heap.
     pub fn heap_size(&self) -> usize {
         let node = |node: &Node| node.name.len() + size_of_val(&*node.keys);
-        let held = |change: &Change| match change {
+        let bytes_of = |change: &Change| match change {
             Change::Node(_, old) => node(old),
             Change::Insert(_, nodes) => size_of_val(&**nodes) + nodes.iter().map(node).sum::<usize>(),
             // A shape keeps its corners twice: as they were given, and as a polygon.
@@ -44,11 +44,11 @@ impl Undo {
             }
             Change::Remove(_) | Change::Move(..) | Change::PopShape | Change::Duration(_) => 0,
         };
-        self.0.capacity() * size_of::<Change>() + self.0.iter().map(held).sum::<usize>()
+        self.0.capacity() * size_of::<Change>() + self.0.iter().map(bytes_of).sum::<usize>()
     }
 }
 
-/// A place in the list, and the parent that a subtree has there.
+/// The index of a subtree's root in the node list, and that root's parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Slot {
     index: usize,
@@ -59,10 +59,10 @@ struct Slot {
 #[derive(Clone, Debug)]
 enum Change {
     Node(usize, Node),
-    /// Puts in a subtree, whose parents count from its own root.
+    /// Inserts a subtree, whose parent indices are relative to its own root.
     Insert(Slot, Vec<Node>),
     Remove(usize),
-    /// Moves a subtree to a slot of the list that is left without it.
+    /// Moves a subtree. The slot refers to the list after the subtree has been cut out.
     Move(usize, Slot),
     Shape(usize, Shape),
     PushShape(Shape),
@@ -71,60 +71,61 @@ enum Change {
 }
 
 impl Scene {
-    /// Changes a node in anything but its parent, which [`Self::move_to`] does.
+    /// Changes any field of a node except its parent. Use [`Self::move_to`] for that.
     pub fn change(&mut self, node: usize, change: impl FnOnce(&mut Node)) -> Result<Undo, SceneError> {
         let (old, mut new) = (&self.nodes[node], self.nodes[node].clone());
         change(&mut new);
         new.parent = old.parent;
-        check_node(&new, node, self.shapes.len(), new.name == old.name || self.find(&new.name).is_none())?;
-        new.tidy_keys();
+        validate_node(&new, node, self.shapes.len(), new.name == old.name || self.find(&new.name).is_none())?;
+        new.normalise_keys();
         Ok(if new == *old { Undo::default() } else { self.commit(Change::Node(node, new)) })
     }
 
     /// Adds a node, with a number after its name if that is taken, and returns its index.
-    pub fn add(&mut self, place: Place, mut node: Node) -> Result<(usize, Undo), SceneError> {
-        check_node(&node, self.nodes.len(), self.shapes.len(), true)?;
-        node.tidy_keys();
-        self.insert(place, vec![node])
+    pub fn add(&mut self, target: Place, mut node: Node) -> Result<(usize, Undo), SceneError> {
+        validate_node(&node, self.nodes.len(), self.shapes.len(), true)?;
+        node.normalise_keys();
+        self.insert(target, vec![node])
     }
 
-    /// Adds a copy of a node and all below it as its next sibling, and returns the copy's index.
+    /// Adds a copy of a node's subtree as the node's next sibling, and returns the copy's index.
     pub fn duplicate(&mut self, node: usize) -> Result<(usize, Undo), SceneError> {
         self.insert(Place::After(node), detached(self.nodes[self.subtree(node)].to_vec(), node))
     }
 
-    /// Removes a node and all below it.
+    /// Removes a node and its descendants.
     pub fn remove(&mut self, node: usize) -> Undo {
         self.commit(Change::Remove(node))
     }
 
-    /// Whether `place` lies outside the subtree of `node`.
-    pub fn can_move(&self, node: usize, place: Place) -> bool {
-        self.slot(place).parent.is_none_or(|parent| !self.subtree(node).contains(&parent))
+    /// Whether `target` lies outside the subtree of `node`.
+    pub fn can_move(&self, node: usize, target: Place) -> bool {
+        self.slot(target).parent.is_none_or(|parent| !self.subtree(node).contains(&parent))
     }
 
-    /// Moves a node and all below it, and returns its new index. It keeps its own transform.
-    pub fn move_to(&mut self, node: usize, place: Place) -> Result<(usize, Undo), SceneError> {
-        if !self.can_move(node, place) {
-            return Err(Fault::Loop.of(node, &self.nodes[node].name));
+    /// Moves a node with its descendants, and returns its new index. The node keeps its local transform.
+    pub fn move_to(&mut self, node: usize, target: Place) -> Result<(usize, Undo), SceneError> {
+        if !self.can_move(node, target) {
+            return Err(SceneErrorKind::Cycle.at(node, &self.nodes[node].name));
         }
-        let (slot, moved) = (self.slot(place), self.subtree(node));
-        let without = |index: usize| if index >= moved.end { index - moved.len() } else { index };
-        let slot = Slot { index: without(slot.index), parent: slot.parent.map(without) };
-        let stays = slot == self.slot(Place::Before(node));
-        Ok((slot.index, if stays { Undo::default() } else { self.commit(Change::Move(node, slot)) }))
+        let (slot, moved) = (self.slot(target), self.subtree(node));
+        let index_after_cut = |index: usize| if index >= moved.end { index - moved.len() } else { index };
+        let slot = Slot { index: index_after_cut(slot.index), parent: slot.parent.map(index_after_cut) };
+        let is_unmoved = slot == self.slot(Place::Before(node));
+        Ok((slot.index, if is_unmoved { Undo::default() } else { self.commit(Change::Move(node, slot)) }))
     }
 
-    /// The index of a shape of this form, which is added under a name like `name` if there is none.
+    /// The index of a shape with this geometry. If there is none, adds one under a unique name based on `name`.
     pub fn add_shape(&mut self, name: &str, form: Form) -> Result<(usize, Undo), PolygonError> {
         if let Some(index) = self.shapes.iter().position(|shape| *shape.form() == form) {
             return Ok((index, Undo::default()));
         }
-        let name = Names::new(self.shapes.iter().map(Shape::name).chain(["square", "circle"])).claim(name);
+        let name = UniqueNames::new(self.shapes.iter().map(Shape::name).chain(["square", "circle"])).claim(name);
         Ok((self.shapes.len(), self.commit(Change::PushShape(Shape::new(name, form)?))))
     }
 
-    /// Gives a node another outline. An outline changes for all who share it; any other form is left to them.
+    /// Sets a node's outline. An existing outline changes for every node that shares it. A square, circle or regular
+    /// polygon is replaced on this node only.
     pub fn reshape(&mut self, node: usize, rings: Vec<Vec<glam::DVec2>>) -> Result<Undo, PolygonError> {
         let form = Form::Outline(rings);
         if let Some(index) = self.nodes[node].shape
@@ -138,22 +139,22 @@ impl Scene {
         Ok(undo)
     }
 
-    /// Makes the animation repeat every so many seconds, or with `None` play once.
+    /// Makes the animation repeat every `duration` seconds, or with `None` play once.
     pub fn set_duration(&mut self, duration: Option<f64>) -> Undo {
-        let duration = duration.filter(is_period);
+        let duration = duration.filter(is_valid_duration);
         if duration == self.duration { Undo::default() } else { self.commit(Change::Duration(duration)) }
     }
 
-    /// Takes back the latest edits, and returns what would make them again.
+    /// Undoes the latest edits, and returns the record that redoes them.
     ///
     /// # Panics
-    /// It may, if `undo` is not from this scene's latest edits.
+    /// May panic if `undo` is not from this scene's latest edits.
     pub fn revert(&mut self, undo: Undo) -> Undo {
         Undo(undo.0.into_iter().rev().map(|change| self.apply(change)).collect())
     }
 
-    fn slot(&self, place: Place) -> Slot {
-        match place {
+    fn slot(&self, target: Place) -> Slot {
+        match target {
             Place::Before(node) => Slot { index: node, parent: self.nodes[node].parent },
             Place::After(node) => Slot { index: self.subtree(node).end, parent: self.nodes[node].parent },
             Place::Inside(parent) => {
@@ -162,12 +163,12 @@ impl Scene {
         }
     }
 
-    fn insert(&mut self, place: Place, mut nodes: Vec<Node>) -> Result<(usize, Undo), SceneError> {
-        let slot = self.slot(place);
+    fn insert(&mut self, target: Place, mut nodes: Vec<Node>) -> Result<(usize, Undo), SceneError> {
+        let slot = self.slot(target);
         if self.nodes.len() + nodes.len() > MAX_NODES {
-            return Err(Fault::TooMany.of(slot.index, &nodes[0].name));
+            return Err(SceneErrorKind::TooManyNodes.at(slot.index, &nodes[0].name));
         }
-        let mut names = Names::new(self.nodes.iter().map(|node| node.name.as_str()));
+        let mut names = UniqueNames::new(self.nodes.iter().map(|node| node.name.as_str()));
         nodes.iter_mut().for_each(|node| node.name = names.claim(&node.name));
         Ok((slot.index, self.commit(Change::Insert(slot, nodes))))
     }
@@ -182,7 +183,7 @@ impl Scene {
         match change {
             Change::Node(index, node) => {
                 let old = replace(&mut self.nodes[index], node);
-                self.pose.replaced(&self.nodes, index, &old, self.playhead);
+                self.pose.on_replace(&self.nodes, index, &old, self.playhead);
                 Change::Node(index, old)
             }
             Change::Insert(slot, nodes) => {
@@ -209,10 +210,10 @@ impl Scene {
     }
 
     fn cut(&mut self, node: usize) -> Vec<Node> {
-        let gone = self.subtree(node);
-        let nodes = detached(self.nodes.drain(gone.clone()).collect(), node);
-        parents_from(&mut self.nodes[node..], node).for_each(|parent| *parent -= gone.len());
-        self.pose.spliced(&self.nodes, gone, 0, self.playhead);
+        let removed = self.subtree(node);
+        let nodes = detached(self.nodes.drain(removed.clone()).collect(), node);
+        parents_from(&mut self.nodes[node..], node).for_each(|parent| *parent -= removed.len());
+        self.pose.on_splice(&self.nodes, removed, 0, self.playhead);
         nodes
     }
 
@@ -222,18 +223,18 @@ impl Scene {
         parents_from(&mut nodes, 0).for_each(|parent| *parent += index);
         nodes[0].parent = parent;
         self.nodes.splice(index..index, nodes);
-        self.pose.spliced(&self.nodes, index..index, count, self.playhead);
+        self.pose.on_splice(&self.nodes, index..index, count, self.playhead);
     }
 }
 
-/// A subtree that stood at `root`, with its parents counted from there.
+/// Makes the parent indices of a subtree relative to its root, which was at index `root`.
 fn detached(mut nodes: Vec<Node>, root: usize) -> Vec<Node> {
     nodes[0].parent = None;
     parents_from(&mut nodes, root).for_each(|parent| *parent -= root);
     nodes
 }
 
-/// Those parents of `nodes` that are `first` or later.
+/// The parent indices in `nodes` that are at least `first`.
 fn parents_from(nodes: &mut [Node], first: usize) -> impl Iterator<Item = &mut usize> {
     nodes.iter_mut().filter_map(|node| node.parent.as_mut()).filter(move |parent| **parent >= first)
 }

@@ -1,20 +1,22 @@
+//! Keyframes, easing curves, and interpolation between keys.
+
 use glam::DVec2;
 
-/// How a value travels from one key to the next.
+/// The easing curve from one key to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Ease {
-    /// At one speed.
+    /// At constant speed.
     #[default]
     Linear,
-    /// Slowly at first.
+    /// Starts slowly.
     In,
-    /// Slowly at last.
+    /// Ends slowly.
     Out,
-    /// Slowly at both ends.
+    /// Starts and ends slowly.
     InOut,
-    /// All at once, on reaching the next key.
+    /// Holds the value, and jumps at the next key.
     Step,
 }
 
@@ -22,34 +24,35 @@ impl Ease {
     /// Every ease.
     pub const ALL: [Self; 5] = [Self::Linear, Self::In, Self::Out, Self::InOut, Self::Step];
 
-    /// Its name in a scene file.
+    /// The ease's name in a scene file.
     pub fn name(self) -> &'static str {
         ["linear", "in", "out", "in-out", "step"][self as usize]
     }
 
-    /// The share of the way that is done when a share `t` of the time is.
+    /// Maps the fraction `t` of the time elapsed to the fraction of the change completed.
     #[inline]
     pub fn apply(self, t: f64) -> f64 {
-        // Each is a cubic. A table of them takes no branch, which a mixed scene would mispredict.
+        // Every ease is a cubic. A table of coefficients avoids a branch, which a scene with mixed eases would
+        // mispredict.
         const CUBICS: [[f64; 3]; 5] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [2.0, -1.0, 0.0], [0.0, 3.0, -2.0], [0.0; 3]];
         let [a, b, c] = CUBICS[self as usize];
         t * (a + t * (b + t * c))
     }
 }
 
-/// A transform's value at one time.
+/// A keyframe: a transform's value at one time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Key {
     /// Seconds from the start.
     pub time: f64,
-    /// An offset, two factors, or in x an angle in degrees.
+    /// An offset, two scale factors, or an angle in degrees in x.
     pub value: DVec2,
-    /// How the value goes on to the next key.
+    /// The easing from this key to the next.
     pub ease: Ease,
 }
 
-/// A stretch of time with no key inside it, and how the value runs there.
+/// The time interval between two neighbouring keys, and the value's change over it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Span {
     start: f64,
@@ -59,20 +62,20 @@ pub(super) struct Span {
 }
 
 impl Span {
-    /// The span of `keys`, which are in order of time, that holds `time`. They hold their end values,
-    /// and if there are none the value is `rest`.
-    pub fn around(keys: &[Key], rest: DVec2, time: f64) -> (Self, Ease) {
-        let rest = Key { time, value: rest, ease: Ease::default() };
+    /// The span that contains `time`, with its ease. `keys` must be sorted by time. The value is constant before the
+    /// first key and after the last. With no keys it is `fallback`.
+    pub fn around(keys: &[Key], fallback: DVec2, time: f64) -> (Self, Ease) {
+        let fallback = Key { time, value: fallback, ease: Ease::default() };
         let (past, future) = keys.split_at(keys.partition_point(|key| key.time <= time));
         let (from, to) =
-            (past.last().or(future.first()).unwrap_or(&rest), future.first().or(past.last()).unwrap_or(&rest));
+            (past.last().or(future.first()).unwrap_or(&fallback), future.first().or(past.last()).unwrap_or(&fallback));
         let start = past.last().map_or(f64::MIN, |key| key.time);
         let end = future.first().map_or(f64::MAX, |key| key.time);
         (Self { start, end, from: from.value, change: to.value - from.value }, from.ease)
     }
 
     #[inline]
-    pub fn holds(&self, time: f64) -> bool {
+    pub fn contains(&self, time: f64) -> bool {
         (self.start <= time) & (time < self.end)
     }
 

@@ -1,5 +1,5 @@
-//! Inverse kinematics, by damped least squares. It shares a movement among the joints, and needs
-//! no matrix to have an inverse, so it works through any scale or mirror.
+//! Inverse kinematics by damped least squares. The method spreads a movement over all the joints and never inverts a
+//! node's matrix, so it works under any scale or mirror.
 
 use super::{Scene, Transform, inverse};
 use glam::{DAffine2, DMat2, DVec2};
@@ -7,127 +7,127 @@ use glam::{DAffine2, DMat2, DVec2};
 /// How far up the tree a limb reaches, in nodes.
 const MAX_LINKS: usize = 64;
 
-/// The most steps towards a target.
+/// The maximum number of solver iterations.
 const MAX_STEPS: usize = 200;
 
-/// The most degrees that a joint turns in one step. Short steps keep an elbow on its own side.
-const STRIDE: f64 = 10.0;
+/// The maximum rotation of a joint in one iteration. Small steps keep an elbow from flipping.
+const MAX_STEP_DEGREES: f64 = 10.0;
 
-/// A chain of rotate nodes, and a point that they carry.
+/// An inverse-kinematics chain: rotate nodes, and the end effector (the tip) that they move.
 #[derive(Clone, Debug)]
 pub struct Limb {
     /// From the shoulder outwards.
     joints: Vec<Joint>,
-    /// In the last joint's coordinates.
+    /// The end effector, in the last joint's coordinates.
     tip: DVec2,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Joint {
     node: usize,
-    /// All that lies between the joint before, or the world, and this one.
-    mount: DAffine2,
+    /// The fixed transform between the previous joint (or the world) and this joint.
+    offset: DAffine2,
     degrees: f64,
 }
 
 impl Joint {
     fn matrix(&self) -> DAffine2 {
-        self.mount * Transform::Rotate(self.degrees).matrix()
+        self.offset * Transform::Rotate(self.degrees).matrix()
     }
 }
 
 impl Limb {
-    /// The limb that carries `point`, a world position on `node`: the rotate nodes from there up
-    /// to the body, which is where another limb branches off. `None` if there are none.
-    pub fn holding(scene: &Scene, node: usize, point: DVec2) -> Option<Self> {
+    /// The limb that moves `point`, a world position on `node`. Its joints are the rotate nodes from `node` up to the
+    /// body, which is where another limb branches off. `None` if there are no such nodes.
+    pub fn for_point(scene: &Scene, node: usize, point: DVec2) -> Option<Self> {
         let mut tip = inverse(scene.world(node))?.transform_point2(point);
         let mut joints: Vec<Joint> = Vec::new();
         for link in links(scene, node) {
             match joints.last_mut() {
                 _ if is_joint(scene, link) => {
                     let degrees = scene.transform(link).value().x;
-                    joints.push(Joint { node: link, mount: DAffine2::IDENTITY, degrees });
+                    joints.push(Joint { node: link, offset: DAffine2::IDENTITY, degrees });
                 }
-                Some(joint) => joint.mount = scene.local(link) * joint.mount,
+                Some(joint) => joint.offset = scene.local(link) * joint.offset,
                 None => tip = scene.local(link).transform_point2(tip),
             }
         }
         joints.reverse();
         let shoulder = joints.first_mut()?;
-        shoulder.mount = scene.frame(shoulder.node);
+        shoulder.offset = scene.parent_world(shoulder.node);
         Some(Self { joints, tip })
     }
 
-    /// Its rotate nodes from the shoulder outwards, each with its angle in degrees.
+    /// The limb's rotate nodes from the shoulder outwards, each with its angle in degrees.
     pub fn angles(&self) -> impl Iterator<Item = (usize, f64)> {
         self.joints.iter().map(|joint| (joint.node, joint.degrees))
     }
 
-    /// Where the point that it carries is, in the world.
+    /// The world position of the end effector.
     pub fn tip(&self) -> DVec2 {
         self.joints.iter().rfold(self.tip, |point, joint| joint.matrix().transform_point2(point))
     }
 
     /// Turns the joints until the tip is at `target`, or as near as it gets. The scene is not changed.
     pub fn reach(&mut self, target: DVec2) {
-        let miss = self.descend(target);
-        // No small turn brings the tip of a straight limb inwards, so try again from a bent one.
+        let error = self.solve(target);
+        // A straight limb is a singularity: no small rotation moves its tip inwards. So try again from a bent pose.
         let mut bent = self.clone();
-        bent.joints.iter_mut().skip(1).for_each(|joint| joint.degrees += STRIDE);
-        if miss > 1e-6 * self.length() && bent.descend(target) < 0.99 * miss {
+        bent.joints.iter_mut().skip(1).for_each(|joint| joint.degrees += MAX_STEP_DEGREES);
+        if error > 1e-6 * self.length() && bent.solve(target) < 0.99 * error {
             *self = bent;
         }
     }
 
-    /// Steps towards `target` while that helps, and returns the distance left.
-    fn descend(&mut self, target: DVec2) -> f64 {
+    /// Iterates towards `target` until the error stops falling, and returns the remaining distance.
+    fn solve(&mut self, target: DVec2) -> f64 {
         let (length, mut damping) = (self.length(), 0.1);
-        let mut miss = target - self.tip();
+        let mut error = target - self.tip();
         for _ in 0..MAX_STEPS {
-            if miss.length() <= 1e-12 * length || damping > 1e6 {
+            if error.length() <= 1e-12 * length || damping > 1e6 {
                 break;
             }
-            // With J the swings as columns, the turns are Jᵀ (J Jᵀ + λ)⁻¹ miss.
-            let swings = self.swings();
-            let spread = swings.iter().map(|&swing| DMat2::from_cols(swing * swing.x, swing * swing.y)).sum::<DMat2>();
-            let pull = (spread + DMat2::IDENTITY * (damping * length * length)).inverse() * miss;
-            let turns = swings.iter().map(|swing| swing.dot(pull).to_degrees());
-            let share = STRIDE / turns.clone().map(f64::abs).fold(STRIDE, f64::max);
-            let mut tried = self.clone();
-            tried.joints.iter_mut().zip(turns).for_each(|(joint, turn)| joint.degrees += turn * share);
-            if tried.tip().distance(target) < miss.length() {
-                (miss, damping) = (target - tried.tip(), (damping / 2.0).max(1e-9));
-                *self = tried;
+            // With J the Jacobian, the changes of angle are Jᵀ (J Jᵀ + λ)⁻¹ error.
+            let jacobian = self.jacobian();
+            let gram = jacobian.iter().map(|&column| DMat2::from_cols(column * column.x, column * column.y)).sum::<DMat2>();
+            let damped_error = (gram + DMat2::IDENTITY * (damping * length * length)).inverse() * error;
+            let deltas = jacobian.iter().map(|column| column.dot(damped_error).to_degrees());
+            let step_scale = MAX_STEP_DEGREES / deltas.clone().map(f64::abs).fold(MAX_STEP_DEGREES, f64::max);
+            let mut candidate = self.clone();
+            candidate.joints.iter_mut().zip(deltas).for_each(|(joint, delta)| joint.degrees += delta * step_scale);
+            if candidate.tip().distance(target) < error.length() {
+                (error, damping) = (target - candidate.tip(), (damping / 2.0).max(1e-9));
+                *self = candidate;
             } else {
                 damping *= 4.0;
             }
         }
-        miss.length()
+        error.length()
     }
 
-    /// For each joint, the tip's velocity in the world as it turns by a radian.
-    fn swings(&self) -> Vec<DVec2> {
-        let (mut swings, mut point) = (vec![DVec2::ZERO; self.joints.len()], self.tip);
-        for (swing, joint) in swings.iter_mut().zip(&self.joints).rev() {
-            *swing = point.perp();
+    /// The Jacobian's columns: for each joint, the tip's world velocity per radian.
+    fn jacobian(&self) -> Vec<DVec2> {
+        let (mut jacobian, mut point) = (vec![DVec2::ZERO; self.joints.len()], self.tip);
+        for (column, joint) in jacobian.iter_mut().zip(&self.joints).rev() {
+            *column = point.perp();
             point = joint.matrix().transform_point2(point);
         }
         let mut to_world = DMat2::IDENTITY;
-        for (swing, joint) in swings.iter_mut().zip(&self.joints) {
+        for (column, joint) in jacobian.iter_mut().zip(&self.joints) {
             to_world *= joint.matrix().matrix2;
-            *swing = to_world * *swing;
+            *column = to_world * *column;
         }
-        swings
+        jacobian
     }
 
-    /// About how long it is, in the world.
+    /// The limb's approximate length in world units.
     fn length(&self) -> f64 {
-        self.swings().into_iter().map(DVec2::length).fold(0.0, f64::max)
+        self.jacobian().into_iter().map(DVec2::length).fold(0.0, f64::max)
     }
 }
 
 /// The joint nearest to the body, of the limb that `node` is on.
-pub(super) fn shoulder(scene: &Scene, node: usize) -> Option<usize> {
+pub(super) fn root_joint(scene: &Scene, node: usize) -> Option<usize> {
     links(scene, node).filter(|&link| is_joint(scene, link)).last()
 }
 
@@ -137,7 +137,7 @@ fn links(scene: &Scene, node: usize) -> impl Iterator<Item = usize> {
     let mut has_joint = false;
     scene.lineage(node).take(MAX_LINKS).take_while(move |&link| {
         let forks = scene.children(Some(link)).filter(|&child| scene.subtree(child).any(is_joint)).nth(1).is_some();
-        // A palm forks too, into fingers. Unlike the body, it hangs from a joint.
+        // A palm forks too, into fingers. Unlike the body, a palm has a joint above it.
         let is_palm = !has_joint && scene.lineage(link).skip(1).take(MAX_LINKS).any(is_joint);
         has_joint |= is_joint(link);
         !forks || is_palm

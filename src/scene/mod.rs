@@ -1,7 +1,7 @@
 //! A tree of 3x3 transforms, with shapes and keyframes. y runs up.
 //!
-//! Nodes lie in one list, depth first. So the list is the order of drawing, a subtree is a run of
-//! it, and nothing recurses: a tree may have any depth.
+//! Nodes are stored in one list, depth first. So the list is in drawing order, a subtree is a contiguous range of it,
+//! and nothing recurses: a tree may have any depth.
 //!
 //! ```
 //! use carom::glam::dvec2;
@@ -19,7 +19,7 @@
 //! # Ok::<(), carom::scene::SceneError>(())
 //! ```
 
-mod check;
+mod validate;
 mod edit;
 mod key;
 mod keying;
@@ -31,7 +31,7 @@ mod pick;
 mod pose;
 mod shape;
 
-pub use check::{Fault, SceneError};
+pub use validate::{SceneErrorKind, SceneError};
 pub use edit::{Place, Undo};
 pub use key::{Ease, Key};
 pub use limb::Limb;
@@ -64,12 +64,12 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The scene at time 0. A parent may stand anywhere in `nodes`: they are put in depth-first order.
-    /// The animation repeats every `duration` seconds, if that is given and above 0.
+    /// The scene at time 0. A parent may come anywhere in `nodes`, which is sorted depth first. The animation repeats
+    /// every `duration` seconds, if that is given and above 0.
     pub fn new(nodes: Vec<Node>, shapes: Vec<Shape>, duration: Option<f64>) -> Result<Self, SceneError> {
-        let (nodes, mut pose) = (check::arrange(nodes, &shapes)?, pose::Pose::default());
-        pose.spliced(&nodes, 0..0, nodes.len(), 0.0);
-        let duration = duration.filter(is_period);
+        let (nodes, mut pose) = (validate::validate_and_sort(nodes, &shapes)?, pose::Pose::default());
+        pose.on_splice(&nodes, 0..0, nodes.len(), 0.0);
+        let duration = duration.filter(is_valid_duration);
         Ok(Self { nodes, shapes, duration, time: 0.0, playhead: 0.0, pose, revision: next_revision() })
     }
 
@@ -94,16 +94,16 @@ impl Scene {
         self.nodes[node].shape.map(|shape| &self.shapes[shape])
     }
 
-    /// A node and all below it.
+    /// The index range of a node and its descendants.
     pub fn subtree(&self, node: usize) -> Range<usize> {
         node..self.pose.ends[node] as usize
     }
 
     /// The children of a node, or with `None` the roots.
     pub fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
-        let below = parent.map_or(0..self.nodes.len(), |node| node + 1..self.subtree(node).end);
-        let within = move |node: usize| (node < below.end).then_some(node);
-        successors(within(below.start), move |&child| within(self.subtree(child).end))
+        let descendants = parent.map_or(0..self.nodes.len(), |node| node + 1..self.subtree(node).end);
+        let within = move |node: usize| (node < descendants.end).then_some(node);
+        successors(within(descendants.start), move |&child| within(self.subtree(child).end))
     }
 
     /// A node, its parent, and so on up to its root.
@@ -111,7 +111,7 @@ impl Scene {
         successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// A number that changes with every edit. No two scenes that differ have the same.
+    /// A number that changes with every edit. Scenes that differ never have the same revision.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -131,7 +131,7 @@ impl Scene {
         self.time
     }
 
-    /// The time within the animation, at which its keys are read.
+    /// The time within the current repeat of the animation, at which the keys are evaluated.
     pub fn playhead(&self) -> f64 {
         self.playhead
     }
@@ -141,9 +141,9 @@ impl Scene {
         self.last_key() > if self.duration.is_some() { 0.0 } else { self.time }
     }
 
-    /// Poses it at `time`. Only what lies at or below a node with keys is worked out again.
+    /// Poses the scene at `time`. Only the subtrees of nodes with keys are recomputed.
     pub fn set_time(&mut self, time: f64) {
-        // In f64, 0.5 % 0.4 is just under 0.1. A jump that rounding has left barely ahead must count as reached.
+        // In f64, 0.5 % 0.4 is just under 0.1. A step key that rounding has left barely ahead must count as reached.
         let tolerance = TIME_TOLERANCE * time.abs();
         let wrap =
             |duration: f64| Some(time.rem_euclid(duration)).filter(|it| duration - it > tolerance).unwrap_or(0.0);
@@ -152,7 +152,7 @@ impl Scene {
         self.time = time;
     }
 
-    /// Poses it at `playhead` without repeating, so that a key at the very end can be reached.
+    /// Poses the scene at `playhead` without wrapping, so that a key at the very end can be reached.
     pub fn seek(&mut self, playhead: f64) {
         self.time = playhead;
         if std::mem::replace(&mut self.playhead, playhead) != playhead {
@@ -160,9 +160,9 @@ impl Scene {
         }
     }
 
-    /// How many world matrices it has worked out since it was made: the cost of time and of edits.
-    pub fn work(&self) -> u64 {
-        self.pose.work
+    /// How many world matrices the scene has computed so far. This measures the cost of playback and edits.
+    pub fn matrix_updates(&self) -> u64 {
+        self.pose.matrix_updates
     }
 
     /// A node's transform at the playhead.
@@ -170,28 +170,28 @@ impl Scene {
         self.nodes[node].transform_at(self.playhead)
     }
 
-    /// The matrix of that transform. As a 3x3 matrix its bottom row is 0, 0, 1.
+    /// A node's local matrix at the playhead. As a 3x3 matrix its bottom row is 0, 0, 1.
     pub fn local(&self, node: usize) -> DAffine2 {
         self.transform(node).matrix()
     }
 
-    /// A node's parent's world matrix times its own.
+    /// A node's world matrix: its parent's world matrix times its local matrix.
     #[inline]
     pub fn world(&self, node: usize) -> DAffine2 {
         self.pose.world[node]
     }
 
-    /// The world matrix of a node's parent: the frame in which its transform acts.
-    pub fn frame(&self, node: usize) -> DAffine2 {
+    /// The world matrix of a node's parent, which gives the space in which the node's transform acts.
+    pub fn parent_world(&self, node: usize) -> DAffine2 {
         self.nodes[node].parent.map_or(DAffine2::IDENTITY, |parent| self.world(parent))
     }
 
-    /// The nodes that have a shape, in the order of drawing, each with a rectangle that holds it.
+    /// The nodes that have a shape, in the order of drawing, each with its world bounding box.
     pub fn drawn(&self) -> impl Iterator<Item = (usize, Rect)> {
         (0..self.nodes.len()).filter_map(|node| Some((node, self.shape_of(node)?.bounds_under(&self.pose.world[node]))))
     }
 
-    /// A rectangle that holds all that it draws.
+    /// The bounding box of all that the scene draws.
     pub fn bounds(&self) -> Option<Rect> {
         Rect::enclosing(self.drawn().map(|(_, bounds)| bounds))
     }
@@ -204,15 +204,15 @@ impl PartialEq for Scene {
     }
 }
 
-/// The inverse of `matrix`, unless it flattens the plane.
+/// The inverse of `matrix`, unless it is singular.
 pub fn inverse(matrix: DAffine2) -> Option<DAffine2> {
-    // After a scale of zero between two turns, rounding leaves a determinant that is not quite 0.
+    // After a scale of zero between two rotations, rounding leaves a determinant that is not quite 0.
     let [a, b, c, d] = matrix.matrix2.to_cols_array();
     let has_area = (a * d - b * c).abs() > 1e-14 * ((a * d).abs() + (b * c).abs());
     has_area.then(|| matrix.inverse()).filter(DAffine2::is_finite)
 }
 
-fn is_period(seconds: &f64) -> bool {
+fn is_valid_duration(seconds: &f64) -> bool {
     *seconds > 0.0 && seconds.is_finite()
 }
 

@@ -1,14 +1,16 @@
+//! Unique names for new nodes and shapes.
+
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-/// Hands out names that are not taken.
-pub(super) struct Names<'a> {
+/// Generates names that are not taken.
+pub(super) struct UniqueNames<'a> {
     taken: HashSet<Cow<'a, str>>,
     /// The number to try next after each stem, so that many copies do not each count up from 2.
     next: HashMap<String, u64>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> UniqueNames<'a> {
     pub fn new(taken: impl Iterator<Item = &'a str>) -> Self {
         Self { taken: taken.map(Cow::from).collect(), next: HashMap::new() }
     }

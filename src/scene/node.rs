@@ -1,9 +1,11 @@
+//! A scene's node and its transform.
+
 use super::key::{Ease, Key, Span};
 use crate::geom::{Colour, direction};
 use glam::{DAffine2, DMat2, DVec2};
 use std::mem::discriminant;
 
-/// What a node does to all below it.
+/// The transform that a node applies to its shape and its descendants.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -13,27 +15,27 @@ pub enum Transform {
     None,
     /// Moves by an offset.
     Translate(DVec2),
-    /// Turns anticlockwise by degrees, with y up.
+    /// Rotates anticlockwise by an angle in degrees, with y up.
     Rotate(f64),
-    /// Stretches each axis. A factor may be zero or negative.
+    /// Scales each axis. A factor may be zero or negative.
     Scale(DVec2),
 }
 
 impl Transform {
-    /// A translation, a rotation and a scale that change nothing.
+    /// The identity translation, rotation and scale.
     pub const NEUTRAL: [Self; 3] = [Self::Translate(DVec2::ZERO), Self::Rotate(0.0), Self::Scale(DVec2::ONE)];
 
-    /// Which of [`Self::NEUTRAL`] is of its kind.
+    /// The index in [`Self::NEUTRAL`] of this kind of transform.
     pub fn kind(self) -> Option<usize> {
-        Self::NEUTRAL.iter().position(|neutral| discriminant(neutral) == discriminant(&self))
+        Self::NEUTRAL.iter().position(|identity| discriminant(identity) == discriminant(&self))
     }
 
-    /// Its kind's key in a scene file.
+    /// The JSON key of this kind of transform in a scene file.
     pub fn name(self) -> &'static str {
         self.kind().map_or("node", |kind| ["translate", "rotate", "scale"][kind])
     }
 
-    /// Its offset, its factors, or in x its degrees.
+    /// The offset, the scale factors, or the angle in degrees in x.
     pub fn value(self) -> DVec2 {
         match self {
             Self::None => DVec2::ZERO,
@@ -42,7 +44,7 @@ impl Transform {
         }
     }
 
-    /// Its matrix.
+    /// The transform as a matrix.
     #[inline]
     pub fn matrix(self) -> DAffine2 {
         match self {
@@ -72,17 +74,17 @@ impl Transform {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Node {
-    /// Its name, which no other node has.
+    /// The node's name, unique in its scene.
     pub name: String,
-    /// The node whose matrix it inherits.
+    /// The parent's index, or `None` for a root.
     pub parent: Option<usize>,
-    /// What it does, and its value while it has no keys.
+    /// The kind of transform, and its value if the node has no keys.
     pub transform: Transform,
     /// The transform's value over time.
     pub keys: Vec<Key>,
-    /// The shape that it draws.
+    /// The index of the shape to draw.
     pub shape: Option<usize>,
-    /// That shape's colour.
+    /// The shape's fill colour.
     pub colour: Colour,
 }
 
@@ -90,24 +92,24 @@ impl Node {
     /// The colour of a node that names none.
     pub const DEFAULT_COLOUR: Colour = Colour::hex(0xd3d3d3);
 
-    /// A root that does and draws nothing.
+    /// A root node with no transform and no shape.
     pub fn new(name: impl Into<String>) -> Self {
         let (transform, colour) = (Transform::None, Self::DEFAULT_COLOUR);
         Self { name: name.into(), parent: None, transform, keys: Vec::new(), shape: None, colour }
     }
 
-    /// Its transform at a time within the animation.
+    /// The node's transform at a time within the animation.
     pub fn transform_at(&self, time: f64) -> Transform {
         let (span, ease) = self.span_at(time);
         self.transform.with_value(span.value(ease, time))
     }
 
-    /// The index of the key that stands at exactly `time`.
+    /// The index of the key at exactly `time`.
     pub fn key_at(&self, time: f64) -> Option<usize> {
         self.keys.iter().rposition(|key| key.time == time)
     }
 
-    /// Sets the key at `time` to `value`. A new key takes the ease of the stretch that it falls in.
+    /// Sets the key at `time` to `value`. A new key takes the ease of the span that it falls in.
     pub fn set_key(&mut self, time: f64, value: DVec2) {
         let key = Key { time, value, ease: self.span_at(time).1 };
         match self.key_at(time) {
@@ -116,7 +118,7 @@ impl Node {
         }
     }
 
-    /// Makes its transform have `value` at `time`: by a key if it has keys, and else for all time.
+    /// Gives the transform `value` at `time`: with a key if the node has keys, and otherwise for the whole animation.
     pub fn set_value(&mut self, time: f64, value: DVec2) {
         if self.keys.is_empty() {
             self.transform = self.transform.with_value(value);
@@ -125,7 +127,7 @@ impl Node {
         }
     }
 
-    /// The times at which its value changes all at once.
+    /// The times at which the node's value is discontinuous.
     pub(super) fn jumps(&self) -> impl Iterator<Item = f64> {
         let pairs = self.keys.array_windows();
         pairs.filter(|[from, to]| from.ease == Ease::Step || from.time == to.time).map(|[_, to]| to.time)
@@ -135,8 +137,8 @@ impl Node {
         Span::around(&self.keys, self.transform.value(), time)
     }
 
-    /// Puts its keys in order of time, and drops the part of a value that its transform has no use for.
-    pub(super) fn tidy_keys(&mut self) {
+    /// Sorts the keys by time, and zeroes the components that the transform does not use.
+    pub(super) fn normalise_keys(&mut self) {
         self.keys.sort_by(|a, b| a.time.total_cmp(&b.time));
         self.keys.iter_mut().for_each(|key| key.value = self.transform.with_value(key.value).value());
     }

@@ -1,10 +1,12 @@
+//! Draws shapes and scenes on a canvas.
+
 use super::{Scene, Shape};
 use crate::canvas::Canvas;
 use crate::geom::Colour;
 use glam::DAffine2;
 
 impl Shape {
-    /// Fills it on `canvas`, under `matrix`.
+    /// Fills the shape on `canvas`, transformed by `matrix`.
     #[inline]
     pub fn paint(&self, canvas: &mut Canvas, matrix: DAffine2, colour: Colour) {
         match self.polygon() {
@@ -15,7 +17,7 @@ impl Shape {
 }
 
 impl Scene {
-    /// Draws its shapes on `canvas`, in order, as they are posed now.
+    /// Draws the scene's shapes on `canvas`, in order, in their current pose.
     pub fn paint(&self, canvas: &mut Canvas) {
         for (index, node) in self.nodes.iter().enumerate() {
             self.shape_of(index).inspect(|shape| shape.paint(canvas, self.world(index), node.colour));

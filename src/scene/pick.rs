@@ -1,3 +1,5 @@
+//! Picking: finds the node that is drawn at a point.
+
 use super::{Scene, inverse};
 use crate::bvh::Bvh;
 use crate::geom::Rect;

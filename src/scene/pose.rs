@@ -1,7 +1,7 @@
-//! The matrices of a scene, and what it takes to bring them up to date.
+//! A scene's world matrices, and their incremental update.
 //!
-//! A frame reads only these packed arrays, front to back and with no branch on a node's kind. It
-//! goes back to a node's keys only when the time passes one of them.
+//! A frame reads only packed arrays, front to back and with no branch on a node's kind. A node's keys are read again
+//! only when the time passes one of them.
 
 use super::key::{Ease, Span};
 use super::{Node, Transform};
@@ -9,10 +9,10 @@ use glam::{DAffine2, DVec2};
 use std::hint::black_box;
 use std::ops::Range;
 
-/// How many nodes are worked on at a time, so that their local matrices stay in the cache.
+/// How many nodes are processed at a time, so that their local matrices stay in the cache.
 const BLOCK: usize = 1024;
 
-/// How a node's value runs at the time when it was last posed.
+/// The cached span of one node's keys, from when the node was last posed.
 #[derive(Clone, Copy, Debug, Default)]
 struct Track {
     span: Span,
@@ -20,7 +20,7 @@ struct Track {
     node: u32,
 }
 
-/// Whole subtrees that follow each other, and the first of their tracks of each kind.
+/// Consecutive whole subtrees, and the index of their first track of each kind.
 #[derive(Clone, Debug)]
 struct Run {
     nodes: Range<usize>,
@@ -33,25 +33,25 @@ pub(super) struct Pose {
     /// One past the last of each node's descendants.
     pub ends: Vec<u32>,
     pub last_key: f64,
-    /// How many world matrices have been worked out so far.
-    pub work: u64,
-    /// Out of range for a root.
+    /// How many world matrices have been computed so far.
+    pub matrix_updates: u64,
+    /// Each node's parent index, which is out of range for a root.
     parents: Vec<u32>,
-    /// One for each node, by kind of transform and then in order.
+    /// One track for each node, grouped by kind of transform and then in node order.
     tracks: [Vec<Track>; 3],
-    /// The nodes that have keys, or lie below one that has.
-    moving: Vec<Run>,
+    /// The subtrees of the nodes that have keys.
+    animated: Vec<Run>,
     /// The times at which some value jumps, in order.
     jumps: Vec<f64>,
     block: Box<Block>,
 }
 
-/// Room to work on one block of nodes.
+/// Scratch space for one block of nodes.
 #[derive(Clone, Debug)]
 struct Block {
-    /// By node, modulo the length.
+    /// Local matrices, indexed by node modulo `BLOCK`.
     locals: [DAffine2; BLOCK],
-    /// The values of its tracks of one kind, and which of those have left their span.
+    /// The values of the block's tracks of one kind. `stale` lists the tracks whose cached span has expired.
     values: [DVec2; BLOCK],
     stale: [u16; BLOCK],
 }
@@ -65,7 +65,7 @@ impl Default for Block {
 impl Pose {
     /// Poses the whole scene at `time`.
     pub fn seek(&mut self, nodes: &[Node], time: f64) {
-        (0..self.moving.len()).for_each(|run| self.update(nodes, self.moving[run].clone(), time));
+        (0..self.animated.len()).for_each(|run| self.update(nodes, self.animated[run].clone(), time));
     }
 
     /// The latest time at which a value jumps, from `time` to `tolerance` after it.
@@ -74,11 +74,11 @@ impl Pose {
         reached.last().copied().filter(|&jump| jump >= time)
     }
 
-    /// Takes in that `old` has given way to the node at `index`, in the same place.
-    pub fn replaced(&mut self, nodes: &[Node], index: usize, old: &Node, time: f64) {
-        let role = |node: &Node| (kind_of(node), node.keys.last().map(|key| key.time));
-        if role(old) != role(&nodes[index]) || old.jumps().ne(nodes[index].jumps()) {
-            self.survey(nodes);
+    /// Updates the pose after the node at `index` has replaced `old`.
+    pub fn on_replace(&mut self, nodes: &[Node], index: usize, old: &Node, time: f64) {
+        let layout_of = |node: &Node| (kind_of(node), node.keys.last().map(|key| key.time));
+        if layout_of(old) != layout_of(&nodes[index]) || old.jumps().ne(nodes[index].jumps()) {
+            self.reindex(nodes);
         }
         let (run, kind) = (self.run(index..self.ends[index] as usize), kind_of(&nodes[index]));
         self.tracks[kind][run.tracks[kind]].span = Span::default();
@@ -87,11 +87,11 @@ impl Pose {
         }
     }
 
-    /// Takes in that the subtrees in `gone` have given way to `count` new nodes.
-    pub fn spliced(&mut self, nodes: &[Node], gone: Range<usize>, count: usize, time: f64) {
-        let new = gone.start..gone.start + count;
-        self.world.splice(gone, std::iter::repeat_n(DAffine2::IDENTITY, count));
-        self.survey(nodes);
+    /// Updates the pose after `count` new nodes have replaced the subtrees in `removed`.
+    pub fn on_splice(&mut self, nodes: &[Node], removed: Range<usize>, count: usize, time: f64) {
+        let new = removed.start..removed.start + count;
+        self.world.splice(removed, std::iter::repeat_n(DAffine2::IDENTITY, count));
+        self.reindex(nodes);
         self.update(nodes, self.run(new), time);
     }
 
@@ -100,8 +100,8 @@ impl Pose {
         Run { tracks: self.tracks.each_ref().map(first), nodes }
     }
 
-    /// Notes who hangs from whom, and what has keys.
-    fn survey(&mut self, nodes: &[Node]) {
+    /// Rebuilds the parent, subtree, track and jump arrays from `nodes`.
+    fn reindex(&mut self, nodes: &[Node]) {
         self.parents.clear();
         self.parents.extend(nodes.iter().map(|node| node.parent.map_or(u32::MAX, |parent| parent as u32)));
         self.ends.clear();
@@ -113,15 +113,15 @@ impl Pose {
             }
         }
         self.tracks.iter_mut().for_each(Vec::clear);
-        self.moving.clear();
+        self.animated.clear();
         self.last_key = 0.0;
         self.jumps.clear();
         for (index, node) in nodes.iter().enumerate() {
             if let Some(last) = node.keys.last() {
                 let end = self.ends[index] as usize;
-                match self.moving.last_mut() {
+                match self.animated.last_mut() {
                     Some(Run { nodes, .. }) if nodes.end >= index => nodes.end = nodes.end.max(end),
-                    _ => self.moving.push(Run { nodes: index..end, tracks: self.tracks.each_ref().map(Vec::len) }),
+                    _ => self.animated.push(Run { nodes: index..end, tracks: self.tracks.each_ref().map(Vec::len) }),
                 }
                 self.last_key = self.last_key.max(last.time);
                 self.jumps.extend(node.jumps());
@@ -131,16 +131,16 @@ impl Pose {
         self.jumps.sort_unstable_by(f64::total_cmp);
     }
 
-    /// Works out the world matrices of a run. Parents come first, so one pass does it.
+    /// Computes the world matrices of a run. Parents come before their children, so one pass is enough.
     fn update(&mut self, nodes: &[Node], run: Run, time: f64) {
-        self.work += run.nodes.len() as u64;
+        self.matrix_updates += run.nodes.len() as u64;
         let ([translations, rotations, scales], [mut t, mut r, mut s]) = (&mut self.tracks, run.tracks);
         for start in run.nodes.clone().step_by(BLOCK) {
             let end = run.nodes.end.min(start + BLOCK);
             let (block, world) = (&mut self.block, &mut self.world[..end]);
-            t += block.follow(&mut translations[t..], nodes, time, end, Transform::Translate);
-            r += block.follow(&mut rotations[r..], nodes, time, end, |value| Transform::Rotate(value.x));
-            s += block.follow(&mut scales[s..], nodes, time, end, Transform::Scale);
+            t += block.evaluate(&mut translations[t..], nodes, time, end, Transform::Translate);
+            r += block.evaluate(&mut rotations[r..], nodes, time, end, |value| Transform::Rotate(value.x));
+            s += block.evaluate(&mut scales[s..], nodes, time, end, Transform::Scale);
             for (index, &parent) in (start..end).zip(&self.parents[start..end]) {
                 world[index] = *world.get(parent as usize).unwrap_or(&DAffine2::IDENTITY) * block.locals[index % BLOCK];
             }
@@ -148,16 +148,16 @@ impl Pose {
     }
 }
 
-/// A node with no transform counts as a translation by nothing.
+/// A node with no transform counts as a translation by zero.
 fn kind_of(node: &Node) -> usize {
     node.transform.kind().unwrap_or(0)
 }
 
 impl Block {
-    /// Works out the local matrices of `tracks`, all of one `kind`, as far as node `end`. Returns how many that was.
-    /// Each loop is short, so that the processor has several nodes in hand at once.
+    /// Computes the local matrices of `tracks`, all of one `kind`, up to node `end`, and returns their number. Each
+    /// loop is short, so that the processor can overlap several iterations.
     #[inline(never)]
-    fn follow(
+    fn evaluate(
         &mut self,
         tracks: &mut [Track],
         nodes: &[Node],
@@ -165,14 +165,14 @@ impl Block {
         end: usize,
         kind: impl Fn(DVec2) -> Transform,
     ) -> usize {
-        let (mut found, mut count) = (0, 0);
+        let (mut stale_count, mut count) = (0, 0);
         let within = tracks.iter().take_while(|track| (track.node as usize) < end);
         for (Track { span, ease, .. }, value) in within.zip(&mut self.values) {
-            (*value, self.stale[found % BLOCK]) = (span.value(*ease, time), count as u16);
-            (found, count) = (found + usize::from(!span.holds(time)), count + 1);
+            (*value, self.stale[stale_count % BLOCK]) = (span.value(*ease, time), count as u16);
+            (stale_count, count) = (stale_count + usize::from(!span.contains(time)), count + 1);
         }
-        // Keys are scattered in memory. Touching them first lets the cache misses overlap.
-        let stale = self.stale[..found].iter().map(|&track| usize::from(track));
+        // Prefetch: keys are scattered in memory, and touching them first lets the cache misses overlap.
+        let stale = self.stale[..stale_count].iter().map(|&track| usize::from(track));
         for keys in stale.clone().map(|track| &nodes[tracks[track].node as usize].keys) {
             black_box(keys.iter().take(4).map(|key| key.time).sum::<f64>());
         }

@@ -1,14 +1,16 @@
+//! The shapes that nodes draw: squares, circles, regular polygons and outlines with holes.
+
 use crate::geom::{Polygon, PolygonError, Rect};
 use glam::{DAffine2, DMat2, DVec2};
 use std::sync::LazyLock;
 
-/// The most sides that a regular polygon in a file may have.
+/// The maximum number of sides of a regular polygon in a file.
 pub const MAX_SIDES: usize = 100_000;
 
-/// What stands for the circle where corners are needed.
-static ROUND: LazyLock<Polygon> = LazyLock::new(|| Polygon::regular(24).expect("it has area"));
+/// The polygon that approximates the circle where corners are needed.
+static CIRCLE_POLYGON: LazyLock<Polygon> = LazyLock::new(|| Polygon::regular(24).expect("it has area"));
 
-/// A shape as its author gave it.
+/// A shape's geometry, as written in a scene file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Form {
@@ -16,7 +18,7 @@ pub enum Form {
     Square,
     /// The disc of diameter 1 about the origin.
     Circle,
-    /// The polygon of so many sides that fits that disc, with a corner towards +y.
+    /// A regular polygon with this many sides, inscribed in the disc of diameter 1, with a corner towards +y.
     Regular(usize),
     /// An outline and then its holes, filled as a [`Polygon`] is.
     Outline(Vec<Vec<DVec2>>),
@@ -39,7 +41,7 @@ impl Shape {
             Form::Regular(sides) => Polygon::regular(*sides)?,
             Form::Outline(rings) => {
                 let (outline, holes) = rings.split_first().ok_or(PolygonError::Flat)?;
-                // Or else the holes of a flat outline would be filled in its place.
+                // Reject an outline with no area, or its holes would be filled instead.
                 Polygon::new(outline.iter().copied())?;
                 Polygon::with_holes(outline.clone(), holes.to_vec())?
             }
@@ -57,27 +59,27 @@ impl Shape {
         Self { name: "circle".into(), form: Form::Circle, polygon: None }
     }
 
-    /// Its name, which no other shape of a scene has.
+    /// The shape's name, unique in its scene.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// How it was given.
+    /// The geometry that the shape was made from.
     pub fn form(&self) -> &Form {
         &self.form
     }
 
-    /// What to fill, unless it is the circle.
+    /// The polygon to fill, or `None` for the circle.
     #[inline]
     pub fn polygon(&self) -> Option<&Polygon> {
         self.polygon.as_ref()
     }
 
-    /// Its outline and holes as corners to edit. Those of the circle lie on it.
+    /// The corners of the outline and then of each hole, for editing. The circle gives an inscribed polygon.
     pub fn rings(&self) -> &[Vec<DVec2>] {
         match (&self.form, &self.polygon) {
             (Form::Outline(rings), _) => rings,
-            (_, polygon) => polygon.as_ref().unwrap_or(&ROUND).rings(),
+            (_, polygon) => polygon.as_ref().unwrap_or(&CIRCLE_POLYGON).rings(),
         }
     }
 
@@ -86,7 +88,7 @@ impl Shape {
         self.polygon.as_ref().map_or(point.length_squared() <= 0.25, |polygon| polygon.contains(point))
     }
 
-    /// A rectangle that holds the shape under `matrix`.
+    /// A bounding box of the shape, transformed by `matrix`.
     #[inline]
     pub fn bounds_under(&self, matrix: &DAffine2) -> Rect {
         let DMat2 { x_axis: x, y_axis: y } = matrix.matrix2;

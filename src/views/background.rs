@@ -1,4 +1,4 @@
-//! Long work, done while the window goes on drawing.
+//! Runs long tasks on background threads while the window keeps drawing.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -11,8 +11,8 @@ static POOLS: Pools = Pools::new();
 
 /// Thread pools that are kept for reuse. Another is built only when a job starts while all are busy.
 ///
-/// Jobs that overlap must not share a pool. A rayon thread that waits in a parallel loop runs other queued jobs on
-/// top of its own, which deadlocks when both need one `OnceLock`, as a map's survey and its heat map do.
+/// Jobs that overlap must not share a pool. A rayon thread that waits in a parallel loop runs other queued jobs on top
+/// of its own, which deadlocks when both need one `OnceLock`, as a map's analysis and its heat map do.
 struct Pools {
     idle: Mutex<Vec<Arc<ThreadPool>>>,
 }
@@ -26,7 +26,7 @@ impl Pools {
         let idle = || self.idle.lock().expect("nothing panics under this lock");
         let pool = idle().pop().unwrap_or_else(|| {
             let builder = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-            // Without a handler, a job's panic would abort. `BackgroundTask::finish` passes it on instead.
+            // Without a handler, a job's panic would abort. `BackgroundTask::finish` propagates the panic instead.
             Arc::new(builder.panic_handler(drop).build().expect("threads can be started"))
         });
         let (sender, receiver) = channel();
@@ -39,7 +39,7 @@ impl Pools {
     }
 }
 
-/// Work under way on background threads. If it is dropped, the work runs to its end and holds up nothing else.
+/// A task running on background threads. If it is dropped, the task runs to its end and blocks nothing else.
 #[derive(Debug)]
 pub(crate) struct BackgroundTask<T>(Receiver<T>);
 
@@ -49,9 +49,9 @@ impl<T: Send + 'static> BackgroundTask<T> {
         POOLS.start(work)
     }
 
-    /// Takes the result out of `work`, if that ends within `patience`.
-    pub fn finish(work: &mut Option<Self>, patience: Duration) -> Option<T> {
-        match work.as_ref()?.0.recv_timeout(patience) {
+    /// Takes the result out of `work`, if the task ends within `timeout`.
+    pub fn finish(work: &mut Option<Self>, timeout: Duration) -> Option<T> {
+        match work.as_ref()?.0.recv_timeout(timeout) {
             Ok(result) => work.take().and(Some(result)),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => panic!("work on another thread panicked"),
@@ -79,9 +79,9 @@ mod tests {
     fn an_abandoned_job_that_holds_all_its_threads_does_not_block_the_next() {
         static POOLS: Pools = Pools::new();
         let gate = Arc::new(std::sync::RwLock::new(()));
-        let (shut, held) = (gate.write().unwrap(), gate.clone());
-        drop(POOLS.start(move || rayon::broadcast(|_| drop(held.read()))));
+        let (guard, job_gate) = (gate.write().unwrap(), gate.clone());
+        drop(POOLS.start(move || rayon::broadcast(|_| drop(job_gate.read()))));
         assert_eq!(result(POOLS.start(|| rayon::broadcast(|_| ()).len())), rayon::current_num_threads());
-        drop(shut);
+        drop(guard);
     }
 }

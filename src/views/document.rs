@@ -16,7 +16,7 @@ pub type AttachmentParser = fn(&Source) -> Option<Result<Loaded<Content>, Proble
 pub struct Content(Box<dyn Any + Send>);
 
 impl Content {
-    /// Hides the type of `value`.
+    /// Erases the type of `value`.
     pub fn loaded(value: impl Any + Send, warnings: Vec<Problem>) -> Loaded<Self> {
         Loaded { value: Self(Box::new(value)), warnings }
     }
@@ -55,23 +55,24 @@ impl fmt::Debug for Snapshot {
 
 /// The content of a view, as a file that the user edits.
 pub trait Document {
-    /// What one is called, such as "map", and the endings of its files, the usual one first.
+    /// The format's name, such as "map", and its file extensions, the default first.
     fn format(&self) -> (&'static str, &'static [&'static str]);
 
-    /// The file to start a new one from, if the user can.
+    /// The template for a new document, if the user can start one.
     fn blank(&self) -> Option<Source> {
         None
     }
 
-    /// The parser of its files. Slow work belongs there, since [`Self::install`] runs on the window's thread.
+    /// The parser of the document's files. Slow work belongs there, since [`Self::install`] runs on the window's
+    /// thread.
     fn parser(&self) -> Parser;
 
-    /// The parser of its attachments: files that go with the content and do not replace it, as shots do with a map.
+    /// The parser of attachments: files that go with the content and do not replace it, as shots do with a map.
     fn attachment_parser(&self) -> AttachmentParser {
         |_| None
     }
 
-    /// Takes in what either parser made.
+    /// Loads the content that either parser produced.
     fn install(&mut self, content: Content);
 
     /// Replaces the content with a file's, and returns the warnings. On an error nothing changes.
@@ -81,7 +82,7 @@ pub trait Document {
         Ok(loaded.warnings)
     }
 
-    /// Takes in an attachment. Returns `None`, and changes nothing, if `source` is not one.
+    /// Loads an attachment. Returns `None`, and changes nothing, if `source` is not one.
     fn attach(&mut self, source: &Source) -> Option<Result<Vec<Problem>, Problem>> {
         Some(self.attachment_parser()(source)?.map(|loaded| {
             self.install(loaded.value);
@@ -92,7 +93,7 @@ pub trait Document {
     /// The content as it is now. Slow work belongs in the snapshot, since this runs on the window's thread.
     fn snapshot(&self) -> Snapshot;
 
-    /// A number that changes whenever the snapshot would. With `None`, any frame is taken to have changed it.
+    /// A number that changes whenever the snapshot would. With `None`, the content is assumed to change in every frame.
     fn revision(&self) -> Option<u64> {
         None
     }
@@ -102,7 +103,7 @@ pub trait Document {
         self.snapshot().write(out)
     }
 
-    /// What `existing` holds that [`Self::write`] has no place for, such as "comments". Saving over it would lose that.
+    /// What `existing` holds that [`Self::write`] would not write, such as "comments". Saving over it would lose that.
     fn would_drop(&self, existing: &Source) -> Option<&'static str>;
 
     /// What there is to undo, redo and save.
@@ -114,19 +115,19 @@ pub trait Document {
     /// Notes that the content, which has just been installed, is not what its file holds.
     fn mark_unsaved(&mut self);
 
-    /// Takes back the last step.
+    /// Undoes the last step.
     fn undo(&mut self);
 
-    /// Takes the last undone step again.
+    /// Redoes the last undone step.
     fn redo(&mut self);
 }
 
 /// The state of a [`Document`]'s history.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Edits {
-    /// Whether there is a step to take back.
+    /// Whether there is a step to undo.
     pub can_undo: bool,
-    /// Whether there is an undone step.
+    /// Whether there is a step to redo.
     pub can_redo: bool,
     /// Whether closing would lose work.
     pub unsaved: bool,

@@ -9,11 +9,11 @@ const MAX_BYTES: usize = 512 << 20;
 
 /// A value that knows how much memory it keeps alive.
 pub trait HeapSize {
-    /// About how many bytes it holds on the heap.
+    /// Roughly how many bytes the value holds on the heap.
     fn heap_size(&self) -> usize;
 }
 
-/// Steps to undo and redo. A step is whatever puts things back: an earlier state, or an inverse edit.
+/// Steps to undo and redo. A step is whatever reverses a change: an earlier state, or an inverse edit.
 ///
 /// Once the steps take more than 512 MiB, the oldest are dropped. The latest is kept whatever its size.
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ impl<Step> Default for History<Step> {
 }
 
 impl<Step: HeapSize> History<Step> {
-    /// Records a change, by the step that would take it back.
+    /// Records a change, by the step that would undo it.
     pub fn push(&mut self, step: Step) {
         self.saved_at.take_if(|&mut saved_at| saved_at > self.undos.len());
         self.redos.clear();
@@ -45,7 +45,7 @@ impl<Step: HeapSize> History<Step> {
         }
     }
 
-    /// Hands the latest step to `apply`, which takes it and returns the step that would redo it.
+    /// Passes the latest step to `apply`, which must apply it and return the step that redoes it.
     pub fn undo(&mut self, apply: impl FnOnce(Step) -> Step) {
         if let Some((step, bytes)) = self.undos.pop_back() {
             self.undo_bytes -= bytes;
@@ -77,7 +77,7 @@ impl<Step: HeapSize> History<Step> {
         Edits { can_undo: !self.undos.is_empty(), can_redo: !self.redos.is_empty(), unsaved }
     }
 
-    /// A number that changes with each step that is recorded, undone or redone, and never comes again.
+    /// A number that changes with each step that is recorded, undone or redone, and never repeats.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -115,7 +115,7 @@ mod tests {
     }
 
     #[test]
-    fn it_agrees_with_a_plain_list_of_the_states_that_fit() {
+    fn history_matches_a_plain_list_of_the_states_that_fit() {
         let mut random = rand_pcg::Pcg64Mcg::seed_from_u64(1);
         let (mut history, mut state) = (History::default(), State { id: 0, mebibytes: 1 });
         let (mut states, mut at, mut saved, mut dropped) = (vec![state], 0, state, 0);

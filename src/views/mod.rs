@@ -48,9 +48,9 @@ const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ViewKind {
-    /// A surface of its own. y runs down, and the grid, off at first, goes over it.
+    /// The view paints its own surface. y runs down. The grid is off by default, and is drawn on top.
     Table,
-    /// The grid. y runs up.
+    /// The view is drawn over the grid. y runs up.
     Chart,
 }
 
@@ -62,24 +62,24 @@ pub enum Pointer {
     Hover(DVec2),
     /// The button went down.
     Press(DVec2),
-    /// The mouse moved with it down.
+    /// The mouse moved with the button down.
     Drag(DVec2),
-    /// It came up.
+    /// The button came up.
     Release(DVec2),
-    /// The drag is called off, or the mouse has left.
+    /// The drag is cancelled, or the mouse has left.
     Cancel,
 }
 
-/// When a view must stop simulating, so that the window can answer.
+/// When a view must stop simulating, so that the window stays responsive.
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline(pub Option<Instant>);
 
 impl Deadline {
-    /// As long as it takes.
+    /// No deadline.
     pub const NEVER: Self = Self(None);
 
-    /// Whether there is time for more.
-    pub fn is_ahead(self) -> bool {
+    /// Whether the deadline has not yet passed.
+    pub fn has_time_left(self) -> bool {
         self.0.is_none_or(|end| Instant::now() < end)
     }
 }
@@ -88,68 +88,68 @@ impl Deadline {
 ///
 /// Only [`Self::name`], [`Self::home`] and [`Self::paint`] are required. `examples/view.rs` has a view that moves.
 pub trait View: Any {
-    /// A word for its button and the window's title.
+    /// A one-word name, for the view's button and the window's title.
     fn name(&self) -> &str;
 
-    /// A sentence about it, for the side panel.
+    /// A sentence about the view, for the side panel.
     fn description(&self) -> &str {
         ""
     }
 
-    /// Whether it is drawn like a table or like a chart.
+    /// Whether the view is drawn like a table or like a chart.
     fn kind(&self) -> ViewKind {
         ViewKind::Chart
     }
 
-    /// The part of the world that shows all of it.
+    /// The part of the world that the camera shows by default.
     fn home(&self) -> Rect;
 
-    /// The size in pixels that its window or picture has by default.
+    /// The default size in pixels of the view's window or exported picture.
     fn default_size(&self) -> UVec2 {
         DEFAULT_SIZE
     }
 
-    /// The seconds on its own clock.
+    /// The view's own clock, in seconds.
     fn time(&self) -> f64 {
         0.0
     }
 
-    /// Whether time would change it.
+    /// Whether advancing time would change the picture.
     fn is_moving(&self) -> bool {
         false
     }
 
-    /// Runs on until its clock reads `time`, or as far as it gets by the deadline.
+    /// Advances the view's clock to `time`, or as far as it gets by the deadline.
     fn advance_to(&mut self, _time: f64, _deadline: Deadline) {}
 
-    /// How long an animation of it that starts at second `at` should last, if it has a length of its own.
+    /// How long an exported animation that starts at second `at` should last, if the view has a natural length.
     fn animation_seconds(&self, _at: f64) -> Option<f64> {
         None
     }
 
-    /// Is called when it comes to be shown among all the others, where it should move with no input.
+    /// Called when the stage starts to show all views side by side. The view should then move with no input.
     fn start_demo(&mut self) {}
 
-    /// Takes in what other threads have finished for it, and returns whether more is to come.
+    /// Collects the results of background tasks, and returns whether more are to come.
     fn poll(&mut self) -> bool {
         false
     }
 
-    /// Its content, if that can be edited and saved.
+    /// The view's content, if it can be edited and saved.
     fn document(&mut self) -> Option<&mut dyn Document> {
         None
     }
 
-    /// Goes back to how it started. Edits stay.
+    /// Returns the view to its starting state. Edits are kept.
     fn reset(&mut self) {}
 
-    /// Answers the mouse.
+    /// Handles a mouse event.
     fn point(&mut self, _pointer: Pointer, _camera: &Camera) {}
 
-    /// Draws it.
+    /// Draws the view.
     fn paint(&mut self, canvas: &mut Canvas);
 
-    /// Draws what goes over it and the grid: the BVH of what it holds now, if `bvh` is set.
+    /// Draws on top of the view and the grid. If `bvh` is set, this should include a BVH of the view's content.
     fn paint_overlay(&mut self, _canvas: &mut Canvas, _bvh: bool) {}
 
     /// Draws handles and other help for the mouse, which exports leave out.

@@ -8,53 +8,53 @@ pub use crate::overlay::paint_bvh;
 use glam::{DVec2, dvec2};
 use std::fmt::Display;
 
-/// The least size in pixels of a box that is worth outlining.
-const LEGIBLE_SIZE: f64 = 6.0;
+/// The minimum size in pixels of a box that is worth outlining.
+const MIN_OUTLINED_SIZE: f64 = 6.0;
 
 /// The colour of the boxes that a tree is built over.
 const ITEM: Colour = Colour::WHITE.with_alpha(150);
 
-/// A row of named colours at the top of the viewport. All of it is polygons, so it is one draw call.
+/// A row of named colours at the top of the viewport. It uses only polygons, so it takes one draw call.
 pub(super) fn paint_legend<T: Display>(
     canvas: &mut Canvas,
     row: u32,
     title: impl Display,
     entries: impl Iterator<Item = (Colour, T)> + Clone,
 ) {
-    let (unit, label) = (canvas.pixel_ratio(), Label::new(12.0, theme::TEXT));
-    let start = canvas.camera().viewport().rect().min() + dvec2(44.0, 20.0 + 26.0 * f64::from(row)) * unit;
-    let (swatch, gap) = (16.0 * unit, 10.0 * unit);
+    let (pixel_ratio, label) = (canvas.pixel_ratio(), Label::new(12.0, theme::TEXT));
+    let start = canvas.camera().viewport().rect().min() + dvec2(44.0, 20.0 + 26.0 * f64::from(row)) * pixel_ratio;
+    let (swatch, gap) = (16.0 * pixel_ratio, 10.0 * pixel_ratio);
     canvas.in_pixels(|canvas| {
         let title_width = canvas.text_width(&title, label);
-        let names: f64 = entries.clone().map(|(_, name)| gap + swatch + canvas.text_width(name, label)).sum();
+        let entries_width: f64 = entries.clone().map(|(_, name)| gap + swatch + canvas.text_width(name, label)).sum();
         let backing = Stroke::new(22.0, theme::BACKGROUND.with_alpha(225));
-        canvas.line(start - DVec2::X * gap, start + DVec2::X * (title_width + names + gap), backing);
+        canvas.line(start - DVec2::X * gap, start + DVec2::X * (title_width + entries_width + gap), backing);
         canvas.text(start, title, Label { colour: theme::MUTED, ..label });
-        let mut pen = start + DVec2::X * title_width;
+        let mut cursor = start + DVec2::X * title_width;
         for (colour, name) in entries {
-            pen.x = (pen.x + gap).round();
-            canvas.line(pen, pen + DVec2::X * (12.0 * unit), Stroke::new(4.0, colour));
-            canvas.text(pen + DVec2::X * swatch, &name, label);
-            pen.x += swatch + canvas.text_width(name, label);
+            cursor.x = (cursor.x + gap).round();
+            canvas.line(cursor, cursor + DVec2::X * (12.0 * pixel_ratio), Stroke::new(4.0, colour));
+            canvas.text(cursor + DVec2::X * swatch, &name, label);
+            cursor.x += swatch + canvas.text_width(name, label);
         }
     });
 }
 
 /// A BVH over things that move, rebuilt in the same memory for each frame.
 #[derive(Clone, Debug, Default)]
-pub(super) struct LiveTree {
+pub(super) struct BvhOverlay {
     boxes: Vec<Rect>,
     bvh: Bvh,
 }
 
-impl LiveTree {
+impl BvhOverlay {
     /// Builds the tree over `boxes` and draws it, with the boxes themselves where they are large enough.
     pub fn paint(&mut self, canvas: &mut Canvas, boxes: impl Iterator<Item = Rect>) {
         self.boxes.clear();
         self.boxes.extend(boxes);
         self.bvh.rebuild(&self.boxes);
-        let least = LEGIBLE_SIZE / canvas.camera().scale();
-        for &rect in self.boxes.iter().filter(|rect| rect.size().max_element() > least) {
+        let min_size = MIN_OUTLINED_SIZE / canvas.camera().scale();
+        for &rect in self.boxes.iter().filter(|rect| rect.size().max_element() > min_size) {
             canvas.outline(rect, Stroke::new(1.0, ITEM));
         }
         let levels = paint_bvh(canvas, &self.bvh);

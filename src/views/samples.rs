@@ -1,4 +1,4 @@
-//! The built-in views, each on its sample.
+//! The built-in views, each with its sample content.
 
 use super::{BounceView, BoxesView, PoolView, SceneView, Show, Stage, View};
 use crate::files::config::{built_in, read_config};

@@ -1,3 +1,5 @@
+//! The stage: lays out a list of views, gives each a camera, and advances and paints them.
+
 use super::{Deadline, Document, View, ViewKind, theme};
 use crate::canvas::{Camera, Canvas, Stroke, Viewport, YAxis};
 use crate::geom::{Colour, Rect};
@@ -21,7 +23,7 @@ pub enum Show {
 enum Framing {
     /// At the view's home, whatever the viewport's size.
     Home,
-    /// At a given part of the world, likewise.
+    /// At a given part of the world, whatever the viewport's size.
     At(Rect),
     /// Wherever the user has panned and zoomed to.
     Free(Camera),
@@ -44,13 +46,13 @@ impl fmt::Debug for Pane {
 /// A list of views with their cameras, laid out in a viewport.
 #[derive(Debug)]
 pub struct Stage {
-    /// Whether the BVH is drawn over each.
+    /// Whether the BVH is drawn over each view.
     pub bvh: bool,
-    /// Whether the window holds time still.
+    /// Whether the window has paused time.
     pub paused: bool,
-    /// The colour behind them.
+    /// The colour behind the views.
     pub background: Colour,
-    /// Where they go in the picture.
+    /// The part of the picture that the views fill.
     pub viewport: Viewport,
     panes: Vec<Pane>,
     show: Show,
@@ -79,7 +81,7 @@ impl Stage {
         stage
     }
 
-    /// Its views, in order.
+    /// The stage's views, in order.
     pub fn views(&self) -> impl ExactSizeIterator<Item = &dyn View> {
         self.panes.iter().map(|pane| &*pane.view)
     }
@@ -89,13 +91,13 @@ impl Stage {
         (&*self.panes[self.index_of::<V>()?].view as &dyn Any).downcast_ref()
     }
 
-    /// The same view, to change.
+    /// As [`Self::view`], but mutable.
     pub fn view_mut<V: View>(&mut self) -> Option<&mut V> {
         let index = self.index_of::<V>()?;
         (&mut *self.panes[index].view as &mut dyn Any).downcast_mut()
     }
 
-    /// The index of that view.
+    /// The index of the view that [`Self::view`] returns.
     pub fn index_of<V: View>(&self) -> Option<usize> {
         let mut indices = self.shown_range().chain(0..self.panes.len());
         indices.find(|&index| (&*self.panes[index].view as &dyn Any).is::<V>())
@@ -106,7 +108,7 @@ impl Stage {
         (0..self.panes.len()).map(Show::One).chain((self.panes.len() > 1).then_some(Show::All))
     }
 
-    /// The name of `show`, for people.
+    /// The display name of `show`.
     pub fn name_of(&self, show: Show) -> &str {
         match show {
             Show::One(index) => self.panes[index].view.name(),
@@ -114,7 +116,7 @@ impl Stage {
         }
     }
 
-    /// What it shows.
+    /// Which views are shown.
     pub fn shown(&self) -> Show {
         self.show
     }
@@ -133,7 +135,7 @@ impl Stage {
         &mut self.panes[range]
     }
 
-    /// Shows something else. The cameras start afresh on the way into or out of the demo, where views change size.
+    /// Changes which views are shown. Entering or leaving the demo resets the cameras, because the views change size.
     ///
     /// # Panics
     /// If `show` names no view.
@@ -202,7 +204,7 @@ impl Stage {
         self.panes[index].view.document()
     }
 
-    /// The same for the view that is shown alone.
+    /// The document of the view that is shown alone.
     pub fn shown_document(&mut self) -> Option<&mut dyn Document> {
         self.document(self.shown_index()?)
     }
@@ -212,7 +214,7 @@ impl Stage {
         self.document(index).is_some_and(|document| document.edits().unsaved)
     }
 
-    /// The views that show.
+    /// The views that are shown.
     pub fn shown_views(&mut self) -> impl Iterator<Item = &mut dyn View> {
         self.shown_panes().iter_mut().map(|pane| &mut *pane.view)
     }
@@ -222,29 +224,29 @@ impl Stage {
         self.panes[self.shown_range()].iter().any(|pane| pane.view.is_moving())
     }
 
-    /// Runs the shown views on for `seconds`, and returns the share of that which the slowest managed.
+    /// Advances the shown views by `seconds`, and returns the fraction of that time which the slowest one managed.
     pub fn advance(&mut self, seconds: f64, deadline: Deadline) -> f64 {
-        let mut share: f64 = 1.0;
+        let mut fraction: f64 = 1.0;
         for view in self.shown_views().filter(|view| view.is_moving() && seconds > 0.0) {
             let start = view.time();
             view.advance_to(start + seconds, deadline);
-            if view.is_moving() && !deadline.is_ahead() {
-                share = share.min((view.time() - start) / seconds);
+            if view.is_moving() && !deadline.has_time_left() {
+                fraction = fraction.min((view.time() - start) / seconds);
             }
         }
-        share
+        fraction
     }
 
-    /// Starts a picture of `size` on `canvas`, and draws the shown views. `aids` adds their handles for the mouse.
+    /// Clears `canvas` to `size`, and draws the shown views. `aids` adds their handles for the mouse.
     pub fn paint(&mut self, canvas: &mut Canvas, size: UVec2, aids: bool) {
         canvas.clear(size, self.background);
-        let ink = theme::ink_on(self.background);
+        let foreground = theme::foreground_on(self.background);
         for index in self.shown_range() {
             canvas.set_camera(self.camera(index));
             let Pane { view, grid, .. } = &mut self.panes[index];
             let grid = grid.then(|| view.kind());
             if grid == Some(ViewKind::Chart) {
-                canvas.grid(ink.with_alpha(110));
+                canvas.grid(foreground.with_alpha(110));
             }
             view.paint(canvas);
             if grid == Some(ViewKind::Table) {
@@ -252,22 +254,22 @@ impl Stage {
             }
             view.paint_overlay(canvas, self.bvh);
             if grid.is_some() {
-                canvas.grid_labels(ink);
+                canvas.grid_labels(foreground);
             }
             if aids {
                 view.paint_aids(canvas);
             }
         }
         if self.shown_range().len() > 1 {
-            self.paint_dividers(canvas, ink);
+            self.paint_dividers(canvas, foreground);
         }
     }
 
     /// Draws the lines between the demo's views.
-    fn paint_dividers(&self, canvas: &mut Canvas, ink: Colour) {
+    fn paint_dividers(&self, canvas: &mut Canvas, foreground: Colour) {
         canvas.set_camera(Camera::pixels(self.viewport));
         let (all, corner) = (self.viewport.rect(), |index| self.pane_viewport(index).rect().min());
-        let stroke = Stroke::new(2.0, ink.mix(self.background, 0.7));
+        let stroke = Stroke::new(2.0, foreground.mix(self.background, 0.7));
         canvas.line(corner(1), dvec2(corner(1).x, all.max().y), stroke);
         for left in (2..self.panes.len()).step_by(2).map(corner) {
             canvas.line(left, dvec2(all.max().x, left.y), stroke);
@@ -275,8 +277,8 @@ impl Stage {
     }
 
     fn index_at(&self, pixel: DVec2) -> usize {
-        let is_there = |&index: &usize| self.pane_viewport(index).rect().contains_point(pixel);
-        self.shown_range().find(is_there).unwrap_or(self.shown_range().start)
+        let contains_pixel = |&index: &usize| self.pane_viewport(index).rect().contains_point(pixel);
+        self.shown_range().find(contains_pixel).unwrap_or(self.shown_range().start)
     }
 
     /// The demo has two columns. The left is wider, to suit the pool table and the warehouse.
@@ -290,7 +292,7 @@ impl Stage {
         Viewport { origin: origin + corner(column, row), size: corner(column + 1, row + 1) - corner(column, row) }
     }
 
-    /// The camera of the view that shows; in the demo, of the first.
+    /// The camera of the view that is shown, or of the first view in the demo.
     pub fn shown_camera(&self) -> Camera {
         self.camera(self.shown_range().start)
     }

@@ -15,11 +15,11 @@ pub const TEXT: Colour = Colour::hex(0xdde2ea);
 pub const MUTED: Colour = Colour::hex(0x8d97a7);
 /// The one colour that asks for attention.
 pub const ACCENT: Colour = Colour::hex(0xf2b84b);
-/// Something is wrong.
+/// Errors and warnings.
 pub const ALARM: Colour = Colour::hex(0xff7a66);
 
-/// The ink for lines and labels on `background`: light on a dark one, and dark on a light one.
-pub fn ink_on(background: Colour) -> Colour {
+/// The colour for lines and labels on `background`: light on a dark one, and dark on a light one.
+pub fn foreground_on(background: Colour) -> Colour {
     let lightness = 2 * u32::from(background.r) + 5 * u32::from(background.g) + u32::from(background.b);
     if lightness > 8 * 140 { Colour::hex(0x414a58) } else { MUTED }
 }

@@ -1,6 +1,6 @@
 //! Edits, undo, and the map as a file.
 
-use super::{random_rect, rect, tangle, view_of};
+use super::{random_rect, rect, random_hierarchy, view_of};
 use carom::canvas::{Camera, Viewport, YAxis};
 use carom::files::Source;
 use carom::glam::{DVec2, dvec2, uvec2};
@@ -76,13 +76,13 @@ fn an_edit_that_could_not_be_read_back_is_refused() {
 #[test]
 fn any_edits_save_to_the_last_bit_and_can_be_undone_and_redone() {
     for seed in 0..4 {
-        let (map, mut random) = tangle(seed);
+        let (map, mut random) = random_hierarchy(seed);
         let mut view = BoxesView::new(map, Vec::new());
         let mut states = vec![text(&view)];
-        for turn in 0..40 {
+        for round in 0..40 {
             let (number, rect) = (random.random_range(0..view.map().rects().len()), random_rect(&mut random));
             let outcome = match random.random_range(0..5) {
-                _ if turn == 30 => view.rebuild(),
+                _ if round == 30 => view.rebuild(),
                 0 => view.move_box(number, dvec2(random.random(), 1e-13)),
                 1 => view.resize(number, rect.grown(random.random())),
                 2 => view.add(rect),

@@ -28,14 +28,15 @@ fn flat_map(rects: impl IntoIterator<Item = Rect>) -> Map {
     builder.build().unwrap()
 }
 
-/// On whole numbers, so that many touch and tie.
+/// A box with integer coordinates, so that many boxes touch and tie.
 fn random_rect(random: &mut Pcg64) -> Rect {
     let [x, y, width, height] = [0..40, 0..40, 1..6, 1..6].map(|range| f64::from(random.random_range(range)));
     rect(x, y, x + width, y + height)
 }
 
-/// Solids under containers that lie anywhere, with shared children, orphans and some very wide families.
-fn tangle(seed: u64) -> (Map, Pcg64) {
+/// Solids under containers that lie anywhere, with shared children, orphans and some containers with very many
+/// children.
+fn random_hierarchy(seed: u64) -> (Map, Pcg64) {
     let (mut random, mut builder) = (Pcg64::seed_from_u64(seed), MapBuilder::default());
     for number in 0..260 {
         let children = if number < 200 { 0 } else { random.random_range(1..if number % 25 == 0 { 150 } else { 5 }) };

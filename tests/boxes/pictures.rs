@@ -15,7 +15,7 @@ use std::sync::{LazyLock, Mutex};
 
 const SIDE: u32 = 256;
 
-/// The blue of a solid.
+/// The blue channel of a solid's colour.
 const SOLID: u8 = 0x8f;
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
@@ -48,27 +48,27 @@ fn a_patch_shows_each_pixel_as_given() {
     canvas.patch(dvec2(-2.0, 3.0), &Patch::from_fn(coverage), Colour::WHITE);
     for (at, pixel) in draw(&canvas).pixels().iter().enumerate() {
         let (x, y) = (at % 12 + 2, (at / 12).wrapping_sub(3));
-        let wanted = if x < 8 && y < 8 { f64::from(coverage(x, y)) / 7.0 * 255.0 } else { 0.0 };
-        assert!((f64::from(pixel.g) - wanted).abs() <= 1.0, "{x} {y}");
+        let expected = if x < 8 && y < 8 { f64::from(coverage(x, y)) / 7.0 * 255.0 } else { 0.0 };
+        assert!((f64::from(pixel.g) - expected).abs() <= 1.0, "{x} {y}");
     }
 }
 
 #[test]
-fn a_crowd_of_boxes_covers_each_pixel_as_the_boxes_themselves_do_wherever_it_is_panned() {
+fn cached_tiles_match_the_exact_coverage_of_many_boxes_after_any_pan() {
     let mut random = Pcg64::seed_from_u64(3);
-    let mut point = |most: f64| dvec2(random.random_range(0.0..most), random.random_range(0.0..most));
+    let mut point = |limit: f64| dvec2(random.random_range(0.0..limit), random.random_range(0.0..limit));
     let rects: Vec<Rect> = (0..40_000).map(|_| Rect::around(point(400.0), point(1.0) + 0.5)).collect();
     let mut view = BoxesView::new(flat_map(rects.iter().copied()), Vec::new());
     let mut camera = camera(rect(50.0, 50.0, 306.0, 306.0));
     for step in [dvec2(0.0, 0.0), dvec2(37.0, -5.0), dvec2(-101.0, 70.0)] {
         camera.pan(step);
         let mut areas = vec![0.0; (SIDE * SIDE) as usize];
-        for own in rects.iter().map(|it| Rect::spanning(camera.to_pixels(it.min()), camera.to_pixels(it.max()))) {
-            let span = |axis: usize| own.min()[axis] as u32..SIDE.min(own.max()[axis].ceil() as u32);
+        for pixel_rect in rects.iter().map(|it| Rect::spanning(camera.to_pixels(it.min()), camera.to_pixels(it.max()))) {
+            let span = |axis: usize| pixel_rect.min()[axis] as u32..SIDE.min(pixel_rect.max()[axis].ceil() as u32);
             for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
                 let pixel = Rect::around(uvec2(x, y).as_dvec2() + 0.5, DVec2::splat(0.5));
                 areas[(y * SIDE + x) as usize] +=
-                    own.intersection(&pixel).map_or(0.0, |it| it.size().element_product());
+                    pixel_rect.intersection(&pixel).map_or(0.0, |it| it.size().element_product());
             }
         }
         let canvas = paint(&mut view, camera);
@@ -84,12 +84,12 @@ fn a_crowd_of_boxes_covers_each_pixel_as_the_boxes_themselves_do_wherever_it_is_
 fn boxes_that_tile_the_plane_leave_no_hole_however_small_they_are_drawn() {
     let cell = |at: u32| Rect::around(uvec2(at % 400, at / 400).as_dvec2(), DVec2::splat(0.5));
     let mut view = BoxesView::new(flat_map((0..160_000).map(cell)), Vec::new());
-    for reach in [90.0, 230.0, 700.0, 3000.0, 9000.0] {
-        let camera = camera(Rect::around(DVec2::splat(200.0), DVec2::splat(reach)));
+    for half_size in [90.0, 230.0, 700.0, 3000.0, 9000.0] {
+        let camera = camera(Rect::around(DVec2::splat(200.0), DVec2::splat(half_size)));
         let (image, inside) = (draw(&paint(&mut view, camera)), view.map().bounds().grown(-1.5 / camera.scale()));
         let pixels = (0..SIDE * SIDE).map(|at| uvec2(at % SIDE, at / SIDE));
         for pixel in pixels.filter(|pixel| inside.contains_point(camera.to_world(pixel.as_dvec2() + 0.5))) {
-            assert!(image.pixel(pixel.x, pixel.y).b >= SOLID - 2, "a hole at {pixel}, with a reach of {reach}");
+            assert!(image.pixel(pixel.x, pixel.y).b >= SOLID - 2, "a hole at {pixel}, with a half size of {half_size}");
         }
     }
 }
@@ -102,24 +102,24 @@ fn a_tiny_container_far_from_the_origin_is_outlined_exactly_and_never_vanishes()
     for halvings in 0..36 {
         let camera = camera(Rect::around(tiny.centre(), DVec2::splat(1e-7 * 2f64.powi(halvings))));
         let image = draw(&paint(&mut view, camera));
-        let ink: f64 = image.pixels()[60 * SIDE as usize..].iter().map(|pixel| f64::from(pixel.r)).sum();
+        let total_red: f64 = image.pixels()[60 * SIDE as usize..].iter().map(|pixel| f64::from(pixel.r)).sum();
         // A stroke one pixel wide, round a square of this side.
         let side = 128.0 / 2f64.powi(halvings);
         let area = (side + 1.0).powi(2) - (side - 1.0).max(0.0).powi(2);
-        assert!((ink / area / (f64::from(depth_colour(0).r) * 190.0 / 255.0) - 1.0).abs() < 0.04, "{halvings}");
+        assert!((total_red / area / (f64::from(depth_colour(0).r) * 190.0 / 255.0) - 1.0).abs() < 0.04, "{halvings}");
     }
 }
 
 #[test]
-fn each_layer_marks_its_own_place_and_no_other() {
+fn each_layer_draws_only_its_own_features() {
     let mut view = view_of("0 0 0 8 8 1 2 3 4\n1 7 1 10 2\n1 1 1 3 3\n1 2 2 4 4\n0 1 5 6 7 5\n1 4 5.5 5 6.5");
     view.set_shots(vec![Shot::new(dvec2(2.0, 6.0), 0.0, true).unwrap()]);
     let camera = camera(rect(-1.0, -1.0, 15.0, 15.0));
-    let places = [(1.5, 1.5), (6.0, 6.0), (9.0, 1.5), (2.5, 2.5), (3.0, 6.0), (4.5, 6.0)].map(DVec2::from);
+    let points = [(1.5, 1.5), (6.0, 6.0), (9.0, 1.5), (2.5, 2.5), (3.0, 6.0), (4.5, 6.0)].map(DVec2::from);
     let mut marked = |layers: Layers| {
         view.layers = layers;
         let image = draw(&paint(&mut view, camera));
-        places.map(|place| u8::from(colour_at(&image, &camera, place) != Colour::BLACK))
+        points.map(|point| u8::from(colour_at(&image, &camera, point) != Colour::BLACK))
     };
     assert_eq!(marked(Layers::only(&[Layer::Solids])), [1, 0, 1, 1, 0, 1]);
     assert_eq!(marked(Layers::only(&[Layer::Containers])), [0, 1, 0, 0, 0, 0]);
@@ -141,7 +141,7 @@ fn a_polled_view_does_not_wait_for_its_heat_map_and_ends_on_the_same_picture() {
     [&mut polled, &mut waiting].into_iter().for_each(|view| view.layers = Layers::only(&[Layer::Heat]));
     paint(&mut polled, camera);
     assert!(polled.heat().is_none());
-    // What is being measured now is out of date before it ends.
+    // The measurement that this poll starts is out of date before it ends.
     assert!(polled.poll());
     [&mut polled, &mut waiting].into_iter().for_each(|view| view.measure_heat_over(Some(rect(2.0, 2.0, 6.0, 3.0))));
     while polled.poll() {
@@ -159,7 +159,7 @@ fn a_container_that_sticks_out_is_drawn_where_its_parent_is_out_of_sight() {
 }
 
 #[test]
-fn a_crowd_of_small_containers_is_drawn_only_from_near_or_when_asked_for() {
+fn many_small_containers_are_drawn_only_when_zoomed_in_or_at_a_single_depth() {
     let mut builder = MapBuilder::default();
     for cell in (0..10_000).map(|at| Rect::around(uvec2(at % 100, at / 100).as_dvec2(), DVec2::splat(0.4))) {
         let solid = builder.push(cell, []);
@@ -197,7 +197,7 @@ fn the_overlay_draws_a_foreign_tree_over_what_the_pass_holds() {
     let image = Image::read(&GPU, target).unwrap();
     assert_eq!((stats.unwrap().instances, colour_at(&image, &camera, dvec2(0.75, 0.0))), (3, navy));
     for (depth, x) in [(0, 1.0), (1, 0.5)] {
-        let wanted = navy.mix(depth_colour(depth), 220.0 / 255.0);
-        assert!(colour_at(&image, &camera, dvec2(x, 0.0)).g.abs_diff(wanted.g) <= 1);
+        let expected = navy.mix(depth_colour(depth), 220.0 / 255.0);
+        assert!(colour_at(&image, &camera, dvec2(x, 0.0)).g.abs_diff(expected.g) <= 1);
     }
 }

@@ -1,6 +1,6 @@
 //! Probes and the heat map.
 
-use super::{flat_map, random_rect, rect, tangle, view_of};
+use super::{flat_map, random_rect, rect, random_hierarchy, view_of};
 use carom::geom::Ray;
 use carom::glam::dvec2;
 use carom::map::{Heat, Map, MapBuilder, Probe, Trace, Tracer, Verdict};
@@ -11,9 +11,9 @@ fn trace(map: &Map, probe: Probe) -> Trace {
 }
 
 #[test]
-fn a_sound_hierarchy_answers_as_brute_force_does() {
+fn a_valid_hierarchy_answers_as_brute_force_does() {
     for seed in 0..8 {
-        let (map, mut random) = tangle(seed);
+        let (map, mut random) = random_hierarchy(seed);
         let map = map.with_rects(&map.refits());
         assert_eq!(map.sticking_out().count(), 0);
         for _ in 0..200 {
@@ -49,7 +49,7 @@ fn a_probe_names_what_a_broken_hierarchy_misses_until_it_is_refitted() {
 #[test]
 fn each_cell_of_the_heat_map_holds_the_mean_cost_of_its_rays() {
     for seed in 0..2 {
-        let (map, _) = tangle(seed);
+        let (map, _) = random_hierarchy(seed);
         let heat = Heat::measure(&map, rect(0.0, 0.0, 48.0, 4.0));
         assert!(heat.range().0 < heat.range().1);
         for (cell, &cost) in heat.costs().iter().enumerate().step_by(17) {

@@ -1,4 +1,4 @@
-//! Scenes as pixels.
+//! Rendering scenes, checked on the pixels.
 
 use super::{random_node, random_point, read};
 use carom::canvas::{Camera, Canvas, YAxis};
@@ -9,10 +9,10 @@ use carom::scene::{Node, Scene, Shape, Transform};
 use carom::views::{SceneView, View};
 use rand::SeedableRng;
 
-/// A black picture of -`reach`..`reach`, 400 pixels a side.
-fn canvas(reach: f64) -> Canvas {
+/// A black picture of -`half_size`..`half_size`, 400 pixels a side.
+fn canvas(half_size: f64) -> Canvas {
     let mut canvas = Canvas::new(uvec2(400, 400), Colour::BLACK);
-    canvas.set_camera(Camera::fit(Rect::around(DVec2::ZERO, DVec2::splat(reach)), YAxis::Up, canvas.viewport()));
+    canvas.set_camera(Camera::fit(Rect::around(DVec2::ZERO, DVec2::splat(half_size)), YAxis::Up, canvas.viewport()));
     canvas
 }
 
@@ -33,10 +33,10 @@ fn translucent_outlines_cover_their_area_evenly_at_any_scale() {
             let mut canvas = canvas(5.0);
             SceneView::new(scene).paint(&mut canvas);
             let image = target.image(&canvas).unwrap();
-            let inks = image.pixels().iter().map(|pixel| f64::from(pixel.r) / 128.0);
-            let (covered, wanted) = (inks.clone().sum::<f64>() / 1600.0, area * (x * y).abs());
-            assert!((covered - wanted).abs() <= 0.005 * wanted, "{outline} at {x}, {y}: {covered}");
-            assert!(inks.fold(0.0, f64::max) <= 1.0, "nothing is filled twice");
+            let coverages = image.pixels().iter().map(|pixel| f64::from(pixel.r) / 128.0);
+            let (covered, expected) = (coverages.clone().sum::<f64>() / 1600.0, area * (x * y).abs());
+            assert!((covered - expected).abs() <= 0.005 * expected, "{outline} at {x}, {y}: {covered}");
+            assert!(coverages.fold(0.0, f64::max) <= 1.0, "nothing is filled twice");
         }
     }
 }
@@ -45,12 +45,12 @@ fn translucent_outlines_cover_their_area_evenly_at_any_scale() {
 fn mixed_shapes_take_few_draw_calls_and_give_the_picture_of_painters_order() {
     let random = &mut rand_pcg::Pcg64::seed_from_u64(8);
     let pair = |index: usize| {
-        let place =
+        let position =
             Node { transform: Transform::Translate(random_point(random, 22.0)), ..Node::new(format!("p{index}")) };
-        [place, Node { parent: Some(2 * index), shape: Some(index % 2), ..random_node(random, index.to_string()) }]
+        [position, Node { parent: Some(2 * index), shape: Some(index % 2), ..random_node(random, index.to_string()) }]
     };
     let scene = Scene::new((0..5000).flat_map(pair).collect(), vec![Shape::square(), Shape::circle()], None).unwrap();
-    let (mut plain, mut layered) = (canvas(20.0), canvas(20.0));
+    let (mut plain, mut batched) = (canvas(20.0), canvas(20.0));
     for (node, _) in scene.drawn() {
         let (matrix, colour) = (scene.world(node), scene.nodes()[node].colour);
         match scene.shape_of(node).unwrap().polygon() {
@@ -58,11 +58,11 @@ fn mixed_shapes_take_few_draw_calls_and_give_the_picture_of_painters_order() {
             None => plain.ellipse_under((matrix * DAffine2::from_scale(DVec2::splat(0.5))).into(), colour),
         }
     }
-    SceneView::new(scene).paint(&mut layered);
-    assert!(plain.list().batches().count() > 3000 && layered.list().batches().count() < 100);
-    // The two paths round differently, and left to itself the renderer may take one for each canvas.
+    SceneView::new(scene).paint(&mut batched);
+    assert!(plain.list().batches().count() > 3000 && batched.list().batches().count() < 100);
+    // The two paths round differently, and the renderer might otherwise choose a different path for each canvas.
     for path in [DrawPath::Instanced, DrawPath::Tiled] {
         let mut target = Offscreen::new(&Gpu::headless().unwrap()).with_path(path);
-        assert!(target.image(&plain).unwrap().pixels() == target.image(&layered).unwrap().pixels(), "{path:?}");
+        assert!(target.image(&plain).unwrap().pixels() == target.image(&batched).unwrap().pixels(), "{path:?}");
     }
 }

@@ -1,19 +1,19 @@
-//! Edits and their undoing, against a model that knows only names.
+//! Edits and undo, against a model that knows only names.
 
 use super::{assert_posed, random_node, random_point, random_scene, read, with_nodes, written};
 use carom::glam::{DVec2, dvec2};
-use carom::scene::{Ease, Fault, Form, Node, Place, Scene};
+use carom::scene::{Ease, SceneErrorKind, Form, Node, Place, Scene};
 use carom::views::Editor;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 /// Each node's name and its parent's.
-fn family(scene: &Scene) -> Vec<(String, Option<String>)> {
+fn names_and_parents(scene: &Scene) -> Vec<(String, Option<String>)> {
     let name = |node: usize| scene.nodes()[node].name.clone();
     scene.nodes().iter().map(|node| (node.name.clone(), node.parent.map(name))).collect()
 }
 
-fn random_place(random: &mut Pcg64, scene: &Scene) -> Place {
+fn random_insertion_point(random: &mut Pcg64, scene: &Scene) -> Place {
     let node = random.random_range(0..scene.nodes().len());
     [Place::Before(node), Place::After(node), Place::Inside(Some(node)), Place::Inside(None)][random.random_range(0..4)]
 }
@@ -23,8 +23,8 @@ fn a_move_does_what_moving_the_nodes_line_in_the_file_would() {
     let (random, mut refused) = (&mut Pcg64::seed_from_u64(6), 0);
     let mut scene = random_scene(random, 12);
     for _ in 0..1000 {
-        let (node, place, mut lines) = (random.random_range(0..12), random_place(random, &scene), family(&scene));
-        let (at, parent) = match place {
+        let (node, target, mut lines) = (random.random_range(0..12), random_insertion_point(random, &scene), names_and_parents(&scene));
+        let (at, parent) = match target {
             Place::Before(other) => (other, lines[other].1.clone()),
             Place::After(other) => (other + 1, lines[other].1.clone()),
             Place::Inside(parent) => (12, parent.map(|parent| lines[parent].0.clone())),
@@ -33,11 +33,11 @@ fn a_move_does_what_moving_the_nodes_line_in_the_file_would() {
         lines.insert(at, (name.clone(), parent));
         lines.remove(node + usize::from(at <= node));
         let nodes = lines.iter().map(|(name, parent)| serde_json::json!({"name": name, "parent": parent}));
-        match (read(&serde_json::json!({"nodes": Vec::from_iter(nodes)}).to_string()), scene.move_to(node, place)) {
-            (Ok(wanted), Ok((index, _))) => {
-                assert!(family(&scene) == family(&wanted) && scene.find(&name) == Some(index))
+        match (read(&serde_json::json!({"nodes": Vec::from_iter(nodes)}).to_string()), scene.move_to(node, target)) {
+            (Ok(expected), Ok((index, _))) => {
+                assert!(names_and_parents(&scene) == names_and_parents(&expected) && scene.find(&name) == Some(index))
             }
-            (Err(_), Err(error)) => refused += usize::from(error.fault == Fault::Loop),
+            (Err(_), Err(error)) => refused += usize::from(error.kind == SceneErrorKind::Cycle),
             other => panic!("{other:?}"),
         }
         assert_posed(&scene);
@@ -46,7 +46,7 @@ fn a_move_does_what_moving_the_nodes_line_in_the_file_would() {
 }
 
 #[test]
-fn every_edit_keeps_the_scene_sound_and_is_undone_and_redone_exactly() {
+fn every_edit_keeps_the_scene_valid_and_is_undone_and_redone_exactly() {
     let random = &mut Pcg64::seed_from_u64(7);
     let mut editor = Editor::new(random_scene(random, 40));
     let mut states = vec![editor.scene().clone()];
@@ -54,7 +54,7 @@ fn every_edit_keeps_the_scene_sound_and_is_undone_and_redone_exactly() {
         editor.select(Some(random.random_range(0..editor.scene().nodes().len())));
         let (node, point) = (editor.selected().unwrap(), random_point(random, 1.0));
         editor.seek(editor.node().unwrap().keys.first().map_or(random.random_range(0.0..2.0), |key| key.time));
-        let (place, is_small) = (random_place(random, editor.scene()), editor.scene().subtree(node).len() < 6);
+        let (target, is_small) = (random_insertion_point(random, editor.scene()), editor.scene().subtree(node).len() < 6);
         let other: Node = random_node(random, format!("other {round}"));
         editor.step(|editor| match round % 13 {
             0 => editor.add("n", other.transform),
@@ -69,7 +69,7 @@ fn every_edit_keeps_the_scene_sound_and_is_undone_and_redone_exactly() {
             9 => editor.set_form(Form::Regular(3 + round % 5)),
             10 => editor.reshape(vec![vec![point, dvec2(2.0, 0.0), dvec2(2.0, 2.0)]]),
             11 => editor.set_duration((point.x > 0.0).then_some(point.x)),
-            _ => editor.move_to(place),
+            _ => editor.move_to(target),
         });
         editor.seek(random.random_range(0.0..2.0));
         assert_posed(editor.scene());
@@ -114,5 +114,5 @@ fn copies_get_the_next_free_names() {
         with_nodes(r#"{"name": "arm"}, {"name": "arm 2", "parent": "arm"}, {"name": "hand", "parent": "arm 2"}"#);
     scene.duplicate(0).unwrap();
     let copy = [("arm 3", None), ("arm 4", Some("arm 3")), ("hand 2", Some("arm 4"))];
-    assert_eq!(family(&scene)[3..], copy.map(|(name, parent)| (name.into(), parent.map(Into::into))));
+    assert_eq!(names_and_parents(&scene)[3..], copy.map(|(name, parent)| (name.into(), parent.map(Into::into))));
 }

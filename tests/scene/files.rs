@@ -1,4 +1,4 @@
-//! Reading and writing.
+//! Reading and writing scene files.
 
 use super::{random_scene, read, with_nodes, written};
 use carom::canvas::Canvas;

@@ -28,8 +28,8 @@ fn written(scene: &Scene) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
-fn random_point(random: &mut Pcg64, reach: f64) -> DVec2 {
-    dvec2(random.random_range(-reach..reach), random.random_range(-reach..reach))
+fn random_point(random: &mut Pcg64, limit: f64) -> DVec2 {
+    dvec2(random.random_range(-limit..limit), random.random_range(-limit..limit))
 }
 
 /// A root of any kind, shape and colour. One in three has keys.

@@ -1,4 +1,4 @@
-//! Handles, limbs and the pen, worked as the mouse would.
+//! Handles, limbs and the pen, driven by mouse events.
 
 use super::with_nodes;
 use carom::canvas::{Camera, Viewport, YAxis};
@@ -22,8 +22,8 @@ fn drag(view: &mut SceneView, path: &[DVec2]) {
     send(view, Pointer::Release(path[path.len() - 1]));
 }
 
-fn click_each<const N: usize>(view: &mut SceneView, places: [(f64, f64); N]) {
-    places.into_iter().for_each(|at| drag(view, &[at.into()]));
+fn click_each<const N: usize>(view: &mut SceneView, positions: [(f64, f64); N]) {
+    positions.into_iter().for_each(|at| drag(view, &[at.into()]));
 }
 
 /// A selected square, node 3, under parents that shear and mirror it.
@@ -51,36 +51,36 @@ fn an_arrow_moves_along_the_parents_axis_and_a_drag_is_one_step() {
 fn the_middle_handle_follows_the_mouse_or_snaps() {
     for snap in [false, true] {
         let mut view = skewed(r#""translate": [0, 0]"#);
-        let (frame, offset) = (view.scene().world(3), dvec2(0.73, -1.21));
-        let knob = frame.translation + (frame.x_axis.normalize() + frame.y_axis.normalize()).normalize() * 33.0 * PIXEL;
+        let (to_world, offset) = (view.scene().world(3), dvec2(0.73, -1.21));
+        let knob = to_world.translation + (to_world.x_axis.normalize() + to_world.y_axis.normalize()).normalize() * 33.0 * PIXEL;
         view.snap = snap;
-        drag(&mut view, &[knob, knob + frame.transform_vector2(offset)]);
+        drag(&mut view, &[knob, knob + to_world.transform_vector2(offset)]);
         assert_eq!(view.scene().transform(3).value(), if snap { dvec2(0.7, -1.2) } else { offset });
     }
 }
 
 #[test]
-fn the_ring_turns_in_the_parents_frame_and_counts_full_circles() {
-    for (snap, wanted) in [(false, 410.0), (true, 405.0)] {
+fn the_ring_rotates_in_the_parents_space_and_counts_full_turns() {
+    for (snap, expected) in [(false, 410.0), (true, 405.0)] {
         let mut view = skewed(r#""rotate": 10"#);
-        let frame = view.scene().world(2);
+        let to_world = view.scene().world(2);
         let on_ring = |degrees: f64| {
-            frame.translation
-                + frame.transform_vector2(DVec2::from_angle(degrees.to_radians())).normalize() * 62.0 * PIXEL
+            to_world.translation
+                + to_world.transform_vector2(DVec2::from_angle(degrees.to_radians())).normalize() * 62.0 * PIXEL
         };
         view.snap = snap;
         drag(&mut view, &[50.0, 150.0, 250.0, 350.0, 450.0].map(on_ring));
-        assert_eq!(view.scene().transform(3), Transform::Rotate(wanted));
+        assert_eq!(view.scene().transform(3), Transform::Rotate(expected));
     }
 }
 
 #[test]
 fn a_square_scales_its_axis_through_zero_and_back_from_it() {
-    for (start, ratio, wanted) in [(2.0, 1.5, 3.0), (2.0, -0.5, -1.0), (0.0, 2.0, 1.0)] {
+    for (start, ratio, expected) in [(2.0, 1.5, 3.0), (2.0, -0.5, -1.0), (0.0, 2.0, 1.0)] {
         let mut view = skewed(&format!(r#""scale": [{start}, 0.3]"#));
-        let frame = view.scene().world(2);
-        drag(&mut view, &[1.0, ratio].map(|ratio| frame.translation + frame.x_axis.normalize() * 84.0 * PIXEL * ratio));
-        assert_eq!(view.scene().transform(3), Transform::Scale(dvec2(wanted, 0.3)));
+        let to_world = view.scene().world(2);
+        drag(&mut view, &[1.0, ratio].map(|ratio| to_world.translation + to_world.x_axis.normalize() * 84.0 * PIXEL * ratio));
+        assert_eq!(view.scene().transform(3), Transform::Scale(dvec2(expected, 0.3)));
     }
 }
 
@@ -154,10 +154,10 @@ fn arm(shoulder: &str) -> SceneView {
 }
 
 #[track_caller]
-fn assert_hand(view: &mut SceneView, places: &[(f64, DVec2)]) {
-    for &(time, place) in places {
+fn assert_hand(view: &mut SceneView, positions: &[(f64, DVec2)]) {
+    for &(time, position) in positions {
         view.editor.seek(time);
-        assert!(view.scene().world(4).translation.distance(place) < PIXEL / 10.0, "at {time}");
+        assert!(view.scene().world(4).translation.distance(position) < PIXEL / 10.0, "at {time}");
     }
 }
 
@@ -183,7 +183,7 @@ fn a_joint_without_keys_holds_the_poses_that_the_rest_of_its_limb_has_keyed() {
 }
 
 #[test]
-fn a_node_just_added_changes_for_all_time_and_so_does_any_on_request() {
+fn a_new_node_gets_no_keys_and_nor_does_any_when_poses_are_not_kept() {
     let mut view = arm(r#", "keys": [{"time": 0, "value": 0}, {"time": 1, "value": 90}]"#);
     view.editor.seek(0.5);
     view.editor.step(|editor| editor.add("ring", Transform::Translate(DVec2::ZERO)));

@@ -38,21 +38,21 @@ fn keys_interpolate_hold_their_ends_and_repeat() {
 }
 
 #[test]
-fn eases_are_the_usual_curves() {
+fn eases_are_the_standard_curves() {
     assert_eq!(Ease::ALL.map(|ease| ease.apply(0.25)), [0.25, 0.0625, 0.4375, 0.15625, 0.0]);
 }
 
 #[test]
-fn only_changed_subtrees_are_worked_out_again() {
+fn only_changed_subtrees_are_recomputed() {
     let mut scene = with_nodes(
         r#"{"name": "root"}, {"name": "still", "parent": "root", "rotate": 5}, {"name": "a", "parent": "still"},
         {"name": "b", "parent": "still"}, {"name": "c", "parent": "spins"},
         {"name": "spins", "parent": "root", "rotate": 0, "keys": [{"time": 0, "value": 0}, {"time": 1, "value": 9}]}"#,
     );
     let mut cost = |edit: fn(&mut Scene)| {
-        let before = scene.work();
+        let before = scene.matrix_updates();
         edit(&mut scene);
-        scene.work() - before
+        scene.matrix_updates() - before
     };
     assert_eq!(cost(|scene| scene.set_time(0.5)), 2);
     assert_eq!(cost(|scene| scene.set_time(0.5)), 0);
@@ -106,13 +106,13 @@ fn a_straight_limb_reaches_all_that_it_can_under_a_stretch_and_a_mirror() {
     for (target, reached) in
         targets.chain([DVec2::X, DVec2::NEG_X]).map(|it| (it, it)).chain([(DVec2::X * 9.0, DVec2::X * 2.0)])
     {
-        let (mut scene, frame) = (start.clone(), start.world(1));
-        let mut limb = Limb::holding(&scene, 5, scene.world(5).translation).unwrap();
-        limb.reach(frame.transform_point2(target));
+        let (mut scene, to_world) = (start.clone(), start.world(1));
+        let mut limb = Limb::for_point(&scene, 5, scene.world(5).translation).unwrap();
+        limb.reach(to_world.transform_point2(target));
         assert!(limb.angles().map(|(node, _)| node).eq([2, 4]));
         limb.angles()
             .for_each(|(node, degrees)| _ = scene.change(node, |node| node.transform = Transform::Rotate(degrees)));
-        assert!(scene.world(5).translation.distance(frame.transform_point2(reached)) < 1e-5, "{target}");
+        assert!(scene.world(5).translation.distance(to_world.transform_point2(reached)) < 1e-5, "{target}");
     }
 }
 
@@ -120,7 +120,7 @@ fn a_straight_limb_reaches_all_that_it_can_under_a_stretch_and_a_mirror() {
 fn the_puppets_limbs_end_at_its_body() {
     let scene = read(carom::files::samples::puppet().text()).unwrap();
     let joints = |name: &str| {
-        let limb = Limb::holding(&scene, scene.find(name).unwrap(), DVec2::ZERO);
+        let limb = Limb::for_point(&scene, scene.find(name).unwrap(), DVec2::ZERO);
         Vec::from_iter(limb.iter().flat_map(Limb::angles).map(|(node, _)| scene.nodes()[node].name.as_str()))
     };
     assert_eq!(joints("right hand"), ["right shoulder", "right elbow", "right wrist"]);
@@ -130,7 +130,7 @@ fn the_puppets_limbs_end_at_its_body() {
 }
 
 #[test]
-fn step_keys_fall_on_their_own_frames_in_every_lap() {
+fn step_keys_fall_on_their_own_frames_in_every_repeat() {
     for (fps, count) in [(10.0, 4), (30.0, 7), (24.0, 5), (25.0, 3)] {
         let key = |k: u32| Key { time: f64::from(k) / fps, value: DVec2::X * f64::from(k), ease: Ease::Step };
         let (transform, keys) = (Transform::Translate(DVec2::ZERO), (0..count).map(key).collect());

@@ -1,11 +1,11 @@
-//! Numbered, spinning balls in a box.
+//! The bounce view: numbered, spinning balls in a box.
 
-mod gauges;
-mod runner;
+mod statistics;
+mod background;
 
-pub use gauges::Gauges;
+pub use statistics::Gauges;
 
-use super::{Deadline, Pointer, View, ViewKind, overlay::LiveTree, theme};
+use super::{Deadline, Pointer, View, ViewKind, overlay::BvhOverlay, theme};
 use crate::canvas::{self, Camera, Canvas, Stroke};
 use crate::geom::{Colour, Rect};
 use crate::physics::{Ball, Crowd, CrowdError, World};
@@ -13,17 +13,17 @@ use crate::pool::{Config, Paint};
 use glam::{DMat3, DVec2, UVec2, dvec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use runner::Runner;
+use background::BackgroundSimulation;
 
 const COLOURS: [u32; 7] = [0xf2b84b, 0x6cc4f0, 0xf58f76, 0x62d6a8, 0xc9a2f2, 0xf0e07a, 0xf29ac2];
 
-/// The most balls that take those by turns.
-const MOST_MIXED: usize = 2000;
-const INK: Colour = Colour::hex(0x161a21);
+/// Up to this many balls cycle through `COLOURS`. More get stripes: see `colours`.
+const MAX_INTERLEAVED_BALLS: usize = 2000;
+const DIGIT_COLOUR: Colour = Colour::hex(0x161a21);
 
-/// The least radius in pixels at which balls are lit, and the least height at which digits can be read.
-const LIT_RADIUS: f64 = 3.5;
-const LEGIBLE_HEIGHT: f64 = 7.0;
+/// The minimum radius in pixels at which balls are lit, and the minimum height in pixels at which digits are drawn.
+const MIN_LIT_RADIUS: f64 = 3.5;
+const MIN_DIGIT_HEIGHT: f64 = 7.0;
 
 /// The fastest that a ball's number turns, in radians a second.
 const MAX_SPIN: f64 = 2.5;
@@ -31,8 +31,8 @@ const MAX_SPIN: f64 = 2.5;
 /// A flung ball covers the length of the drag in this many seconds.
 const FLING_SECONDS: f64 = 0.3;
 
-/// How near to a ball, in pixels, a press catches it.
-const GRAB_REACH: f64 = 8.0;
+/// How near to a ball, in pixels, a press grabs it.
+const GRAB_DISTANCE: f64 = 8.0;
 
 /// A box of bouncing balls.
 #[derive(Clone, Debug)]
@@ -40,22 +40,22 @@ pub struct BounceView {
     crowd: Crowd,
     radius: f64,
     world: World,
-    runner: Runner,
-    gauges: Gauges,
-    /// The ball that the mouse has caught, and where the mouse is.
+    background: BackgroundSimulation,
+    statistics: Gauges,
+    /// The ball that the mouse has grabbed, and where the mouse is.
     fling: Option<(usize, DVec2)>,
-    tree: LiveTree,
+    bvh_overlay: BvhOverlay,
 }
 
 impl BounceView {
     /// Places the balls of `crowd`.
     pub fn new(crowd: Crowd) -> Result<Self, CrowdError> {
         let world = crowd.build()?;
-        let (radius, gauges) = (crowd.largest_radius(), Gauges::new(&world));
-        Ok(Self { crowd, radius, world, runner: Runner::default(), gauges, fling: None, tree: LiveTree::default() })
+        let (radius, statistics) = (crowd.largest_radius(), Gauges::new(&world));
+        Ok(Self { crowd, radius, world, background: BackgroundSimulation::default(), statistics, fling: None, bvh_overlay: BvhOverlay::default() })
     }
 
-    /// What it was made from.
+    /// The settings that the view was made from.
     pub fn crowd(&self) -> &Crowd {
         &self.crowd
     }
@@ -65,9 +65,9 @@ impl BounceView {
         &self.world
     }
 
-    /// The energy and speeds so far.
+    /// The energy and speed statistics so far.
     pub fn gauges(&self) -> &Gauges {
-        &self.gauges
+        &self.statistics
     }
 
     /// The box as it is now, as a config.
@@ -77,42 +77,42 @@ impl BounceView {
         Config::new(self.world.clone(), theme::SURFACE, (0..self.world.balls().len()).map(paint))
     }
 
-    /// Numbers each ball that is large enough, from 1. The digits turn at a rate of the ball's own.
+    /// Numbers each ball that is large enough, from 1. Each ball's digits spin at their own rate.
     fn paint_numbers(&self, canvas: &mut Canvas) {
         let (visible, scale) = (canvas.camera().visible(), canvas.camera().scale());
         for (ball, number) in self.world.balls().zip(1..).filter(|(ball, _)| ball.bounds().intersects(&visible)) {
             // The digits' corners stay well inside the ball.
             let height = ball.radius * (1.5 / Canvas::digits_width(number).hypot(1.0)).min(0.95);
-            if height * scale >= LEGIBLE_HEIGHT {
+            if height * scale >= MIN_DIGIT_HEIGHT {
                 let mut random = Pcg64Mcg::seed_from_u64(self.crowd.seed.rotate_left(32) ^ number);
                 let angle = random.random_range(-MAX_SPIN..MAX_SPIN) * self.world.time();
                 canvas.digits(
                     DMat3::from_scale_angle_translation(dvec2(height, -height), angle, ball.position),
                     number,
-                    INK,
+                    DIGIT_COLOUR,
                 );
             }
         }
     }
 
-    fn ball_near(&self, point: DVec2, reach: f64) -> Option<usize> {
+    fn ball_near(&self, point: DVec2, max_gap: f64) -> Option<usize> {
         let gaps = self.world.balls().map(|ball| ball.position.distance(point) - ball.radius).enumerate();
-        gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+        gaps.filter(|&(_, gap)| gap <= max_gap).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
     }
 
     fn set_velocity(&mut self, index: usize, velocity: DVec2) {
         // Only a speed past the engine's limit is refused, and the ball then just goes on as it was.
         if self.world.set_velocity(index, velocity).is_ok() {
-            self.runner = Runner::default();
-            self.gauges.restart_speeds(&self.world);
+            self.background = BackgroundSimulation::default();
+            self.statistics.reset_speeds(&self.world);
         }
     }
 }
 
-/// Each ball's colour, by its index among `count`. They start row by row, so a large crowd gets stripes, which then
-/// diffuse. Taken by turns, its colours would blur to grey.
+/// Each ball's colour, by its index among `count`. Balls start row by row, so a large crowd gets stripes, which then
+/// diffuse. Interleaved colours would blur to grey.
 fn colours(count: usize) -> impl Fn(usize) -> Colour {
-    let stripes_per_ball = if count > MOST_MIXED { COLOURS.len() as f64 / count as f64 } else { 1.0 };
+    let stripes_per_ball = if count > MAX_INTERLEAVED_BALLS { COLOURS.len() as f64 / count as f64 } else { 1.0 };
     move |index| Colour::hex(COLOURS[(index as f64 * stripes_per_ball) as usize % COLOURS.len()])
 }
 
@@ -146,13 +146,13 @@ impl View for BounceView {
     }
 
     fn advance_to(&mut self, time: f64, deadline: Deadline) {
-        if let Some(end) = deadline.0.filter(|_| self.world.balls().len() >= runner::LEAST_BALLS) {
-            self.runner.advance(&mut self.world, time, end);
+        if let Some(end) = deadline.0.filter(|_| self.world.balls().len() >= background::MIN_BALLS) {
+            self.background.advance(&mut self.world, time, end);
         } else {
-            self.runner = Runner::default();
-            while !self.world.step_towards(time) && deadline.is_ahead() {}
+            self.background = BackgroundSimulation::default();
+            while !self.world.step_towards(time) && deadline.has_time_left() {}
         }
-        self.gauges.read(&self.world);
+        self.statistics.update(&self.world);
     }
 
     fn reset(&mut self) {
@@ -162,7 +162,7 @@ impl View for BounceView {
     fn point(&mut self, pointer: Pointer, camera: &Camera) {
         match (pointer, self.fling.take()) {
             (Pointer::Press(at), _) => {
-                if let Some(index) = self.ball_near(at, GRAB_REACH / camera.scale()) {
+                if let Some(index) = self.ball_near(at, GRAB_DISTANCE / camera.scale()) {
                     self.fling = Some((index, at));
                     self.set_velocity(index, DVec2::ZERO);
                 }
@@ -177,28 +177,28 @@ impl View for BounceView {
 
     fn paint(&mut self, canvas: &mut Canvas) {
         // The floor is a tint, so that it suits any background.
-        let ink = theme::ink_on(canvas.background());
-        canvas.rect(self.home(), ink.with_alpha(16));
+        let foreground = theme::foreground_on(canvas.background());
+        canvas.rect(self.home(), foreground.with_alpha(16));
         canvas.outline(
             self.home().grown(canvas.pixel_ratio() / canvas.camera().scale()),
-            Stroke::new(2.0, ink.with_alpha(110)),
+            Stroke::new(2.0, foreground.with_alpha(110)),
         );
         let (radius, colour) = (self.radius * canvas.camera().scale(), colours(self.world.balls().len()));
-        for (index, Ball { position, radius: own, .. }) in self.world.balls().enumerate() {
-            if radius < LIT_RADIUS {
-                canvas.disc(position, own, colour(index));
+        for (index, Ball { position, radius: ball_radius, .. }) in self.world.balls().enumerate() {
+            if radius < MIN_LIT_RADIUS {
+                canvas.disc(position, ball_radius, colour(index));
             } else {
-                canvas.ball(&canvas::Ball::new(position, own, colour(index)));
+                canvas.ball(&canvas::Ball::new(position, ball_radius, colour(index)));
             }
         }
-        if radius > LEGIBLE_HEIGHT {
+        if radius > MIN_DIGIT_HEIGHT {
             self.paint_numbers(canvas);
         }
     }
 
     fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {
         if bvh {
-            self.tree.paint(canvas, self.world.balls().map(|ball| ball.bounds()));
+            self.bvh_overlay.paint(canvas, self.world.balls().map(|ball| ball.bounds()));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Changing the map, taking changes back, and the map as a file.
+//! Edits to the map, undo and redo, and the view's [`Document`] implementation.
 
 use super::{BoxesView, Item};
 use crate::files::Source;
@@ -8,7 +8,7 @@ use crate::map::{MAX_COUNT, Map, Shot};
 use crate::views::{AttachmentParser, Content, Document, Edits, HeapSize, History, Parser, Snapshot};
 use glam::DVec2;
 
-/// Why an edit was not made: the map could not have been opened again.
+/// Why an edit was refused. In each case the saved map could not have been opened again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
@@ -23,21 +23,21 @@ pub enum Refusal {
     TooMany,
 }
 
-/// The steps to undo, and how the map stands to its file.
+/// The undo history, and each box's line in the map's file.
 #[derive(Debug, Default)]
-pub(super) struct Journal {
-    history: History<Step>,
+pub(super) struct EditHistory {
+    steps: History<Step>,
     /// The line of each box when the file was last read or saved, or 0 for a box that was not in it.
     lines: Vec<u32>,
-    /// How often it has been saved. Lines from before the last save mean nothing.
+    /// How many times the map has been saved. Line numbers from before the last save are stale.
     saves: u64,
 }
 
 #[derive(Debug)]
 enum Step {
-    /// Gives some boxes other bounds.
+    /// Sets the bounds of some boxes.
     Rects(Vec<(usize, Rect)>),
-    /// Replaces the map by one that is numbered otherwise.
+    /// Replaces the whole map, for an edit that renumbers boxes.
     Map { map: Box<Map>, lines: Vec<u32>, saves: u64 },
 }
 
@@ -46,7 +46,7 @@ impl HeapSize for Step {
         match self {
             Self::Rects(changes) => changes.capacity() * size_of::<(usize, Rect)>(),
             Self::Map { map, lines, .. } => {
-                // Beside its bounds, a box has a depth, a place among the solids, and a list of children.
+                // Besides its bounds, a box has a depth, an index among the solids, and a list of children.
                 let of_box = |number| size_of::<Rect>() + 16 + 4 * map.children(number).len();
                 (0..map.rects().len()).map(of_box).sum::<usize>() + size_of_val(&**lines)
             }
@@ -54,7 +54,7 @@ impl HeapSize for Step {
     }
 }
 
-/// A file that the view can take in.
+/// A parsed map or shots file.
 enum Parsed {
     /// A map, and the line of each box.
     Map(Box<Map>, Vec<u32>),
@@ -67,7 +67,7 @@ pub(super) fn shifted(rect: Rect, offset: DVec2) -> Rect {
     Rect::spanning(shift(rect.min()), shift(rect.max()))
 }
 
-/// A map that has no flat box gets none, so that it can still be saved in the plain format.
+/// Refuses a box with no area unless the map already has one, so that the map can still be saved in the plain format.
 fn check_areas<'a>(map: &Map, mut rects: impl Iterator<Item = &'a Rect>) -> Result<(), Refusal> {
     if rects.all(|rect| rect.min().cmplt(rect.max()).all()) || map.has_flat_box() { Ok(()) } else { Err(Refusal::Flat) }
 }
@@ -77,24 +77,24 @@ fn check_count(count: usize) -> Result<(), Refusal> {
 }
 
 impl BoxesView {
-    /// Notes that the map was read from `source`, so that each box can be told its line.
+    /// Records each box's line in `source`, the file that the map was read from.
     pub fn read_from(mut self, source: &Source) -> Self {
-        self.journal.lines = box_lines(source, self.map().rects().len());
+        self.edit_history.lines = box_lines(source, self.map().rects().len());
         self
     }
 
     /// The line that box `number` has in the file, if it is in one.
     pub fn line(&self, number: usize) -> Option<u32> {
-        self.journal.lines.get(number).copied().filter(|&line| line > 0)
+        self.edit_history.lines.get(number).copied().filter(|&line| line > 0)
     }
 
-    /// Moves box `number`, with all that lies below it.
+    /// Moves box `number` and its descendants.
     pub fn move_box(&mut self, number: usize, offset: DVec2) -> Result<(), Refusal> {
         let map = self.map();
         self.change_rects(map.subtree(number).into_iter().map(|it| (it, shifted(map.rects()[it], offset))).collect())
     }
 
-    /// Gives box `number` other bounds.
+    /// Sets the bounds of box `number`.
     pub fn resize(&mut self, number: usize, rect: Rect) -> Result<(), Refusal> {
         self.change_rects(vec![(number, rect)])
     }
@@ -106,13 +106,13 @@ impl BoxesView {
         self.change_rects(changes).map(|()| count)
     }
 
-    /// Adds a solid and selects it. Its parent is the smallest container that holds it, if one does.
+    /// Adds a solid and selects it. Its parent is the smallest container that encloses it, if any.
     pub fn add(&mut self, rect: Rect) -> Result<(), Refusal> {
         let (map, number) = (self.map(), self.map().rects().len());
         check_areas(map, [&rect].into_iter()).and(check_count(number + 1))?;
-        let girth = |number: &usize| map.rects()[*number].size().element_sum();
-        let holders = (0..number).filter(|&it| !map.is_solid(it) && map.rects()[it].contains(&rect));
-        let parent = holders.min_by(|a, b| girth(a).total_cmp(&girth(b)).then(map.depth(*b).cmp(&map.depth(*a))));
+        let half_perimeter = |number: &usize| map.rects()[*number].size().element_sum();
+        let enclosing = (0..number).filter(|&it| !map.is_solid(it) && map.rects()[it].contains(&rect));
+        let parent = enclosing.min_by(|a, b| half_perimeter(a).total_cmp(&half_perimeter(b)).then(map.depth(*b).cmp(&map.depth(*a))));
         self.renumber(map.with_solid(rect, parent), (0..number).collect());
         self.selected = Some(Item::Box(number));
         Ok(())
@@ -127,7 +127,7 @@ impl BoxesView {
 
     /// Replaces the file's hierarchy with carom's. The solids come first, in their order.
     pub fn rebuild(&mut self) -> Result<(), Refusal> {
-        let built = self.survey.built().map();
+        let built = self.analysis.built().map();
         check_count(built.rects().len())?;
         self.renumber(built.with_rects(&[]), self.map().solids().collect());
         Ok(())
@@ -142,19 +142,19 @@ impl BoxesView {
         Ok(())
     }
 
-    /// Puts `map` in place. Its first boxes had the numbers in `kept`, and the rest are new.
+    /// Replaces the map. The first boxes of `map` had the numbers in `kept`, and the rest are new.
     fn renumber(&mut self, map: Map, kept: Vec<usize>) {
         let lines = kept.into_iter().map(|old| self.line(old).unwrap_or(0)).collect();
-        self.record(Step::Map { map: Box::new(map), lines, saves: self.journal.saves });
+        self.record(Step::Map { map: Box::new(map), lines, saves: self.edit_history.saves });
     }
 
     fn record(&mut self, step: Step) {
-        let inverse = self.take(step);
-        self.journal.history.push(inverse);
+        let inverse = self.apply(step);
+        self.edit_history.steps.push(inverse);
     }
 
-    /// Takes `step`, and returns the one that takes it back.
-    fn take(&mut self, step: Step) -> Step {
+    /// Applies `step`, and returns its inverse.
+    fn apply(&mut self, step: Step) -> Step {
         match step {
             Step::Rects(changes) => {
                 let old = self.set_map(self.map().with_rects(&changes));
@@ -162,19 +162,19 @@ impl BoxesView {
             }
             Step::Map { map, lines, saves } => {
                 (self.selected, self.isolation) = (None, None);
-                let lines = if saves == self.journal.saves { lines } else { Vec::new() };
-                // The copy leaves behind the BVH, which is most of a map's memory.
+                let lines = if saves == self.edit_history.saves { lines } else { Vec::new() };
+                // The copy leaves out the BVH, which is most of a map's memory.
                 let map = Box::new(self.set_map(*map).file().map().with_rects(&[]));
-                Step::Map { map, lines: std::mem::replace(&mut self.journal.lines, lines), saves: self.journal.saves }
+                Step::Map { map, lines: std::mem::replace(&mut self.edit_history.lines, lines), saves: self.edit_history.saves }
             }
         }
     }
 
-    /// Runs `travel` on the history, with the means to take its steps.
-    fn travel(&mut self, travel: impl FnOnce(&mut History<Step>, &mut dyn FnMut(Step) -> Step)) {
-        let mut history = std::mem::take(&mut self.journal.history);
-        travel(&mut history, &mut |step| self.take(step));
-        self.journal.history = history;
+    /// Calls `action` with the undo history and a function that applies a step.
+    fn with_history(&mut self, action: impl FnOnce(&mut History<Step>, &mut dyn FnMut(Step) -> Step)) {
+        let mut steps = std::mem::take(&mut self.edit_history.steps);
+        action(&mut steps, &mut |step| self.apply(step));
+        self.edit_history.steps = steps;
     }
 }
 
@@ -206,20 +206,20 @@ impl Document for BoxesView {
         if map.rects().len() != self.map().rects().len() {
             (self.selected, self.isolation, self.heat_area) = (None, None, None);
         }
-        if !self.shots_stay {
+        if !self.keeps_shots {
             self.shots.clear();
         }
-        self.journal = Journal { lines, ..Journal::default() };
+        self.edit_history = EditHistory { lines, ..EditHistory::default() };
         self.set_map(map);
     }
 
     fn snapshot(&self) -> Snapshot {
-        let survey = self.survey.clone();
-        Snapshot::new(move |out| write_map(survey.file().map(), out))
+        let analysis = self.analysis.clone();
+        Snapshot::new(move |out| write_map(analysis.file().map(), out))
     }
 
     fn revision(&self) -> Option<u64> {
-        Some(self.journal.history.revision())
+        Some(self.edit_history.steps.revision())
     }
 
     fn would_drop(&self, existing: &Source) -> Option<&'static str> {
@@ -227,26 +227,26 @@ impl Document for BoxesView {
     }
 
     fn edits(&self) -> Edits {
-        self.journal.history.edits()
+        self.edit_history.steps.edits()
     }
 
     fn mark_saved(&mut self) {
-        self.journal.history.mark_saved();
+        self.edit_history.steps.mark_saved();
         let first = 1 + u32::from(self.map().has_flat_box());
-        self.journal.lines = (first..).take(self.map().rects().len()).collect();
-        self.journal.saves += 1;
+        self.edit_history.lines = (first..).take(self.map().rects().len()).collect();
+        self.edit_history.saves += 1;
     }
 
     fn mark_unsaved(&mut self) {
-        self.journal.history.mark_unsaved();
-        self.journal.lines.clear();
+        self.edit_history.steps.mark_unsaved();
+        self.edit_history.lines.clear();
     }
 
     fn undo(&mut self) {
-        self.travel(|history, take| history.undo(take));
+        self.with_history(|steps, apply| steps.undo(apply));
     }
 
     fn redo(&mut self) {
-        self.travel(|history, take| history.redo(take));
+        self.with_history(|steps, apply| steps.redo(apply));
     }
 }

@@ -1,4 +1,4 @@
-//! Which layers there are, and the order in which they are drawn.
+//! The debugger's switchable layers, and the order in which they are drawn.
 
 use super::BoxesView;
 use crate::canvas::{Canvas, Stroke};
@@ -10,14 +10,14 @@ use std::ops::RangeInclusive;
 
 const SOLID: Colour = Colour::hex(0x66758f);
 
-/// The most depths that a legend names.
-const LEGEND_DEPTHS: usize = 12;
+/// The maximum number of depths in a legend.
+const MAX_LEGEND_DEPTHS: usize = 12;
 
 /// More solids or outlines than this would hide the heat map under them.
-const MOST_SOLIDS_OVER_HEAT: usize = 50_000;
-const MOST_OUTLINES_OVER_HEAT: usize = 1000;
+const MAX_SOLIDS_OVER_HEAT: usize = 50_000;
+const MAX_OUTLINES_OVER_HEAT: usize = 1000;
 
-/// Something that can be drawn or left out.
+/// A part of the debugger's picture that can be switched on or off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layer {
@@ -27,13 +27,13 @@ pub enum Layer {
     Containers,
     /// The children that stick out of their parents.
     Errors,
-    /// The places where two solids overlap or touch.
+    /// The areas where two solids overlap or touch.
     Pairs,
     /// The shots, and where they stop.
     Shots,
     /// The solids by how many shots hit them, with the most-hit marked.
     Hits,
-    /// What a ray costs, by where it starts.
+    /// The heat map: the cost of a ray, by where it starts.
     Heat,
 }
 
@@ -66,21 +66,21 @@ impl Layers {
         self.on[layer as usize]
     }
 
-    /// The same, to be changed.
+    /// The flag that says whether `layer` is drawn, to change.
     pub fn switch(&mut self, layer: Layer) -> &mut bool {
         &mut self.on[layer as usize]
     }
 }
 
-/// The colour for a `share` of the way from least to most. After viridis, which reads without colour vision.
-pub fn scale_colour(share: f64) -> Colour {
+/// The colour at `fraction`, from 0 to 1, on a colour-blind-safe ramp based on viridis.
+pub fn scale_colour(fraction: f64) -> Colour {
     const STOPS: [u32; 6] = [0x2b1350, 0x3b3f82, 0x2a6f8e, 0x1f9e89, 0x6ccd5a, 0xf4e83a];
-    let along = share.clamp(0.0, 1.0) * (STOPS.len() - 1) as f64;
+    let along = fraction.clamp(0.0, 1.0) * (STOPS.len() - 1) as f64;
     let stop = (along as usize).min(STOPS.len() - 2);
     Colour::hex(STOPS[stop]).mix(Colour::hex(STOPS[stop + 1]), along - stop as f64)
 }
 
-/// Legends, one below another.
+/// Stacks legends one below another. The field is the next free row.
 #[derive(Default)]
 pub(super) struct Legends(u32);
 
@@ -102,7 +102,7 @@ impl Legends {
 impl BoxesView {
     pub(super) fn paint_solids(&mut self, canvas: &mut Canvas) {
         let colour = match (self.layers.has(Layer::Heat), self.layers.has(Layer::Hits) || self.probing.is_some()) {
-            (true, _) if self.map().solids().len() > MOST_SOLIDS_OVER_HEAT => theme::BACKGROUND.with_alpha(50),
+            (true, _) if self.map().solids().len() > MAX_SOLIDS_OVER_HEAT => theme::BACKGROUND.with_alpha(50),
             (true, _) => theme::BACKGROUND.with_alpha(150),
             (false, true) => SOLID.mix(theme::BACKGROUND, 0.4),
             (false, false) => SOLID,
@@ -110,7 +110,7 @@ impl BoxesView {
         match &mut self.isolation {
             _ if !self.layers.has(Layer::Solids) => {}
             Some(isolation) => isolation.solids.paint(canvas, 1.0, colour),
-            None => self.cache.solids.paint(canvas, self.survey.file().map().bvh(), 1.0, colour),
+            None => self.cache.solids.paint(canvas, self.analysis.file().map().bvh(), 1.0, colour),
         }
     }
 
@@ -143,25 +143,25 @@ impl BoxesView {
 
         let legends = &mut Legends::default();
         if heat {
-            self.name_heat(canvas, legends);
+            self.add_heat_legend(canvas, legends);
         } else if self.probing.is_none() {
-            let depths = self.cache.outlined.chunk_by(|a, b| a.0 == b.0).map(|run| run[0].0).take(LEGEND_DEPTHS);
+            let depths = self.cache.outlined.chunk_by(|a, b| a.0 == b.0).map(|run| run[0].0).take(MAX_LEGEND_DEPTHS);
             let (owner, more) = (self.shown().owner(), if has_more { " (zoom in for more)" } else { "" });
             let entries = depths.map(|depth| (theme::depth(depth), depth));
             legends.add(canvas, format_args!("Depth in {owner} tree{more}"), entries);
         }
-        self.name_probe(canvas, legends);
-        self.name_findings(canvas, legends);
+        self.add_probe_legend(canvas, legends);
+        self.add_finding_legends(canvas, legends);
     }
 
-    /// Returns whether any was too small to draw.
+    /// Outlines the containers, and returns whether any was too small to draw.
     fn paint_containers(&mut self, canvas: &mut Canvas, is_muted: bool) -> bool {
         let (camera, mut outlined) = (*canvas.camera(), std::mem::take(&mut self.cache.outlined));
         let (map, area) = (self.shown().map(), camera.visible().grown(canvas.pixel_ratio() / camera.scale()));
         outlined.clear();
-        let has_more = self.containers(&area, camera.scale(), |number| outlined.push((map.depth(number), number)));
+        let has_more = self.visit_drawn_containers(&area, camera.scale(), |number| outlined.push((map.depth(number), number)));
         outlined.sort_unstable();
-        if is_muted && let Some(&(too_deep, _)) = outlined.get(MOST_OUTLINES_OVER_HEAT) {
+        if is_muted && let Some(&(too_deep, _)) = outlined.get(MAX_OUTLINES_OVER_HEAT) {
             outlined.retain(|&(depth, _)| depth < too_deep);
         }
         // A tight parent shares its edges with its children, and would be lost under them.

@@ -1,4 +1,4 @@
-//! A debugger for a map's hierarchy: see it, probe it and mend it.
+//! A debugger for a map's hierarchy: see it, probe it and fix it.
 //!
 //! ```
 //! use carom::files::{Source, map::read_map};
@@ -17,17 +17,17 @@ mod edit;
 mod findings;
 mod heat;
 mod layers;
-mod mosaic;
-mod nest;
+mod tile_cache;
+mod cull_tree;
 mod pointer;
 mod probe;
-mod survey;
+mod analysis;
 
 pub use edit::Refusal;
 pub use layers::{Layer, Layers, scale_colour};
 pub use pointer::Tool;
-pub use probe::Probing;
-pub use survey::{Hierarchy, Item, MOST_PAIRS, Survey};
+pub use probe::ProbeResult;
+pub use analysis::{Hierarchy, Item, MOST_PAIRS, Survey};
 
 use super::background::BackgroundTask;
 use super::{Document, Pointer, View};
@@ -35,13 +35,13 @@ use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
 use crate::map::{Heat, Map, Shot};
 use glam::DVec2;
-use mosaic::{Blocks, Mosaic};
-use nest::Nest;
+use tile_cache::{BoxSet, TileCache};
+use cull_tree::CullTree;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-/// Up to this many boxes, a survey is over sooner than the window would look in on another thread.
-const QUICK_SURVEY: usize = 20_000;
+/// Up to this many boxes, the analysis takes less time than waiting for the next poll of a background task.
+const MAX_BOXES_ANALYSED_INLINE: usize = 20_000;
 
 /// A map's boxes, their hierarchy, and shots fired at them.
 #[derive(Debug)]
@@ -50,38 +50,39 @@ pub struct BoxesView {
     pub layers: Layers,
     /// What the mouse does.
     pub tool: Tool,
-    /// What the user has chosen.
+    /// The selected box or node.
     pub selected: Option<Item>,
     /// What the mouse is over, in the picture or in a list.
     pub hovered: Option<Item>,
-    survey: Arc<Survey>,
-    surveyor: Option<BackgroundTask<()>>,
-    heat_gauger: Option<BackgroundTask<()>>,
-    /// Whether it has ever been polled. If so, a picture need not wait for the heat map, as another will follow.
+    analysis: Arc<Survey>,
+    analysis_task: Option<BackgroundTask<()>>,
+    heat_task: Option<BackgroundTask<()>>,
+    /// Whether the view has ever been polled. If so, painting need not wait for the heat map, as another frame will
+    /// follow.
     is_polled: bool,
     shots: Vec<Shot>,
     /// Whether the shots stay when another map is opened.
-    shots_stay: bool,
+    keeps_shots: bool,
     shows_built: bool,
     isolation: Option<Isolation>,
-    probing: Option<Probing>,
+    probing: Option<ProbeResult>,
     heat_area: Option<Rect>,
     home: Rect,
-    journal: edit::Journal,
-    hand: pointer::Hand,
+    edit_history: edit::EditHistory,
+    pointer_state: pointer::PointerState,
     cache: Cache,
 }
 
-/// What has been worked out for drawing the map as it is now.
+/// Drawing data derived from the current map.
 #[derive(Debug, Default)]
 struct Cache {
-    solids: Mosaic,
-    /// The depth and number of each container in the last picture, kept for its memory.
+    solids: TileCache,
+    /// The depth and number of each container in the last frame. Kept to reuse the allocation.
     outlined: Vec<(usize, usize)>,
-    protrusions: Option<Blocks>,
-    overlaps: Option<Blocks>,
+    protrusions: Option<BoxSet>,
+    overlaps: Option<BoxSet>,
     hits: Option<findings::Hits>,
-    /// For the file's hierarchy, and for carom's.
+    /// The heat maps of the file's hierarchy and of carom's.
     heat: [Arc<OnceLock<Heat>>; 2],
 }
 
@@ -89,10 +90,10 @@ struct Cache {
 #[derive(Debug)]
 struct Isolation {
     item: Item,
-    nest: Nest,
+    cull_tree: CullTree,
     /// The numbers of `solids` in the shown hierarchy.
     numbers: Vec<usize>,
-    solids: Blocks,
+    solids: BoxSet,
 }
 
 impl BoxesView {
@@ -104,30 +105,30 @@ impl BoxesView {
             selected: None,
             hovered: None,
             home: home(&map, &shots),
-            survey: Arc::new(Survey::new(map)),
-            surveyor: None,
-            heat_gauger: None,
+            analysis: Arc::new(Survey::new(map)),
+            analysis_task: None,
+            heat_task: None,
             is_polled: false,
             shots,
-            shots_stay: false,
+            keeps_shots: false,
             shows_built: false,
             isolation: None,
             probing: None,
             heat_area: None,
-            journal: edit::Journal::default(),
-            hand: pointer::Hand::default(),
+            edit_history: edit::EditHistory::default(),
+            pointer_state: pointer::PointerState::default(),
             cache: Cache::default(),
         }
     }
 
     /// The map, with the edits so far.
     pub fn map(&self) -> &Map {
-        self.survey.file().map()
+        self.analysis.file().map()
     }
 
-    /// What is known about the map. Each edit makes a new one.
+    /// The analysis of the map. Each edit makes a new one.
     pub fn survey(&self) -> &Arc<Survey> {
-        &self.survey
+        &self.analysis
     }
 
     /// The shots.
@@ -135,72 +136,72 @@ impl BoxesView {
         &self.shots
     }
 
-    /// Fires other shots, at this map and at those opened later.
+    /// Replaces the shots. They are kept when another map is opened.
     pub fn set_shots(&mut self, shots: Vec<Shot>) {
         self.home = home(self.map(), &shots);
-        (self.shots, self.shots_stay, self.cache.hits) = (shots, true, None);
+        (self.shots, self.keeps_shots, self.cache.hits) = (shots, true, None);
     }
 
     /// The hierarchy that is drawn.
     pub fn shown(&self) -> &Hierarchy {
-        self.survey.hierarchy(self.shows_built)
+        self.analysis.hierarchy(self.shows_built)
     }
 
-    /// Draws carom's hierarchy, or the file's. Painting follows the stage's BVH switch in this way.
+    /// Draws carom's hierarchy, or the file's. Painting calls this with the stage's BVH switch.
     pub fn show_built(&mut self, built: bool) {
         if std::mem::replace(&mut self.shows_built, built) != built {
-            self.revise();
+            self.sync_with_shown();
         }
     }
 
     /// Whether probes and the heat map follow carom's hierarchy: if it is drawn, or the file has none.
     pub fn follows_built(&self) -> bool {
-        self.shows_built || self.survey.file().levels() == 0
+        self.shows_built || self.analysis.file().levels() == 0
     }
 
-    /// The top of the subtree that is shown alone.
+    /// The root of the subtree that is shown alone.
     pub fn isolated(&self) -> Option<Item> {
         self.isolation.as_ref().map(|isolation| isolation.item)
     }
 
-    /// Shows only `item` and what lies below it or, if it is not in the shown hierarchy, everything.
+    /// Shows only the subtree of `item`. Shows everything if `item` is `None` or not in the shown hierarchy.
     pub fn isolate(&mut self, item: Option<Item>) {
         let map = self.shown().map();
         self.isolation = item.and_then(|item| {
             let top = self.shown().find(item)?;
             let numbers: Vec<usize> = map.subtree(top).into_iter().filter(|&it| map.is_solid(it)).collect();
             let solids = numbers.iter().map(|&number| map.rects()[number]).collect();
-            Some(Isolation { item, nest: Nest::new(map, &[top]), numbers, solids })
+            Some(Isolation { item, cull_tree: CullTree::new(map, &[top]), numbers, solids })
         });
     }
 
-    /// [`Nest::shown`], for the containers that the layers and the isolation leave.
-    fn containers(&self, area: &Rect, scale: f64, found: impl FnMut(usize)) -> bool {
+    /// Calls [`CullTree::visit_drawn`] with the current layers and isolation applied.
+    fn visit_drawn_containers(&self, area: &Rect, scale: f64, visit: impl FnMut(usize)) -> bool {
         self.layers.has(Layer::Containers) && {
-            let nest = self.isolation.as_ref().map_or_else(|| self.shown().nest(), |isolation| &isolation.nest);
-            nest.shown(self.shown().map(), area, scale, &self.layers.depths, found)
+            let cull_tree = self.isolation.as_ref().map_or_else(|| self.shown().cull_tree(), |isolation| &isolation.cull_tree);
+            cull_tree.visit_drawn(self.shown().map(), area, scale, &self.layers.depths, visit)
         }
     }
 
-    /// Replaces the map, and returns the survey of the old one.
+    /// Replaces the map, and returns the analysis of the old one.
     fn set_map(&mut self, map: Map) -> Arc<Survey> {
         self.home = home(&map, &self.shots);
-        let old = std::mem::replace(&mut self.survey, Arc::new(Survey::new(map)));
+        let old = std::mem::replace(&mut self.analysis, Arc::new(Survey::new(map)));
         self.cache = Cache::default();
-        // carom's nodes are made afresh, so their numbers now mean others.
+        // carom's hierarchy is rebuilt, so the old node numbers are stale.
         self.selected.take_if(|item| matches!(item, Item::Node(_)));
         self.isolation.take_if(|isolation| matches!(isolation.item, Item::Node(_)));
-        self.revise();
-        self.probe(self.probing.as_ref().map(Probing::probe));
+        self.sync_with_shown();
+        self.probe(self.probing.as_ref().map(ProbeResult::probe));
         old
     }
 
-    /// Brings what refers to the shown hierarchy up to date with it.
-    fn revise(&mut self) {
+    /// Updates the selection, isolation, hover, drag and probe step after the shown hierarchy has changed.
+    fn sync_with_shown(&mut self) {
         self.selected = self.selected.filter(|&item| self.shown().find(item).is_some());
         self.isolate(self.isolated());
         self.point_away();
-        self.hand.drag = None;
+        self.pointer_state.drag = None;
         if let Some(probing) = &mut self.probing {
             probing.visit = None;
         }
@@ -228,16 +229,16 @@ impl View for BoxesView {
 
     fn poll(&mut self) -> bool {
         self.is_polled = true;
-        BackgroundTask::finish(&mut self.surveyor, Duration::ZERO);
-        let is_due = self.survey.stats().is_none();
-        if is_due && self.map().rects().len() <= QUICK_SURVEY {
-            self.survey.complete();
-        } else if is_due && self.surveyor.is_none() {
-            let survey = Arc::clone(&self.survey);
-            self.surveyor = Some(BackgroundTask::start(move || survey.complete()));
+        BackgroundTask::finish(&mut self.analysis_task, Duration::ZERO);
+        let is_incomplete = self.analysis.stats().is_none();
+        if is_incomplete && self.map().rects().len() <= MAX_BOXES_ANALYSED_INLINE {
+            self.analysis.compute_all();
+        } else if is_incomplete && self.analysis_task.is_none() {
+            let analysis = Arc::clone(&self.analysis);
+            self.analysis_task = Some(BackgroundTask::start(move || analysis.compute_all()));
         }
         // The poll that sees the end asks for one more frame, in which the panel shows the results.
-        self.poll_heat() || is_due || self.surveyor.is_some()
+        self.poll_heat() || is_incomplete || self.analysis_task.is_some()
     }
 
     fn document(&mut self) -> Option<&mut dyn Document> {
@@ -251,11 +252,11 @@ impl View for BoxesView {
     }
 
     fn point(&mut self, pointer: Pointer, camera: &Camera) {
-        self.answer(pointer, camera);
+        self.handle_pointer(pointer, camera);
     }
 
     fn paint(&mut self, canvas: &mut Canvas) {
-        // The heat map lies under the solids but depends on the hierarchy, so then both wait for the overlay.
+        // The heat map lies under the solids but depends on the hierarchy, so with it on, `paint_overlay` draws both.
         if !self.layers.has(Layer::Heat) {
             self.paint_solids(canvas);
         }

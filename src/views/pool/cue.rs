@@ -1,4 +1,4 @@
-//! The cue stick.
+//! Draws the cue stick.
 
 use crate::canvas::Canvas;
 use crate::geom::{Colour, Polygon};
@@ -23,7 +23,7 @@ const PARTS: [(f64, u32); 10] = [
 ];
 
 /// How far a full pull draws the tip back, and its gap from the ball with none, in ball radii.
-const FULL_DRAW: f64 = 9.0;
+const FULL_BACKSWING: f64 = 9.0;
 const RESTING_GAP: f64 = 0.3;
 
 /// The stick along +x from its tip: its parts, and then the strips of light and shade that make it round.
@@ -40,19 +40,19 @@ static STICK: LazyLock<Vec<(Polygon, Colour)>> = LazyLock::new(|| {
     parts.chain(shading.map(|(sides, colour)| (strip(0.0, length, sides), colour))).collect()
 });
 
-/// Draws the cue behind `ball`, lined up for `shot`, and drawn back by a share of a full pull.
-pub fn paint(canvas: &mut Canvas, ball: &Ball, shot: Shot, draw: f64) {
-    let ahead = shot.direction();
+/// Draws the cue behind `ball`, lined up for `shot`, and drawn back by `backswing`, a fraction of a full pull.
+pub fn paint(canvas: &mut Canvas, ball: &Ball, shot: Shot, backswing: f64) {
+    let forward = shot.direction();
     let tip =
-        ball.position + (ahead.perp() * shot.tip().x - ahead * (1.0 + RESTING_GAP + FULL_DRAW * draw)) * ball.radius;
+        ball.position + (forward.perp() * shot.tip().x - forward * (1.0 + RESTING_GAP + FULL_BACKSWING * backswing)) * ball.radius;
     // The shaded side faces away from the lamp, whichever way the cue points.
     let to_shade = dvec2(0.6, 0.8);
-    let across = ahead.perp() * ahead.perp().dot(to_shade).signum();
-    let place = |along: DVec2, tip: DVec2| {
+    let across = forward.perp() * forward.perp().dot(to_shade).signum();
+    let matrix_for = |along: DVec2, tip: DVec2| {
         DMat3::from_cols((along * ball.radius).extend(0.0), (across * ball.radius).extend(0.0), tip.extend(1.0))
     };
     // The butt is higher than the tip, so its shadow lies further off.
-    let shadow = place(to_shade * 0.025 - ahead, tip + to_shade * 0.4 * ball.radius);
+    let shadow = matrix_for(to_shade * 0.025 - forward, tip + to_shade * 0.4 * ball.radius);
     canvas.polygon(&STICK[0].0, shadow, Colour::BLACK.with_alpha(60));
-    STICK.iter().for_each(|(part, colour)| canvas.polygon(part, place(-ahead, tip), *colour));
+    STICK.iter().for_each(|(part, colour)| canvas.polygon(part, matrix_for(-forward, tip), *colour));
 }

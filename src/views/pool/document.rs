@@ -1,4 +1,4 @@
-//! The pool view's layout and game as a config file.
+//! The pool view's [`Document`] implementation: its layout and game as a config file.
 
 use super::{Activity, Mode, PoolView, State};
 use crate::files::Source;
@@ -9,9 +9,9 @@ use std::mem::replace;
 use std::sync::Arc;
 
 impl PoolView {
-    /// What a save writes: the game as it stands, or the layout alone if starting on that gives the same.
+    /// The config to save: the game in progress, or only the layout if opening that gives the same state.
     ///
-    /// A shot under way is saved as it left the cue, from where it runs to the same end.
+    /// A shot in progress is saved as it was at the strike. Simulating from there gives the same result.
     fn to_config(&self) -> Arc<Config> {
         let (layout, game) = (&self.state.layout.config, self.game());
         let game = self.state.last_shot.as_ref().filter(|_| game.verdict().is_none()).map_or(game, |start| &start.game);
@@ -44,7 +44,7 @@ impl Document for PoolView {
     fn install(&mut self, content: Content) {
         (self.state, self.history) = (State::resume(content.into_inner()), Default::default());
         (self.saved, self.mode) = (self.state.layout.clone(), Mode::Play);
-        self.take_stock();
+        self.sync_with_table();
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -60,7 +60,7 @@ impl Document for PoolView {
         would_drop(existing).or_else(|| holds_replaced_layout().then_some("another starting layout"))
     }
 
-    /// Shots can be undone and saved, but only a changed layout is work to ask about.
+    /// Shots can be undone and saved, but only a changed layout counts as unsaved work.
     fn edits(&self) -> Edits {
         Edits { unsaved: !Arc::ptr_eq(&self.saved.config, &self.state.layout.config), ..self.history.edits() }
     }
@@ -77,9 +77,9 @@ impl Document for PoolView {
         let shot = self.state.last_shot.as_ref().and_then(|start| start.game.last_shot());
         let shots = self.game().shots();
         self.autoplay = None;
-        self.let_go();
+        self.end_drag();
         self.history.undo(|earlier| replace(&mut self.state, earlier));
-        self.take_stock();
+        self.sync_with_table();
         // The cue goes back to the shot that was played, ready to try it a little differently.
         if let Some(shot) = shot.filter(|_| self.game().shots() + 1 == shots && self.activity() != Activity::SettingUp)
         {
@@ -89,8 +89,8 @@ impl Document for PoolView {
 
     fn redo(&mut self) {
         self.autoplay = None;
-        self.let_go();
+        self.end_drag();
         self.history.redo(|later| replace(&mut self.state, later));
-        self.take_stock();
+        self.sync_with_table();
     }
 }

@@ -1,11 +1,11 @@
-//! A game of pool: the table, the cue, and all that the player can do.
+//! The pool view: the table, the cue, and all that the player can do.
 
-mod advisor;
+mod hint;
 mod aim;
 mod balls;
 mod cue;
 mod document;
-mod hand;
+mod input;
 mod playback;
 mod setup;
 mod table;
@@ -13,16 +13,16 @@ mod table;
 pub use aim::Preview;
 pub use playback::Speed;
 
-use super::{Deadline, Document, History, Pointer, View, ViewKind, overlay::LiveTree};
+use super::{Deadline, Document, History, Pointer, View, ViewKind, overlay::BvhOverlay};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
 use crate::pool::{Advice, Config, Game, Match, Shot};
-use advisor::Advisor;
-use balls::Rolling;
+use hint::HintSearch;
+use balls::AnimatedMatch;
 use glam::DVec2;
-use playback::{Autoplay, Pace, Replay};
+use playback::{Autoplay, PlaybackClock, Replay};
 use std::sync::Arc;
-use table::Furniture;
+use table::TableGeometry;
 
 /// What the player is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,19 +46,19 @@ pub enum Activity {
 #[derive(Clone, Debug)]
 struct Layout {
     config: Arc<Config>,
-    /// Rises with an edit that loses more of the layout than the user changed: one that stops its opening shot, or
-    /// puts a position from play in its place. Saving over the layout's file then asks for another name.
+    /// Incremented by an edit that loses more of the layout than the user changed: one that stops its opening shot, or
+    /// replaces it with a position from play. Saving over the layout's file then asks for another name.
     generation: u32,
 }
 
-/// All that undo takes back.
+/// The state that undo and redo restore.
 #[derive(Clone, Debug)]
 struct State {
     layout: Layout,
-    table: Rolling,
-    furniture: Arc<Furniture>,
-    /// The table as the last shot left the cue.
-    last_shot: Option<Arc<Rolling>>,
+    table: AnimatedMatch,
+    geometry: Arc<TableGeometry>,
+    /// The match at the moment of the last strike, for replays and saving.
+    last_shot: Option<Arc<AnimatedMatch>>,
 }
 
 impl State {
@@ -75,17 +75,17 @@ impl State {
     }
 
     fn playing(layout: Layout, game: Match) -> Self {
-        let furniture = Arc::new(Furniture::new(game.world().table(), game.config().table_colour));
-        Self { layout, table: Rolling::new(game), furniture, last_shot: None }
+        let geometry = Arc::new(TableGeometry::new(game.world().table(), game.config().table_colour));
+        Self { layout, table: AnimatedMatch::new(game), geometry, last_shot: None }
     }
 }
 
-/// What the mouse and keys are given over to.
+/// What the mouse and keys currently control.
 #[derive(Debug)]
 enum Mode {
     /// Playing, with the button up.
     Play,
-    /// Pulling the cue back from a point, with the speed to go back to if that is called off.
+    /// Pulling the cue back from a point, with the speed to restore if the pull is cancelled.
     Pull { from: DVec2, speed: f64 },
     /// Choosing a spot for the cue ball.
     Place { at: DVec2 },
@@ -108,18 +108,18 @@ pub struct PoolView {
     saved: Layout,
     mode: Mode,
     shot: Shot,
-    /// The preview, once it has been worked out for this shot and table.
+    /// The preview, once it has been computed for this shot and table.
     preview: Option<Option<Preview>>,
-    advisor: Option<Advisor>,
+    hint_search: Option<HintSearch>,
     /// The hint that the cue is lined up on, or `Some(None)` if the search found none.
     advice: Option<Option<Advice>>,
     autoplay: Option<Autoplay>,
-    pace: Pace,
-    tree: LiveTree,
+    playback: PlaybackClock,
+    bvh_overlay: BvhOverlay,
 }
 
 impl PoolView {
-    /// Plays on with the game that `config` holds, or else starts classic pool on it.
+    /// Resumes the game that `config` holds, or else starts classic pool on it.
     pub fn new(config: Config) -> Self {
         Self::starting(State::resume(config))
     }
@@ -139,13 +139,13 @@ impl PoolView {
             mode: Mode::Play,
             shot: Shot::default(),
             preview: None,
-            advisor: None,
+            hint_search: None,
             advice: None,
             autoplay: None,
-            pace: Pace::default(),
-            tree: LiveTree::default(),
+            playback: PlaybackClock::default(),
+            bvh_overlay: BvhOverlay::default(),
         };
-        view.take_stock();
+        view.sync_with_table();
         view
     }
 
@@ -168,30 +168,30 @@ impl PoolView {
 
     /// Racks for a new game. Undo brings back the old one.
     pub fn new_game(&mut self, game: Game) {
-        self.replace(State::new(self.state.layout.clone(), game));
+        self.push_state(State::new(self.state.layout.clone(), game));
     }
 
-    /// Moves on to `state`, as a step that can be undone.
-    fn replace(&mut self, state: State) {
+    /// Replaces the state, as one undo step.
+    fn push_state(&mut self, state: State) {
         self.history.push(std::mem::replace(&mut self.state, state));
-        self.take_stock();
+        self.sync_with_table();
     }
 
-    /// Fits all else to the table, which has just stopped or been swapped for another.
-    fn take_stock(&mut self) {
-        (self.preview, self.advisor, self.advice, self.holds_aim) = (None, None, None, false);
-        self.pace.restart(Speed::Normal, self.state.table.clock());
-        self.autoplay.iter_mut().for_each(|autoplay| autoplay.begin_turn(self.pace.now()));
+    /// Resets the aim, hint, playback speed and mode to suit the table, which has just come to rest or been replaced.
+    fn sync_with_table(&mut self) {
+        (self.preview, self.hint_search, self.advice, self.holds_aim) = (None, None, None, false);
+        self.playback.restart(Speed::Normal, self.state.table.clock());
+        self.autoplay.iter_mut().for_each(|autoplay| autoplay.begin_turn(self.playback.now()));
         if let Mode::SetUp(selection) = &mut self.mode {
             return selection.keep_within(self.state.table.game.world());
         }
         let in_hand = self.game().has_ball_in_hand() && self.state.table.is_still() && self.autoplay.is_none();
         self.mode = self.cue_ball().filter(|_| in_hand).map_or(Mode::Play, |ball| Mode::Place { at: ball.position });
-        self.address();
+        self.aim_at_nearest_ball();
     }
 
-    /// The table that is on show.
-    fn shown(&self) -> &Rolling {
+    /// The match that is drawn: the replay if there is one, and otherwise the live game.
+    fn shown(&self) -> &AnimatedMatch {
         if let Mode::Replay(replay) = &self.mode { replay.table() } else { &self.state.table }
     }
 }
@@ -214,12 +214,12 @@ impl View for PoolView {
     }
 
     fn home(&self) -> Rect {
-        let bounds = self.state.furniture.bounds();
+        let bounds = self.state.geometry.bounds();
         bounds.grown(0.08 * bounds.size().min_element())
     }
 
     fn time(&self) -> f64 {
-        self.pace.now()
+        self.playback.now()
     }
 
     fn is_moving(&self) -> bool {
@@ -235,7 +235,7 @@ impl View for PoolView {
     }
 
     fn poll(&mut self) -> bool {
-        self.hear_advice(false)
+        self.poll_hint(false)
     }
 
     fn document(&mut self) -> Option<&mut dyn Document> {
@@ -249,34 +249,34 @@ impl View for PoolView {
 
     fn point(&mut self, pointer: Pointer, camera: &Camera) {
         match self.mode {
-            Mode::SetUp(_) => self.arrange(pointer),
-            _ => self.handle(pointer, camera),
+            Mode::SetUp(_) => self.handle_setup_pointer(pointer),
+            _ => self.handle_play_pointer(pointer, camera),
         }
     }
 
     fn paint(&mut self, canvas: &mut Canvas) {
-        self.state.furniture.paint(canvas);
+        self.state.geometry.paint(canvas);
         self.shown().paint(canvas);
-        if let (Some(ball), Some(draw)) = (self.cue_ball(), self.autoplay_draw()) {
-            cue::paint(canvas, &ball, self.shot, draw);
+        if let (Some(ball), Some(backswing)) = (self.cue_ball(), self.autoplay_backswing()) {
+            cue::paint(canvas, &ball, self.shot, backswing);
         }
     }
 
     fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {
         if bvh {
-            let mut tree = std::mem::take(&mut self.tree);
-            tree.paint(
+            let mut bvh_overlay = std::mem::take(&mut self.bvh_overlay);
+            bvh_overlay.paint(
                 canvas,
                 self.shown().game.world().balls().filter(|ball| !ball.pocketed).map(|ball| ball.bounds()),
             );
-            self.tree = tree;
+            self.bvh_overlay = bvh_overlay;
         }
     }
 
     fn paint_aids(&mut self, canvas: &mut Canvas) {
         match self.mode {
             Mode::SetUp(_) => self.paint_selection(canvas),
-            _ if self.autoplay.is_none() => self.paint_hand(canvas),
+            _ if self.autoplay.is_none() => self.paint_aiming_aids(canvas),
             _ => {}
         }
     }

@@ -1,18 +1,18 @@
-//! Time on the table: its speed, replays and autoplay.
+//! Playback of shots: speed, replays and autoplay.
 
-use super::balls::Rolling;
+use super::balls::AnimatedMatch;
 use super::{Activity, Mode, PoolView, State};
 use crate::views::Deadline;
 
-/// Autoplay's seconds to draw the cue back and strike, and to look at a finished game.
-const STROKE: f64 = 1.1;
-const ADMIRING: f64 = 3.0;
+/// How long autoplay takes to draw the cue back and strike, and how long it pauses on a finished game.
+const STROKE_SECONDS: f64 = 1.1;
+const GAME_OVER_SECONDS: f64 = 3.0;
 
-/// The last share of [`STROKE`], in which the cue goes forward.
-const THRUST: f64 = 0.08;
+/// The final fraction of [`STROKE_SECONDS`], in which the cue goes forward.
+const FORWARD_FRACTION: f64 = 0.08;
 
-/// Autoplay hurries a shot that has run for this many seconds.
-const PATIENCE: f64 = 6.0;
+/// Autoplay fast-forwards a shot that has run for this many seconds.
+const FAST_FORWARD_AFTER_SECONDS: f64 = 6.0;
 
 /// How fast a shot runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,44 +34,45 @@ impl Speed {
     }
 }
 
-/// The view's clock, and how a shot's clock follows it. That is measured from the last change of speed, and
-/// not frame by frame, so that rounding does not depend on the frame rate.
+/// The view's clock, and its mapping to a shot's clock. The mapping starts at the last change of speed, instead of
+/// accumulating frame by frame, so that rounding does not depend on the frame rate.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pace {
+pub struct PlaybackClock {
     now: f64,
     speed: Speed,
-    /// The view's time and the shot's at that change.
-    since: (f64, f64),
+    /// The view's time and the shot's at the last change of speed.
+    origin: (f64, f64),
 }
 
-impl Pace {
+impl PlaybackClock {
     pub fn now(&self) -> f64 {
         self.now
     }
 
     /// Runs at `speed` from now, when the shot's clock reads `clock`.
     pub fn restart(&mut self, speed: Speed, clock: f64) {
-        (self.speed, self.since) = (speed, (self.now, clock));
+        (self.speed, self.origin) = (speed, (self.now, clock));
     }
 
-    /// Runs `table` until the view's `time`, or its own `end`, or it stops short. The view's clock stops with it.
-    fn run(&mut self, table: &mut Rolling, time: f64, end: f64, deadline: Deadline) {
-        let wanted = self.since.1 + (time - self.since.0) * self.speed.factor();
-        table.advance_to(wanted.min(end), deadline);
-        let reached = self.since.0 + (table.clock() - self.since.1) / self.speed.factor();
-        self.now = if table.clock() >= wanted { time } else { reached.clamp(self.now.min(time), time) };
+    /// Advances `table` until the view's clock reads `time` or the shot's reads `end`. If the shot comes to rest or the
+    /// deadline passes first, the view's clock stops there too.
+    fn run(&mut self, table: &mut AnimatedMatch, time: f64, end: f64, deadline: Deadline) {
+        let target = self.origin.1 + (time - self.origin.0) * self.speed.factor();
+        table.advance_to(target.min(end), deadline);
+        let reached = self.origin.0 + (table.clock() - self.origin.1) / self.speed.factor();
+        self.now = if table.clock() >= target { time } else { reached.clamp(self.now.min(time), time) };
     }
 }
 
 /// The last shot, being watched again.
 #[derive(Debug)]
 pub struct Replay {
-    table: Rolling,
+    table: AnimatedMatch,
     is_playing: bool,
 }
 
 impl Replay {
-    pub fn table(&self) -> &Rolling {
+    pub fn table(&self) -> &AnimatedMatch {
         &self.table
     }
 
@@ -80,12 +81,12 @@ impl Replay {
     }
 }
 
-/// The solver at the table.
+/// The state of autoplay, in which the solver takes every shot.
 #[derive(Clone, Copy, Debug)]
 pub struct Autoplay {
     /// When the table last came to rest.
     turn_began: f64,
-    /// How many games it has finished, if it racks again after each.
+    /// How many games autoplay has finished, or `None` if it stops after this game.
     games: Option<u64>,
 }
 
@@ -98,13 +99,13 @@ impl Autoplay {
 impl PoolView {
     /// How fast the shot or the replay runs.
     pub fn speed(&self) -> Speed {
-        self.pace.speed
+        self.playback.speed
     }
 
-    /// Changes that, until the shot ends. A shot that would never end cannot be skipped.
+    /// Sets the playback speed, until the shot ends. A shot that would never end cannot be skipped.
     pub fn set_speed(&mut self, speed: Speed) {
         if speed != Speed::Skip || self.game().world().will_rest().is_ok() {
-            self.pace.restart(speed, self.shown().clock());
+            self.playback.restart(speed, self.shown().clock());
         }
     }
 
@@ -117,19 +118,19 @@ impl PoolView {
     pub fn set_replaying(&mut self, on: bool) {
         if let Some(start) = self.state.last_shot.as_deref().filter(|_| on && self.can_replay()) {
             self.mode = Mode::Replay(Box::new(Replay { table: start.clone(), is_playing: true }));
-            (self.autoplay, self.advisor) = (None, None);
-            self.pace.restart(self.pace.speed, 0.0);
+            (self.autoplay, self.hint_search) = (None, None);
+            self.playback.restart(self.playback.speed, 0.0);
         } else if self.activity() == Activity::Replaying {
-            self.take_stock();
+            self.sync_with_table();
         }
     }
 
-    /// The seconds into the shot on show, and the length of the last shot once it has ended.
+    /// The seconds into the shot that is shown, and the length of the last shot once it has ended.
     pub fn replay_position(&self) -> (f64, f64) {
         (self.shown().clock(), self.state.table.clock())
     }
 
-    /// Shows the replay at `clock` seconds, and plays on from there or holds still.
+    /// Shows the replay at `clock` seconds, and plays on from there or pauses.
     pub fn scrub(&mut self, clock: f64, is_playing: bool) {
         if let (Mode::Replay(replay), Some(start)) = (&mut self.mode, &self.state.last_shot) {
             if clock < replay.table.clock() {
@@ -137,7 +138,7 @@ impl PoolView {
             }
             replay.table.advance_to(clock, Deadline::NEVER);
             replay.is_playing = is_playing;
-            self.pace.restart(self.pace.speed, replay.table.clock());
+            self.playback.restart(self.playback.speed, replay.table.clock());
         }
     }
 
@@ -149,8 +150,8 @@ impl PoolView {
     /// Has the solver play on to the end of the game, or stops it.
     pub fn set_autoplay(&mut self, on: bool) {
         if self.activity() != Activity::SettingUp {
-            self.autoplay = on.then_some(Autoplay { turn_began: self.pace.now, games: None });
-            self.take_stock();
+            self.autoplay = on.then_some(Autoplay { turn_began: self.playback.now, games: None });
+            self.sync_with_table();
         }
     }
 
@@ -162,26 +163,26 @@ impl PoolView {
         self.autoplay.iter_mut().for_each(|autoplay| _ = autoplay.games.get_or_insert(0));
     }
 
-    /// The seed of a search: another for each game that autoplay racks.
+    /// The hint search's seed, which differs for each game that autoplay racks.
     pub(super) fn seed(&self) -> u64 {
         1 + self.autoplay.and_then(|autoplay| autoplay.games).unwrap_or(0)
     }
 
     /// How far autoplay has drawn the cue back, while it is making a stroke.
-    pub(super) fn autoplay_draw(&self) -> Option<f64> {
+    pub(super) fn autoplay_backswing(&self) -> Option<f64> {
         let autoplay = self.autoplay.filter(|_| self.advice.is_some() && self.activity() == Activity::Aiming)?;
-        let share = ((self.pace.now - autoplay.turn_began) / STROKE).clamp(0.0, 1.0);
-        let back = (share / (1.0 - 2.0 * THRUST)).min(1.0);
-        Some(self.power() * back * back * (3.0 - 2.0 * back) * ((1.0 - share) / THRUST).min(1.0))
+        let progress = ((self.playback.now - autoplay.turn_began) / STROKE_SECONDS).clamp(0.0, 1.0);
+        let back = (progress / (1.0 - 2.0 * FORWARD_FRACTION)).min(1.0);
+        Some(self.power() * back * back * (3.0 - 2.0 * back) * ((1.0 - progress) / FORWARD_FRACTION).min(1.0))
     }
 
     pub(super) fn play_until(&mut self, time: f64, deadline: Deadline) {
         match &mut self.mode {
             Mode::Replay(replay) if replay.is_playing => {
-                self.pace.run(&mut replay.table, time, f64::INFINITY, deadline)
+                self.playback.run(&mut replay.table, time, f64::INFINITY, deadline)
             }
             Mode::Replay(_) | Mode::SetUp(_) => {}
-            _ => while self.run_shot(time, deadline) && self.take_turn(time, deadline) {},
+            _ => while self.run_shot(time, deadline) && self.run_autoplay(time, deadline) {},
         }
     }
 
@@ -190,26 +191,26 @@ impl PoolView {
         if self.state.table.is_still() {
             return true;
         }
-        if self.autoplay.is_some() && self.pace.speed == Speed::Normal {
-            self.pace.run(&mut self.state.table, time, PATIENCE.max(self.pace.since.1), deadline);
-            if self.state.table.clock() >= PATIENCE {
+        if self.autoplay.is_some() && self.playback.speed == Speed::Normal {
+            self.playback.run(&mut self.state.table, time, FAST_FORWARD_AFTER_SECONDS.max(self.playback.origin.1), deadline);
+            if self.state.table.clock() >= FAST_FORWARD_AFTER_SECONDS {
                 self.set_speed(Speed::Fast);
             }
         }
         if !self.state.table.is_still() {
-            self.pace.run(&mut self.state.table, time, f64::INFINITY, deadline);
+            self.playback.run(&mut self.state.table, time, f64::INFINITY, deadline);
         }
-        self.state.table.is_still().then(|| self.take_stock()).is_some()
+        self.state.table.is_still().then(|| self.sync_with_table()).is_some()
     }
 
-    /// Lets autoplay act until `time`, and returns whether it has set something going. The clock waits for
-    /// the search, so what happens when does not depend on the machine.
-    fn take_turn(&mut self, time: f64, deadline: Deadline) -> bool {
+    /// Lets autoplay act until `time`, and returns whether it has struck or racked with time left to continue. The
+    /// clock waits for the search, so the timing of events does not depend on the machine's speed.
+    fn run_autoplay(&mut self, time: f64, deadline: Deadline) -> bool {
         let Some(Autoplay { turn_began, games }) = self.autoplay else { return false };
         let is_over = self.game().end().is_some();
         if !is_over && self.advice.is_none() && self.game().obstacle().is_none() && !self.game().left().is_empty() {
             self.ask_for_hint();
-            if self.hear_advice(deadline.0.is_none()) {
+            if self.poll_hint(deadline.0.is_none()) {
                 return false;
             }
         }
@@ -217,20 +218,20 @@ impl PoolView {
             self.set_autoplay(false);
             return false;
         }
-        let due = turn_began + if is_over { ADMIRING } else { STROKE };
-        self.pace.now = time.min(due).max(self.pace.now);
+        let due = turn_began + if is_over { GAME_OVER_SECONDS } else { STROKE_SECONDS };
+        self.playback.now = time.min(due).max(self.playback.now);
         if time < due {
             return false;
         }
         if is_over {
             self.autoplay = Some(Autoplay { turn_began, games: games.map(|games| games + 1) });
-            // Nobody wants to undo through hours of these, and it would all take memory.
+            // Endless autoplay would fill memory with undo steps that nobody needs.
             self.history = Default::default();
             self.state = State::new(self.state.layout.clone(), self.game().game());
-            self.take_stock();
+            self.sync_with_table();
         } else {
             self.strike();
         }
-        deadline.is_ahead()
+        deadline.has_time_left()
     }
 }

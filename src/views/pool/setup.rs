@@ -1,4 +1,4 @@
-//! Set-up mode: moving, adding, painting and removing balls. Each edit makes the position the layout.
+//! Set-up mode: moving, adding, painting and removing balls. Each edit makes the current position the starting layout.
 
 use super::aim::paint_ring;
 use super::{Activity, Layout, Mode, PoolView, State};
@@ -9,19 +9,19 @@ use crate::views::{Pointer, theme};
 use glam::DVec2;
 use std::sync::Arc;
 
-/// What is being arranged.
+/// The selected ball in set-up mode, and the drag in progress.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Selection {
     ball: Option<usize>,
-    /// During a drag: from the pointer to the ball's centre.
-    grip: Option<DVec2>,
-    /// Whether the gesture in progress has made its one step in the history.
-    has_step: bool,
+    /// During a drag, the offset from the pointer to the ball's centre.
+    grab_offset: Option<DVec2>,
+    /// Whether the current gesture has already recorded its undo step.
+    has_undo_step: bool,
 }
 
 impl Selection {
-    /// Drops a ball that is not on the table of `world`.
-    pub fn keep_within(&mut self, world: &World) {
+    /// Deselects the ball if it is not on the table of `world`.
+    pub fn drop_if_off_table(&mut self, world: &World) {
         self.ball.take_if(|&mut ball| ball >= world.balls().len() || world.ball(ball).pocketed);
     }
 }
@@ -30,7 +30,7 @@ impl PoolView {
     /// Enters or leaves set-up mode. Balls that still move stop where they are.
     pub fn set_setting_up(&mut self, on: bool) {
         (self.mode, self.autoplay) = (if on { Mode::SetUp(Selection::default()) } else { Mode::Play }, None);
-        self.take_stock();
+        self.sync_with_table();
     }
 
     /// The ball that is selected, and its paint.
@@ -52,22 +52,22 @@ impl PoolView {
         }
     }
 
-    /// Makes the next edit a step of its own.
+    /// Makes the next edit a separate undo step.
     pub fn end_gesture(&mut self) {
         if let Mode::SetUp(selection) = &mut self.mode {
-            selection.has_step = false;
+            selection.has_undo_step = false;
         }
     }
 
     /// Ends a drag where it is.
-    pub(super) fn let_go(&mut self) {
+    pub(super) fn end_drag(&mut self) {
         if let Mode::SetUp(selection) = &mut self.mode {
             *selection = Selection { ball: selection.ball, ..Selection::default() };
         }
     }
 
-    /// Changes the list of balls, given the selected one's place in it. They all stop, and a pocketed cue ball returns.
-    /// A change that leaves no valid table is dropped.
+    /// Changes the list of balls, given the selected ball's index. All balls stop, and a pocketed cue ball returns. A
+    /// change that leaves no valid table is dropped.
     fn edit(&mut self, change: impl FnOnce(&mut Vec<(Ball, Paint)>, usize)) {
         let Mode::SetUp(selection @ Selection { ball: Some(ball), .. }) = self.mode else { return };
         let (mut position, old) = (self.game().config().clone(), &self.state.layout);
@@ -78,55 +78,56 @@ impl PoolView {
         let Ok(config) = position.with_balls(&balls) else { return };
         let generation = old.generation + u32::from(!(is_layout && config.has_same_table(&old.config)));
         let state = State::new(Layout { config: Arc::new(config), generation }, Game::Classic);
-        self.mode = Mode::SetUp(Selection { has_step: true, ..selection });
-        if selection.has_step {
+        self.mode = Mode::SetUp(Selection { has_undo_step: true, ..selection });
+        if selection.has_undo_step {
             self.state = state;
-            self.take_stock();
+            self.sync_with_table();
         } else {
-            self.replace(state);
+            self.push_state(state);
         }
     }
 
-    pub(super) fn arrange(&mut self, pointer: Pointer) {
+    pub(super) fn handle_setup_pointer(&mut self, pointer: Pointer) {
         let Mode::SetUp(selection) = self.mode else { return };
-        match (pointer, selection.ball.zip(selection.grip)) {
+        match (pointer, selection.ball.zip(selection.grab_offset)) {
             (Pointer::Press(at), _) => self.grab(at),
-            (Pointer::Drag(at), Some((ball, grip))) => {
-                if let Some(spot) = self.game().world().nearest_free_spot(ball, at + grip) {
+            (Pointer::Drag(at), Some((ball, grab_offset))) => {
+                if let Some(spot) = self.game().world().nearest_free_spot(ball, at + grab_offset) {
                     self.edit(|balls, ball| balls[ball].0.position = spot);
                 }
             }
             (Pointer::Release(_) | Pointer::Cancel, _) => {
-                if pointer == Pointer::Cancel && selection.has_step {
+                if pointer == Pointer::Cancel && selection.has_undo_step {
                     self.history.undo(|earlier| std::mem::replace(&mut self.state, earlier));
                 }
-                self.let_go();
-                self.take_stock();
+                self.end_drag();
+                self.sync_with_table();
             }
             _ => {}
         }
     }
 
-    /// Takes hold of the ball at `at`, or of a new one if the table is bare there.
+    /// Starts dragging the ball at `at`, or adds a new ball if there is none there.
     fn grab(&mut self, at: DVec2) {
         let world = self.game().world();
         let (count, is_on_table) = (world.balls().len(), world.table().holds(at));
         let under = world.balls().position(|ball| !ball.pocketed && ball.position.distance(at) <= 1.2 * ball.radius);
-        let grip = under.map_or(DVec2::ZERO, |ball| world.ball(ball).position - at);
+        let grab_offset = under.map_or(DVec2::ZERO, |ball| world.ball(ball).position - at);
         let ball = under.or(is_on_table.then_some(count));
-        self.mode = Mode::SetUp(Selection { ball, grip: Some(grip), has_step: false });
+        self.mode = Mode::SetUp(Selection { ball, grab_offset: Some(grab_offset), has_undo_step: false });
         if ball == Some(count) {
             let (size, is_taken) = (self.game().world().table().size(), |balls: &[(Ball, Paint)], number| {
                 balls.iter().any(|(ball, paint)| !ball.pocketed && paint.number == Some(number))
             });
             self.edit(|balls, _| {
-                // The first ball on a bare table is the cue ball. Others are like the last, with the lowest free number.
-                let like =
+                // The first ball on an empty table is the cue ball. Others copy the last ball, with the lowest free
+                // number.
+                let template =
                     balls.last().map_or(Ball { radius: size.min_element() / 44.0, ..Ball::at(at) }, |last| last.0);
                 let number = (1..).find(|&number| !is_taken(balls, number)).filter(|_| !balls.is_empty());
-                balls.push((Ball { position: at, pocketed: false, ..like }, Paint::numbered(number.unwrap_or(0))));
+                balls.push((Ball { position: at, pocketed: false, ..template }, Paint::numbered(number.unwrap_or(0))));
             });
-            self.take_stock();
+            self.sync_with_table();
         }
     }
 

@@ -1,4 +1,4 @@
-//! The table as it is seen: cloth, rails, cushions, pockets and sights.
+//! Draws the table: cloth, rails, cushions, pockets and sights.
 
 use crate::canvas::{Canvas, Finish};
 use crate::geom::{Colour, Polygon, Rect};
@@ -10,34 +10,34 @@ const WOOD: Colour = Colour::hex(0x6b3d22);
 const LEATHER: Colour = Colour::hex(0x1d1714);
 const PEARL: Colour = Colour::hex(0xe9e1cc);
 
-/// The width of the wooden rail, in depths of a cushion.
-const RAIL: f64 = 1.9;
+/// The width of the wooden rail, as a multiple of the cushion depth.
+const RAIL_WIDTH: f64 = 1.9;
 
-/// The chords in a full circle of a pocket's rim.
-const RIM_CHORDS: u32 = 256;
+/// The number of line segments in a full circle of a pocket's rim.
+const RIM_SEGMENTS: u32 = 256;
 
-/// What does not move, worked out once. It takes two draw calls.
+/// The table's static shapes, built once. They take two draw calls.
 #[derive(Clone, Debug)]
-pub struct Furniture {
+pub struct TableGeometry {
     bounds: Rect,
     slabs: Vec<(Rect, f64, Finish, Colour)>,
     polygons: Vec<(Polygon, Colour)>,
 }
 
-impl Furniture {
+impl TableGeometry {
     pub fn new(table: &Table, cloth: Colour) -> Self {
         let (surface, depth) = (Rect::spanning(DVec2::ZERO, table.size()), table.cushion_depth());
-        let (bed, rail) = (surface.grown(depth), RAIL * depth);
-        let mut furniture = Self { bounds: bed.grown(rail), slabs: Vec::new(), polygons: Vec::new() };
+        let (bed, rail) = (surface.grown(depth), RAIL_WIDTH * depth);
+        let mut geometry = Self { bounds: bed.grown(rail), slabs: Vec::new(), polygons: Vec::new() };
         let weave = table.size().max_element() / 900.0;
-        furniture.slabs.push((bed.grown(rail / 8.0), 0.0, Finish::Cloth { weave }, cloth));
-        table.cushions().iter().for_each(|cushion| furniture.add_cushion(cushion, depth, cloth));
-        furniture.slabs.push((furniture.bounds, 0.9 * rail, Finish::Wood { rail }, WOOD));
-        furniture.add_sights(surface, depth + 0.45 * rail, 0.11 * rail, table.pockets());
+        geometry.slabs.push((bed.grown(rail / 8.0), 0.0, Finish::Cloth { weave }, cloth));
+        table.cushions().iter().for_each(|cushion| geometry.add_cushion(cushion, depth, cloth));
+        geometry.slabs.push((geometry.bounds, 0.9 * rail, Finish::Wood { rail }, WOOD));
+        geometry.add_sights(surface, depth + 0.45 * rail, 0.11 * rail, table.pockets());
         for pocket in table.pockets() {
-            furniture.add_pocket(pocket, table.has_jaws().then_some(bed));
+            geometry.add_pocket(pocket, table.has_jaws().then_some(bed));
         }
-        furniture
+        geometry
     }
 
     /// The outside of the rails.
@@ -58,14 +58,14 @@ impl Furniture {
         let [back, start, end, far_back] = outline;
         let shadow = Rect::spanning(start, end).grown(0.08 * depth);
         self.slabs.push((shadow, 0.0, Finish::Soft { blur: 0.4 * depth }, Colour::BLACK.with_alpha(130)));
-        // The outline with its jaws and nose moved in by a share of its depth, or out by a negative one.
+        // The outline with its jaws and nose moved in by a fraction of its depth, or out by a negative one.
         let along = (end - start).normalize() * depth;
-        let inset = |share: f64| {
-            let [first, second] = [start - back, end - far_back].map(|jaw| along * (jaw.length() / depth * share));
-            [back + first, start.lerp(back, share) + first, end.lerp(far_back, share) - second, far_back - second]
+        let inset = |fraction: f64| {
+            let [first, second] = [start - back, end - far_back].map(|jaw| along * (jaw.length() / depth * fraction));
+            [back + first, start.lerp(back, fraction) + first, end.lerp(far_back, fraction) - second, far_back - second]
         };
-        for share in [-0.15, -0.1, -0.05] {
-            self.add_polygon(inset(share), Colour::BLACK.with_alpha(26));
+        for fraction in [-0.15, -0.1, -0.05] {
+            self.add_polygon(inset(fraction), Colour::BLACK.with_alpha(26));
         }
         self.add_polygon(outline, cloth.mix(Colour::WHITE.with_alpha(cloth.a), 0.07));
         self.add_polygon(inset(0.1), cloth.mix(Colour::BLACK.with_alpha(cloth.a), 0.1));
@@ -75,7 +75,7 @@ impl Furniture {
         );
     }
 
-    /// Diamonds that part the long rails in eight and the short ones in four.
+    /// The sights: diamonds that divide the long rails into eight and the short rails into four.
     fn add_sights(&mut self, surface: Rect, distance: f64, size: f64, pockets: &[Pocket]) {
         let corners = surface.corners();
         for (from, to) in (0..4).map(|side| (corners[side], corners[(side + 1) % 4])) {
@@ -91,9 +91,9 @@ impl Furniture {
         }
     }
 
-    /// A hole. One with jaws has a leather rim where it cuts the rail, which starts at the edge of `bed`.
+    /// Adds a pocket. A pocket with jaws has a leather rim where it cuts the rail, which starts at the edge of `bed`.
     fn add_pocket(&mut self, &Pocket { centre, radius }: &Pocket, bed: Option<Rect>) {
-        let circle = |share: f64| Rect::around(centre, DVec2::splat(radius * share));
+        let circle = |fraction: f64| Rect::around(centre, DVec2::splat(radius * fraction));
         self.slabs.push((
             circle(1.02),
             radius * 1.02,
@@ -103,16 +103,16 @@ impl Furniture {
         self.slabs.push((circle(1.0), radius, Finish::Flat, Colour::hex(0x15161a)));
         self.slabs.push((circle(0.72), radius, Finish::Soft { blur: 0.28 * radius }, Colour::hex(0x020203)));
         let Some(bed) = bed else {
-            // A listed pocket leaves the cushions whole, but is drawn through them.
-            let corner = |chord| centre + DVec2::from_angle(f64::from(chord) * TAU / f64::from(RIM_CHORDS)) * radius;
-            return self.add_polygon((0..RIM_CHORDS).map(corner), Colour::hex(0x020203).with_alpha(225));
+            // A pocket without jaws does not cut the cushions, so it is drawn over them.
+            let corner = |segment| centre + DVec2::from_angle(f64::from(segment) * TAU / f64::from(RIM_SEGMENTS)) * radius;
+            return self.add_polygon((0..RIM_SEGMENTS).map(corner), Colour::hex(0x020203).with_alpha(225));
         };
-        // Each arc starts on the side that faces the table, so what lies outside the bed is all of a piece.
+        // Each arc starts on the side that faces the table, so what lies outside the bed is contiguous.
         let inwards = (bed.centre() - centre).normalize_or(DVec2::X);
-        let arc = |share: f64| {
-            let turned = move |chord| DVec2::from_angle(f64::from(chord) * TAU / f64::from(RIM_CHORDS)).rotate(inwards);
-            (0..RIM_CHORDS)
-                .map(move |chord| centre + turned(chord) * radius * share)
+        let arc = |fraction: f64| {
+            let turned = move |segment| DVec2::from_angle(f64::from(segment) * TAU / f64::from(RIM_SEGMENTS)).rotate(inwards);
+            (0..RIM_SEGMENTS)
+                .map(move |segment| centre + turned(segment) * radius * fraction)
                 .filter(|&at| !bed.contains_point(at))
         };
         self.add_polygon(arc(0.99).chain(arc(1.17).rev()), LEATHER);

@@ -1,6 +1,6 @@
-//! A scene with a selection and a history.
+//! The scene editor's model: a scene with a selection and an undo history.
 //!
-//! Edits gather in an open step until it is committed, which is how a drag comes to be one step.
+//! Edits accumulate in an open step until it is committed, like a transaction. That makes a drag one undo step.
 
 use crate::scene::{Ease, Form, Node, Place, Scene, Transform, Undo};
 use crate::views::{Edits, HeapSize, History};
@@ -8,7 +8,7 @@ use glam::DVec2;
 use std::collections::HashSet;
 use std::fmt::Display;
 
-/// What takes back one step, and what was selected before it.
+/// The inverse of one undo step, and the selection before it.
 #[derive(Clone, Debug)]
 struct Step {
     undo: Undo,
@@ -24,8 +24,8 @@ impl HeapSize for Step {
 /// A scene being edited. Its edits act on the selected node, and do nothing if there is none.
 #[derive(Clone, Debug)]
 pub struct Editor {
-    /// Whether a change to a transform leaves the keyed poses as they are. If not, a node without keys changes for all
-    /// time, which is how an animated figure's proportions are altered.
+    /// Whether a change to a transform leaves the keyed poses as they are. If not, a node without keys changes for the
+    /// whole animation, which is how an animated figure's proportions are altered.
     pub keeps_poses: bool,
     /// The names of the nodes added since the playhead last moved. No keyed pose has included them yet.
     added: HashSet<String>,
@@ -63,7 +63,7 @@ impl Editor {
         self.refusal.as_deref()
     }
 
-    /// Whether a step is under way.
+    /// Whether there are edits that have not been committed.
     pub fn is_open(&self) -> bool {
         self.open.is_some()
     }
@@ -89,14 +89,14 @@ impl Editor {
         self.move_playhead(|scene| scene.seek(playhead));
     }
 
-    /// Ends the open step.
+    /// Adds the open step to the history.
     pub fn commit(&mut self) {
         if let Some(step) = self.open.take() {
             self.history.push(step);
         }
     }
 
-    /// Takes back the open step and forgets it.
+    /// Reverts the open step and discards it.
     pub fn rewind(&mut self) {
         self.refusal = None;
         if let Some(step) = self.open.take() {
@@ -105,14 +105,14 @@ impl Editor {
         }
     }
 
-    /// Takes back the last step.
+    /// Undoes the last step.
     pub fn undo(&mut self) {
-        self.travel(|history, take| history.undo(take));
+        self.with_history(|history, apply| history.undo(apply));
     }
 
-    /// Takes the last undone step again.
+    /// Redoes the last undone step.
     pub fn redo(&mut self) {
-        self.travel(|history, take| history.redo(take));
+        self.with_history(|history, apply| history.redo(apply));
     }
 
     /// Notes that the scene as it is now has been saved.
@@ -126,7 +126,7 @@ impl Editor {
         self.history.mark_unsaved();
     }
 
-    /// Makes `edits` a step of their own. If one is refused, none is kept.
+    /// Runs `edits` as one undo step. If any edit is refused, all are rolled back.
     pub fn step(&mut self, edits: impl FnOnce(&mut Self)) {
         self.commit();
         self.refusal = None;
@@ -155,7 +155,8 @@ impl Editor {
         }
     }
 
-    /// Gives any node's transform a value at the playhead: by a key if [`Self::sets_key`], and else for all time.
+    /// Gives any node's transform a value at the playhead: by a key if [`Self::sets_key`], and otherwise for the whole
+    /// animation.
     pub fn set_value(&mut self, node: usize, value: DVec2) {
         let time = self.scene.playhead();
         if self.keeps_poses_of(node) {
@@ -172,23 +173,23 @@ impl Editor {
 
     /// Adds a last child, or a root if nothing is selected, and selects it.
     pub fn add(&mut self, name: &str, transform: Transform) {
-        let place = Place::Inside(self.selected);
-        self.record_and_select(|scene| scene.add(place, Node { transform, ..Node::new(name) }));
-        self.note_added();
+        let target = Place::Inside(self.selected);
+        self.record_and_select(|scene| scene.add(target, Node { transform, ..Node::new(name) }));
+        self.mark_added();
     }
 
     /// Copies the selected subtree, and selects the copy.
     pub fn duplicate(&mut self) {
         if let Some(node) = self.selected {
             self.record_and_select(|scene| scene.duplicate(node));
-            self.note_added();
+            self.mark_added();
         }
     }
 
     /// Moves the selected subtree.
-    pub fn move_to(&mut self, place: Place) {
+    pub fn move_to(&mut self, target: Place) {
         if let Some(node) = self.selected {
-            self.record_and_select(|scene| scene.move_to(node, place));
+            self.record_and_select(|scene| scene.move_to(node, target));
         }
     }
 
@@ -198,7 +199,7 @@ impl Editor {
         self.selected = None;
     }
 
-    /// Gives the selected node a shape of this form, shared with any node that has the same.
+    /// Gives the selected node a shape with this geometry, shared with any node that has the same.
     pub fn set_form(&mut self, form: Form) {
         let name = if let Form::Regular(sides) = form { format!("{sides}-gon") } else { "outline".into() };
         self.on_selected(|scene, node| -> Result<Undo, Box<dyn std::error::Error>> {
@@ -236,7 +237,7 @@ impl Editor {
         }
     }
 
-    /// Sets how the key at the playhead goes on to the next.
+    /// Sets the easing of the key at the playhead.
     pub fn set_ease(&mut self, ease: Ease) {
         if let Some(key) = self.key() {
             self.change(|node| node.keys[key].ease = ease);
@@ -265,7 +266,7 @@ impl Editor {
         });
     }
 
-    /// Says why something cannot be done.
+    /// Records why an edit was refused, for [`Self::refusal`].
     pub(super) fn refuse(&mut self, why: impl Display) {
         self.refusal = Some(why.to_string());
     }
@@ -275,7 +276,7 @@ impl Editor {
     }
 
     /// Notes that the selected subtree is new, unless adding it was refused.
-    fn note_added(&mut self) {
+    fn mark_added(&mut self) {
         if let Some(node) = self.selected.filter(|_| self.refusal.is_none()) {
             self.added.extend(self.scene.nodes()[self.scene.subtree(node)].iter().map(|node| node.name.clone()));
         }
@@ -296,13 +297,13 @@ impl Editor {
     }
 
     fn record_and_select<E: Display>(&mut self, edit: impl FnOnce(&mut Scene) -> Result<(usize, Undo), E>) {
-        let mut made = None;
+        let mut new_node = None;
         self.record(|scene| {
             let (node, undo) = edit(scene)?;
-            made = Some(node);
+            new_node = Some(node);
             Ok::<_, E>(undo)
         });
-        self.selected = made.or(self.selected);
+        self.selected = new_node.or(self.selected);
     }
 
     /// Adds an edit to the open step.
@@ -316,10 +317,10 @@ impl Editor {
         }
     }
 
-    fn travel(&mut self, go: impl FnOnce(&mut History<Step>, &mut dyn FnMut(Step) -> Step)) {
+    fn with_history(&mut self, action: impl FnOnce(&mut History<Step>, &mut dyn FnMut(Step) -> Step)) {
         self.commit();
         self.refusal = None;
-        go(&mut self.history, &mut |Step { undo, selected }| Step {
+        action(&mut self.history, &mut |Step { undo, selected }| Step {
             undo: self.scene.revert(undo),
             selected: std::mem::replace(&mut self.selected, selected),
         });

@@ -1,16 +1,16 @@
-//! A scene graph, to play and to edit.
+//! The scene view: plays and edits a scene graph.
 
 mod editor;
 mod handles;
-mod layers;
-mod marks;
+mod batcher;
+mod markers;
 mod mouse;
 mod pen;
 mod snap;
 
 pub use editor::Editor;
 
-use super::{Content, Deadline, Document, Edits, Parser, Pointer, Snapshot, View, overlay::LiveTree};
+use super::{Content, Deadline, Document, Edits, Parser, Pointer, Snapshot, View, overlay::BvhOverlay};
 use crate::canvas::{Camera, Canvas};
 use crate::files::Source;
 use crate::files::scene::{blank, read_scene, write_scene};
@@ -31,15 +31,15 @@ pub struct SceneView {
     drag: Option<mouse::Drag>,
     mouse: Option<DVec2>,
     pixel_ratio: f64,
-    /// The part of the world that shows it, and the revision that this was found for.
+    /// The area that the camera shows by default, and the scene revision that it was computed for.
     home: (Rect, u64),
     picker: Picker,
-    layers: layers::Layers,
-    tree: LiveTree,
+    batcher: batcher::Batcher,
+    bvh_overlay: BvhOverlay,
 }
 
 impl SceneView {
-    /// Shows `scene` in -5..5 or, if it does not suit that, in its own bounds.
+    /// Shows `scene` in -5..5, or in its own bounds if it reaches beyond that or is tiny.
     pub fn new(scene: Scene) -> Self {
         Self {
             home: home_of(&scene),
@@ -50,8 +50,8 @@ impl SceneView {
             mouse: None,
             pixel_ratio: 1.0,
             picker: Picker::default(),
-            layers: Default::default(),
-            tree: LiveTree::default(),
+            batcher: Default::default(),
+            bvh_overlay: BvhOverlay::default(),
         }
     }
 
@@ -60,7 +60,7 @@ impl SceneView {
         self.editor.scene()
     }
 
-    /// Whether the mouse has hold of something in the picture.
+    /// Whether the mouse is dragging something in the picture.
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
@@ -75,7 +75,7 @@ impl SceneView {
         self.pen.as_ref().is_some_and(|pen| !pen.draft.is_empty())
     }
 
-    /// Takes up the pen, or closes its outline and puts it down.
+    /// Switches the pen tool on, or closes its outline and switches it off.
     pub fn toggle_pen(&mut self) {
         self.cancel_drag();
         self.close_outline();
@@ -96,7 +96,7 @@ impl SceneView {
         }
     }
 
-    /// Drops the first that there is of the drag, the open outline, the pen and the selection.
+    /// Cancels one thing, in order of priority: the drag, the open outline, the pen tool or the selection.
     pub fn back_out(&mut self) {
         if self.is_dragging() {
             self.cancel_drag();
@@ -107,18 +107,18 @@ impl SceneView {
         }
     }
 
-    /// Lets go of all that refers to the scene as it is now.
-    fn let_go(&mut self) {
+    /// Cancels the drag and deselects the pen's corner, since undo or redo would leave them stale.
+    fn release_pointer(&mut self) {
         self.cancel_drag();
         self.pen.iter_mut().for_each(|pen| pen.corner = None);
     }
 }
 
 fn home_of(scene: &Scene) -> (Rect, u64) {
-    let usual = Rect::around(DVec2::ZERO, DVec2::splat(5.0));
-    let is_speck = |bounds: &Rect| (f64::MIN_POSITIVE..0.5).contains(&bounds.size().max_element());
-    let unsuited = scene.bounds().filter(|bounds| !usual.contains(bounds) || is_speck(bounds));
-    (unsuited.map_or(usual, |bounds| bounds.grown(0.1 * bounds.size().max_element())), scene.revision())
+    let default_area = Rect::around(DVec2::ZERO, DVec2::splat(5.0));
+    let is_tiny = |bounds: &Rect| (f64::MIN_POSITIVE..0.5).contains(&bounds.size().max_element());
+    let own_bounds = scene.bounds().filter(|bounds| !default_area.contains(bounds) || is_tiny(bounds));
+    (own_bounds.map_or(default_area, |bounds| bounds.grown(0.1 * bounds.size().max_element())), scene.revision())
 }
 
 impl View for SceneView {
@@ -145,7 +145,7 @@ impl View for SceneView {
     }
 
     fn is_moving(&self) -> bool {
-        // Time waits for an edit, so that its keys land where it began.
+        // Playback pauses during an edit, so that the edit's keys land at the time when it began.
         self.scene().is_moving() && !(self.is_dragging() || self.is_drafting() || self.editor.is_open())
     }
 
@@ -162,19 +162,19 @@ impl View for SceneView {
     }
 
     fn point(&mut self, pointer: Pointer, camera: &Camera) {
-        self.answer(pointer, camera);
+        self.handle_pointer(pointer, camera);
     }
 
     fn paint(&mut self, canvas: &mut Canvas) {
         if self.home.1 != self.scene().revision() && !(self.is_dragging() || self.editor.is_open()) {
             self.home = home_of(self.scene());
         }
-        self.layers.paint(canvas, self.editor.scene());
+        self.batcher.paint(canvas, self.editor.scene());
     }
 
     fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {
         if bvh {
-            self.tree.paint(canvas, self.editor.scene().drawn().map(|(_, bounds)| bounds));
+            self.bvh_overlay.paint(canvas, self.editor.scene().drawn().map(|(_, bounds)| bounds));
         }
     }
 
@@ -230,7 +230,7 @@ impl Document for SceneView {
     }
 
     fn mark_saved(&mut self) {
-        // What a drag has done so far is in the file, so it must not be taken back.
+        // What a drag has done so far is in the file, so it must not be rolled back.
         self.drag = None;
         self.close_outline();
         self.editor.mark_saved();
@@ -241,12 +241,12 @@ impl Document for SceneView {
     }
 
     fn undo(&mut self) {
-        self.let_go();
+        self.release_pointer();
         if self.is_drafting() { self.delete() } else { self.editor.undo() }
     }
 
     fn redo(&mut self) {
-        self.let_go();
+        self.release_pointer();
         self.editor.redo();
     }
 }

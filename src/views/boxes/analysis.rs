@@ -1,16 +1,16 @@
-//! All that is worked out from a map alone, each part when it is first wanted.
+//! Everything that is derived from a map alone. Each slow part is computed on first use.
 
-use super::nest::Nest;
+use super::cull_tree::CullTree;
 use crate::geom::Rect;
 use crate::map::{Map, Stats};
 use rayon::prelude::*;
 use std::fmt;
 use std::sync::OnceLock;
 
-/// The most overlapping pairs that are listed and drawn.
+/// The maximum number of overlapping pairs that are listed and drawn.
 pub const MOST_PAIRS: usize = 4_000_000;
 
-/// Something in a hierarchy.
+/// A box or node of a hierarchy, as the user identifies it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
     /// A box of the file, by its number.
@@ -32,29 +32,29 @@ impl fmt::Display for Item {
 #[derive(Debug)]
 pub struct Hierarchy {
     map: Map,
-    /// In carom's, the number in the file of each solid.
+    /// For carom's hierarchy, each solid's number in the file. `None` for the file's hierarchy.
     numbers: Option<Vec<usize>>,
     roots: Vec<usize>,
     levels: usize,
-    /// Each child with each of its parents, in order.
+    /// Every (child, parent) pair, sorted.
     links: OnceLock<Vec<(u32, u32)>>,
-    nest: OnceLock<Nest>,
+    cull_tree: OnceLock<CullTree>,
     stats: OnceLock<Stats>,
 }
 
 impl Hierarchy {
     fn new(map: Map, numbers: Option<Vec<usize>>) -> Self {
         let levels = map.solids().map(|number| map.depth(number)).max().unwrap_or(0);
-        let (links, nest, stats) = Default::default();
-        Self { roots: map.roots().collect(), map, numbers, levels, links, nest, stats }
+        let (links, cull_tree, stats) = Default::default();
+        Self { roots: map.roots().collect(), map, numbers, levels, links, cull_tree, stats }
     }
 
-    /// Its boxes.
+    /// The hierarchy's boxes.
     pub fn map(&self) -> &Map {
         &self.map
     }
 
-    /// Whose it is, for people.
+    /// "carom's" or "the file's", for labels.
     pub fn owner(&self) -> &'static str {
         if self.numbers.is_some() { "carom's" } else { "the file's" }
     }
@@ -64,12 +64,12 @@ impl Hierarchy {
         &self.roots
     }
 
-    /// How many levels of containers it has.
+    /// The number of levels of containers.
     pub fn levels(&self) -> usize {
         self.levels
     }
 
-    /// What the user knows box `number` as.
+    /// The item that identifies box `number` to the user.
     pub fn item(&self, number: usize) -> Item {
         match &self.numbers {
             Some(solids) => solids.get(number).map_or_else(|| Item::Node(number - solids.len()), |&it| Item::Box(it)),
@@ -95,8 +95,8 @@ impl Hierarchy {
     /// The parents of box `number`, ascending.
     pub fn parents(&self, number: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
         let links = self.links.get_or_init(|| {
-            let family = |parent: usize| self.map.children(parent).map(move |child| (child as u32, parent as u32));
-            let mut links: Vec<_> = (0..self.map.rects().len()).flat_map(family).collect();
+            let links_of = |parent: usize| self.map.children(parent).map(move |child| (child as u32, parent as u32));
+            let mut links: Vec<_> = (0..self.map.rects().len()).flat_map(links_of).collect();
             links.par_sort_unstable();
             links.dedup();
             links
@@ -105,17 +105,17 @@ impl Hierarchy {
         links[start..end].iter().map(|link| link.1 as usize)
     }
 
-    /// The first of those that it sticks out of.
+    /// The first parent that box `number` sticks out of.
     pub fn outgrown_parent(&self, number: usize) -> Option<usize> {
         self.parents(number).find(|&parent| !self.rect(parent).contains(&self.rect(number)))
     }
 
-    pub(super) fn nest(&self) -> &Nest {
-        self.nest.get_or_init(|| Nest::new(&self.map, &self.roots))
+    pub(super) fn cull_tree(&self) -> &CullTree {
+        self.cull_tree.get_or_init(|| CullTree::new(&self.map, &self.roots))
     }
 }
 
-/// A map, the hierarchy that carom would give it, and its faults.
+/// A map, the hierarchy that carom builds for it, and the errors and overlaps in it.
 #[derive(Debug)]
 pub struct Survey {
     file: Hierarchy,
@@ -135,7 +135,7 @@ impl Survey {
         &self.file
     }
 
-    /// The one that carom builds.
+    /// The hierarchy that carom builds over the same solids.
     pub fn built(&self) -> &Hierarchy {
         self.built.get_or_init(|| Hierarchy::new(self.file.map.rebuilt(), Some(self.file.map.solids().collect())))
     }
@@ -144,7 +144,7 @@ impl Survey {
         if built { self.built() } else { &self.file }
     }
 
-    /// Each parent in the file, with a child that sticks out of it.
+    /// The (parent, child) pairs of the file in which the child sticks out of the parent.
     pub fn sticking_out(&self) -> &[(usize, usize)] {
         &self.sticking_out
     }
@@ -160,8 +160,8 @@ impl Survey {
         Some([*self.file.stats.get()?, *self.built.get()?.stats.get()?])
     }
 
-    /// Works out all that is slow, so that nothing need wait for it later.
-    pub(super) fn complete(&self) {
+    /// Computes every slow part now, so that no later call blocks.
+    pub(super) fn compute_all(&self) {
         _ = self.file.parents(0);
         self.pairs();
         for hierarchy in [&self.file, self.built()] {

@@ -1,6 +1,6 @@
-//! The player's hand: aiming, pulling back, striking, placing the cue ball, and taking a hint.
+//! The player's input: aiming, pulling the cue back, striking, placing the cue ball, and asking for a hint.
 
-use super::advisor::Advisor;
+use super::hint::HintSearch;
 use super::aim::{Preview, paint_ghost, paint_ring, power_of, speed_of};
 use super::{Activity, Mode, PoolView, cue};
 use crate::canvas::{Camera, Canvas};
@@ -12,14 +12,14 @@ use glam::DVec2;
 use std::sync::Arc;
 use std::task::Poll;
 
-/// The pull that gives full power, as a share of the view's shorter side.
+/// The pull that gives full power, as a fraction of the view's shorter side.
 const FULL_PULL: f64 = 0.36;
 
-/// A pull with less power than this is a slip of the hand, and strikes nothing.
-const LEAST_POWER: f64 = 0.03;
+/// A pull with less power than this counts as a click, and does not strike.
+const MIN_POWER: f64 = 0.03;
 
 /// The power that a new shot starts with.
-const USUAL_POWER: f64 = 0.45;
+const DEFAULT_POWER: f64 = 0.45;
 
 impl PoolView {
     /// The shot that is lined up.
@@ -27,24 +27,24 @@ impl PoolView {
         self.shot
     }
 
-    /// Its power, from 0 to 1.
+    /// The shot's power, from 0 to 1.
     pub fn power(&self) -> f64 {
         power_of(self.shot.speed(), self.game().world())
     }
 
     /// Lines up a shot at `angle` degrees.
     pub fn set_angle(&mut self, angle: f64) {
-        self.adjust(angle.rem_euclid(360.0), self.shot.speed(), self.shot.tip());
+        self.adjust_shot(angle.rem_euclid(360.0), self.shot.speed(), self.shot.tip());
     }
 
     /// Sets the power, from 0 to 1.
     pub fn set_power(&mut self, power: f64) {
-        self.adjust(self.shot.angle(), speed_of(power, self.game().world()), self.shot.tip());
+        self.adjust_shot(self.shot.angle(), speed_of(power, self.game().world()), self.shot.tip());
     }
 
     /// Moves the tip on the ball, in radii right and up, as far as it can go without a miscue.
     pub fn set_tip(&mut self, tip: DVec2) {
-        self.adjust(self.shot.angle(), self.shot.speed(), tip.clamp_length_max(Shot::MAX_OFFSET));
+        self.adjust_shot(self.shot.angle(), self.shot.speed(), tip.clamp_length_max(Shot::MAX_OFFSET));
     }
 
     /// Aims at the middle of the next ball, clockwise, that may be hit.
@@ -57,7 +57,7 @@ impl PoolView {
         }
     }
 
-    /// What the shot that is lined up will do first.
+    /// A preview of the start of the shot that is lined up.
     pub fn preview(&mut self) -> Option<&Preview> {
         self.preview.get_or_insert_with(|| Preview::new(&self.state.table.game, self.shot)).as_ref()
     }
@@ -67,7 +67,7 @@ impl PoolView {
         let mut next = self.state.clone();
         if self.activity() == Activity::Aiming && self.shot.speed() > 0.0 && next.table.strike(self.shot).is_ok() {
             next.last_shot = Some(Arc::new(next.table.clone()));
-            self.replace(next);
+            self.push_state(next);
         }
     }
 
@@ -76,7 +76,7 @@ impl PoolView {
         if let Some(ball) =
             self.cue_ball().filter(|_| self.activity() == Activity::Aiming && self.game().has_ball_in_hand())
         {
-            (self.mode, self.advisor, self.advice) = (Mode::Place { at: ball.position }, None, None);
+            (self.mode, self.hint_search, self.advice) = (Mode::Place { at: ball.position }, None, None);
         }
     }
 
@@ -84,7 +84,7 @@ impl PoolView {
     pub fn nudge_cue_ball(&mut self, offset: DVec2) {
         let (radius, size) = (self.cue_ball().map_or(0.0, |ball| ball.radius), self.game().world().table().size());
         if let Mode::Place { at } = self.mode {
-            self.hold_cue_ball((at + offset * radius).clamp(DVec2::ZERO, size));
+            self.move_ball_in_hand((at + offset * radius).clamp(DVec2::ZERO, size));
         }
     }
 
@@ -92,44 +92,44 @@ impl PoolView {
     pub fn put_down_cue_ball(&mut self) {
         if let Mode::Place { .. } = self.mode {
             self.mode = Mode::Play;
-            self.address();
+            self.aim_at_nearest_ball();
         }
     }
 
     /// Starts the search for a hint.
     pub fn ask_for_hint(&mut self) {
         self.put_down_cue_ball();
-        if self.activity() == Activity::Aiming && self.advisor.is_none() {
-            (self.advisor, self.advice) = (Some(Advisor::start(self.game(), self.seed())), None);
+        if self.activity() == Activity::Aiming && self.hint_search.is_none() {
+            (self.hint_search, self.advice) = (Some(HintSearch::start(self.game(), self.seed())), None);
         }
     }
 
     /// `Pending` during a search. After it, the hint that the cue is lined up on, if one was found.
     pub fn hint(&self) -> Option<Poll<Option<&Advice>>> {
-        self.advisor.as_ref().map(|_| Poll::Pending).or(self.advice.as_ref().map(|advice| Poll::Ready(advice.as_ref())))
+        self.hint_search.as_ref().map(|_| Poll::Pending).or(self.advice.as_ref().map(|advice| Poll::Ready(advice.as_ref())))
     }
 
-    /// Backs out of a pull, a held aim, a hint, a replay or autoplay.
+    /// Cancels a pull, a locked aim, a hint, a replay or autoplay.
     pub fn cancel(&mut self) {
         match self.mode {
             Mode::Pull { speed, .. } => {
                 self.mode = Mode::Play;
-                self.line_up(Shot::new(self.shot.angle(), speed, self.shot.tip()).ok());
+                self.set_shot(Shot::new(self.shot.angle(), speed, self.shot.tip()).ok());
             }
             Mode::Replay(_) => self.set_replaying(false),
             _ if self.autoplay.is_some() => self.set_autoplay(false),
-            _ => (self.advisor, self.advice, self.holds_aim) = (None, None, false),
+            _ => (self.hint_search, self.advice, self.holds_aim) = (None, None, false),
         }
     }
 
-    /// Lines the cue up on the search's answer, once that is in. Returns whether it is still to come.
-    pub(super) fn hear_advice(&mut self, wait: bool) -> bool {
-        if let Some(advice) = self.advisor.as_mut().and_then(|advisor| advisor.answer(wait)) {
-            self.line_up(advice.as_ref().map(|advice| advice.shot));
+    /// Lines up the hint once the search has ended. Returns whether the search is still running.
+    pub(super) fn poll_hint(&mut self, wait: bool) -> bool {
+        if let Some(advice) = self.hint_search.as_mut().and_then(|hint_search| hint_search.take_result(wait)) {
+            self.set_shot(advice.as_ref().map(|advice| advice.shot));
             self.holds_aim = true;
-            (self.advisor, self.advice) = (None, Some(advice));
+            (self.hint_search, self.advice) = (None, Some(advice));
         }
-        self.advisor.is_some()
+        self.hint_search.is_some()
     }
 
     pub(super) fn cue_ball(&self) -> Option<Ball> {
@@ -137,52 +137,52 @@ impl PoolView {
     }
 
     /// Lines up a plain shot at the nearest ball that may be hit.
-    pub(super) fn address(&mut self) {
+    pub(super) fn aim_at_nearest_ball(&mut self) {
         let Some(cue) = self.cue_ball().filter(|_| self.game().is_ready()) else { return };
         let targets = self.game().targets().map(|ball| self.game().world().ball(ball).position);
         let nearest = targets.min_by(|a, b| a.distance(cue.position).total_cmp(&b.distance(cue.position)));
         let angle = nearest.map_or(0.0, |target| bearing(&cue, target));
-        self.adjust(angle, speed_of(USUAL_POWER, self.game().world()), DVec2::ZERO);
+        self.adjust_shot(angle, speed_of(DEFAULT_POWER, self.game().world()), DVec2::ZERO);
     }
 
-    /// Changes the shot by the player's will, so that it is a hint no longer.
-    fn adjust(&mut self, angle: f64, speed: f64, tip: DVec2) {
+    /// Changes the shot on the player's input, which discards any hint.
+    fn adjust_shot(&mut self, angle: f64, speed: f64, tip: DVec2) {
         self.advice = None;
-        self.line_up(Shot::new(angle, speed, tip).ok());
+        self.set_shot(Shot::new(angle, speed, tip).ok());
     }
 
-    fn line_up(&mut self, shot: Option<Shot>) {
+    fn set_shot(&mut self, shot: Option<Shot>) {
         (self.shot, self.preview) = (shot.unwrap_or(self.shot), None);
     }
 
-    /// The ball follows the hand wherever the table is free. Returns whether it is, there.
-    fn hold_cue_ball(&mut self, at: DVec2) -> bool {
+    /// Moves the ball in hand to `at` if that spot is free, and returns whether it was.
+    fn move_ball_in_hand(&mut self, at: DVec2) -> bool {
         self.mode = Mode::Place { at };
         self.state.table.game.place_cue_ball(at)
     }
 
-    pub(super) fn handle(&mut self, pointer: Pointer, camera: &Camera) {
+    pub(super) fn handle_play_pointer(&mut self, pointer: Pointer, camera: &Camera) {
         let Some(cue) = self.cue_ball() else { return };
         let is_aiming = self.activity() == Activity::Aiming;
         let follows_mouse = is_aiming && self.autoplay.is_none() && !self.holds_aim;
         match (pointer, &self.mode) {
             (Pointer::Press(_), _) if self.autoplay.is_some() => self.set_autoplay(false),
-            (Pointer::Hover(at) | Pointer::Drag(at), Mode::Place { .. }) => _ = self.hold_cue_ball(at),
-            (Pointer::Release(at), Mode::Place { .. }) => _ = self.hold_cue_ball(at).then(|| self.put_down_cue_ball()),
+            (Pointer::Hover(at) | Pointer::Drag(at), Mode::Place { .. }) => _ = self.move_ball_in_hand(at),
+            (Pointer::Release(at), Mode::Place { .. }) => _ = self.move_ball_in_hand(at).then(|| self.put_down_cue_ball()),
             (Pointer::Hover(at), Mode::Play) if follows_mouse && at.distance(cue.position) > cue.radius => {
                 self.set_angle(bearing(&cue, at));
             }
             (Pointer::Press(from), Mode::Play) if is_aiming => {
-                (self.mode, self.advisor) = (Mode::Pull { from, speed: self.shot.speed() }, None);
+                (self.mode, self.hint_search) = (Mode::Pull { from, speed: self.shot.speed() }, None);
             }
             (Pointer::Drag(at) | Pointer::Release(at), &Mode::Pull { from, .. }) => {
                 let full = FULL_PULL * f64::from(camera.viewport().size.min_element()) / camera.scale();
                 self.set_power((from - at).dot(self.shot.direction()) / full);
                 match pointer {
-                    Pointer::Release(_) if self.power() >= LEAST_POWER => self.strike(),
+                    Pointer::Release(_) if self.power() >= MIN_POWER => self.strike(),
                     Pointer::Release(_) => {
                         self.cancel();
-                        // It was a click.
+                        // Too short a pull is a click, which locks or unlocks the aim.
                         self.holds_aim = !self.holds_aim;
                     }
                     _ => {}
@@ -201,7 +201,7 @@ impl PoolView {
         }
     }
 
-    pub(super) fn paint_hand(&mut self, canvas: &mut Canvas) {
+    pub(super) fn paint_aiming_aids(&mut self, canvas: &mut Canvas) {
         let Some(ball) = self.cue_ball() else { return };
         if matches!(self.activity(), Activity::Aiming | Activity::Placing) {
             self.mark_only_target(canvas);

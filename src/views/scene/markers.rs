@@ -1,4 +1,5 @@
-//! What handles are drawn with. Sizes are in points, and each mark has a dark edge to show on any colour.
+//! The markers that handles and the pen are drawn with. Sizes are in points, and each marker has a dark halo so that it
+//! shows on any colour.
 
 use crate::canvas::{Canvas, Stroke};
 use crate::geom::{Colour, Polygon, direction};
@@ -7,11 +8,11 @@ use crate::views::theme;
 use glam::{DAffine2, DVec2, dvec2};
 use std::sync::LazyLock;
 
-/// How near the mouse must be to a mark to take hold of it.
-pub const GRASP: f64 = 9.0;
+/// How near the mouse must be to a marker to grab it, in points.
+pub const GRAB_DISTANCE: f64 = 9.0;
 
-pub const PLAIN: Colour = theme::TEXT;
-pub const HOT: Colour = theme::ACCENT;
+pub const NORMAL: Colour = theme::TEXT;
+pub const HIGHLIGHT: Colour = theme::ACCENT;
 pub const HALO: Colour = theme::BACKGROUND.with_alpha(190);
 
 pub static SQUARE: LazyLock<Polygon> = LazyLock::new(Polygon::square);
@@ -19,7 +20,7 @@ pub static ARROWHEAD: LazyLock<Polygon> =
     LazyLock::new(|| Polygon::new([dvec2(0.6, 0.0), dvec2(-0.3, 0.42), dvec2(-0.3, -0.42)]).expect("it has area"));
 
 /// The world length of one point on the screen.
-pub fn point(canvas: &Canvas) -> f64 {
+pub fn world_per_point(canvas: &Canvas) -> f64 {
     canvas.pixel_ratio() / canvas.camera().scale()
 }
 
@@ -34,35 +35,35 @@ pub fn lines(canvas: &mut Canvas, lines: impl Iterator<Item = (DVec2, DVec2)> + 
 }
 
 pub fn dot(canvas: &mut Canvas, at: DVec2, radius: f64, colour: Colour) {
-    canvas.disc(at, (radius + 1.5) * point(canvas), HALO);
-    canvas.disc(at, radius * point(canvas), colour);
+    canvas.disc(at, (radius + 1.5) * world_per_point(canvas), HALO);
+    canvas.disc(at, radius * world_per_point(canvas), colour);
 }
 
 pub fn pivot(canvas: &mut Canvas, at: DVec2, colour: Colour) {
     dot(canvas, at, 4.5, colour);
-    canvas.disc(at, 2.5 * point(canvas), theme::BACKGROUND);
+    canvas.disc(at, 2.5 * world_per_point(canvas), theme::BACKGROUND);
 }
 
-/// A small polygon, with its x axis along `axis`, whose length is its size.
+/// Draws a small polygon with its x axis along `axis`. The length of `axis` is its size in points.
 pub fn badge(canvas: &mut Canvas, polygon: &Polygon, at: DVec2, axis: DVec2, colour: Colour) {
     for (size, colour) in [(1.4, HALO), (1.0, colour)] {
-        let x = axis * size * point(canvas);
+        let x = axis * size * world_per_point(canvas);
         canvas.polygon(polygon, DAffine2::from_cols(x, x.perp(), at).into(), colour);
     }
 }
 
-/// The sides of `ring` under `matrix`, the first from its first corner.
+/// The edges of `ring`, transformed by `matrix`. Edge i starts at corner i.
 pub fn sides(ring: &[DVec2], matrix: DAffine2) -> impl Iterator<Item = (DVec2, DVec2)> + Clone {
     let corners = ring.iter().map(move |&corner| matrix.transform_point2(corner));
     corners.clone().zip(corners.cycle().skip(1))
 }
 
-/// The edge of a shape.
+/// Draws the outline of a shape.
 pub fn outline(canvas: &mut Canvas, shape: &Shape, matrix: DAffine2) {
     if *shape.form() == Form::Circle {
         let ring: [DVec2; 120] = std::array::from_fn(|corner| direction(3.0 * corner as f64) / 2.0);
-        lines(canvas, sides(&ring, matrix), HOT);
+        lines(canvas, sides(&ring, matrix), HIGHLIGHT);
     } else {
-        lines(canvas, shape.rings().iter().flat_map(|ring| sides(ring, matrix)), HOT);
+        lines(canvas, shape.rings().iter().flat_map(|ring| sides(ring, matrix)), HIGHLIGHT);
     }
 }
