@@ -1,13 +1,13 @@
-//! The event loop's handler: it opens the window, and decides when to draw.
+//! The winit event handler: opens the window, and decides when to draw.
 
 use super::Error;
-use super::console::Console;
+use super::gui::Gui;
 use super::keys::Action;
 use super::recovery;
-use super::screen::Screen;
-use super::setbacks::Setbacks;
-use super::sight::Sight;
+use super::retry_policy::RetryPolicy;
 use super::style;
+use super::visibility::Visibility;
+use super::window_renderer::WindowRenderer;
 use crate::canvas::Canvas;
 use crate::gpu::DrawPath;
 use crate::timing::{FrameTimes, ms, timed};
@@ -22,50 +22,51 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
-/// How long to wait before looking again at a window that is hidden or has nothing to draw on. No event tells
-/// of the end of either on every platform.
-const RETRY: Duration = Duration::from_millis(250);
+/// How often to check a window that is hidden or has no surface texture. Not every platform sends an event when either
+/// state ends.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-/// The room that a desktop's own bars and the window's frame take, in points.
+/// The space left for the desktop's bars and the window's decorations, in points.
 const DESKTOP_MARGIN: f64 = 80.0;
 
 pub struct App {
-    console: Console,
+    gui: Gui,
     context: egui::Context,
     canvas: Canvas,
-    path: DrawPath,
-    open: Option<Open>,
-    setbacks: Setbacks,
+    draw_path: DrawPath,
+    open: Option<OpenWindow>,
+    retry_policy: RetryPolicy,
     /// When the next frame is due, if no event asks for one sooner.
     next_frame: Option<Instant>,
     /// Why the window had to close.
     pub failure: Option<Error>,
 }
 
-/// What exists only once the window does.
-struct Open {
+/// The state that exists only while the window is open.
+struct OpenWindow {
     window: Arc<Window>,
-    /// Absent from when a device fails until another opens.
-    screen: Option<Screen>,
+    /// `None` after a device fails, until a new one is opened.
+    renderer: Option<WindowRenderer>,
     input: egui_winit::State,
     title: String,
-    sight: Sight,
-    covered: bool,
-    path: DrawPath,
+    visibility: Visibility,
+    occluded: bool,
+    draw_path: DrawPath,
 }
 
-impl Open {
-    fn open_screen(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let limit = self.screen.insert(Screen::new(event_loop, self.window.clone(), self.path)?).limit();
-        self.window.set_max_inner_size(Some(PhysicalSize::new(limit, limit)));
-        self.input.set_max_texture_side(limit as usize);
+impl OpenWindow {
+    fn create_renderer(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
+        let max_side =
+            self.renderer.insert(WindowRenderer::new(event_loop, self.window.clone(), self.draw_path)?).max_side();
+        self.window.set_max_inner_size(Some(PhysicalSize::new(max_side, max_side)));
+        self.input.set_max_texture_side(max_side as usize);
         Ok(())
     }
 
-    fn close_screen(&mut self) {
-        // wgpu panics as it drops a surface whose frame a lost device never showed, but frees it all the same.
-        if let Some(screen) = self.screen.take() {
-            screen.gpu.clone().guard(|| drop(screen)).ok();
+    fn drop_renderer(&mut self) {
+        // wgpu panics when it drops a surface with a frame that a lost device never presented, but still frees it.
+        if let Some(renderer) = self.renderer.take() {
+            renderer.gpu.clone().guard(|| drop(renderer)).ok();
         }
     }
 }
@@ -74,113 +75,123 @@ impl App {
     pub fn new(
         stage: Stage,
         files: impl IntoIterator<Item = PathBuf>,
-        path: DrawPath,
+        draw_path: DrawPath,
         proxy: EventLoopProxy<()>,
     ) -> Self {
         let (context, main_thread) = (egui::Context::default(), thread::current().id());
         style::apply(&context);
-        // Requests from this thread arrive with egui's output. Those from others must wake the loop.
+        // The main thread's repaint requests arrive with egui's output. Other threads must wake the event loop.
         context.set_request_repaint_callback(move |_| {
             if thread::current().id() != main_thread {
                 proxy.send_event(()).ok();
             }
         });
         let (canvas, shown) = (Canvas::new(UVec2::ZERO, stage.background), stage.shown_index());
-        let mut console = Console::new(stage);
+        let mut gui = Gui::new(stage);
         if let Some(view) = shown {
-            console.desk.adopt(view, files, &mut console.stage, &context);
+            gui.documents.track_files(view, files, &mut gui.stage, &context);
         }
-        console.desk.start_recovery(recovery::user_folder(), &context);
-        let setbacks = Setbacks::default();
-        Self { console, context, canvas, path, open: None, setbacks, next_frame: None, failure: None }
+        gui.documents.start_recovery(recovery::default_folder(), &context);
+        let retry_policy = RetryPolicy::default();
+        Self { gui, context, canvas, draw_path, open: None, retry_policy, next_frame: None, failure: None }
     }
 
-    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Open, Error> {
-        let mut size = self.console.stage.viewport.size.as_dvec2() + self.console.chrome().as_dvec2();
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<OpenWindow, Error> {
+        let mut size = self.gui.stage.viewport.size.as_dvec2() + self.gui.chrome_size().as_dvec2();
         if let Some(monitor) = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next()) {
-            let room: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
-            size = size.min(glam::dvec2(room.width, room.height) - DESKTOP_MARGIN);
+            let available: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
+            size = size.min(glam::dvec2(available.width, available.height) - DESKTOP_MARGIN);
         }
-        let size = size.max(style::LEAST_WINDOW.as_dvec2());
-        let title = self.console.title();
+        let size = size.max(style::MIN_WINDOW_SIZE.as_dvec2());
+        let title = self.gui.title();
         let attributes =
             Window::default_attributes().with_title(&title).with_inner_size(LogicalSize::new(size.x, size.y));
         let window = Arc::new(event_loop.create_window(attributes).map_err(Error::window)?);
         let scale = Some(window.scale_factor() as f32);
         let input = egui_winit::State::new(self.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
-        let mut open =
-            Open { sight: Sight::of(&window), window, screen: None, input, title, covered: false, path: self.path };
-        open.open_screen(event_loop)?;
+        let mut open = OpenWindow {
+            visibility: Visibility::of(&window),
+            window,
+            renderer: None,
+            input,
+            title,
+            occluded: false,
+            draw_path: self.draw_path,
+        };
+        open.create_renderer(event_loop)?;
         open.window.request_redraw();
         Ok(open)
     }
 
-    /// Draws a frame if it would be seen, on a new device if the last one failed. Returns how long it is until the next
-    /// is due.
+    /// Draws a frame if the window is visible, or opens a new device if the last one failed. Returns the delay until
+    /// the next frame.
     fn refresh(&mut self, event_loop: &ActiveEventLoop) -> Result<Duration, Error> {
         let Some(open) = &mut self.open else { return Ok(Duration::MAX) };
-        if open.covered || open.sight.is_hidden(&open.window) {
-            self.console.rest();
-            return Ok(if open.covered { Duration::MAX } else { RETRY });
+        if open.occluded || open.visibility.is_hidden(&open.window) {
+            self.gui.suspend_clock();
+            return Ok(if open.occluded { Duration::MAX } else { POLL_INTERVAL });
         }
-        let (gpu, wait) = (open.screen.as_ref().map(|screen| screen.gpu.clone()), self.setbacks.wait(Instant::now()));
+        let (gpu, wait) =
+            (open.renderer.as_ref().map(|renderer| renderer.gpu.clone()), self.retry_policy.delay(Instant::now()));
         let outcome = match &gpu {
-            Some(gpu) => gpu.guard(|| self.frame()).map_err(Error::Gpu).flatten(),
-            None if wait.is_zero() => open.open_screen(event_loop).map(|()| Duration::ZERO),
+            Some(gpu) => gpu.guard(|| self.draw_frame()).map_err(Error::Gpu).flatten(),
+            None if wait.is_zero() => open.create_renderer(event_loop).map(|()| Duration::ZERO),
             None => Ok(wait),
         };
         outcome.or_else(|error| self.recover(error, gpu.is_some()).map(|()| Duration::ZERO))
     }
 
-    /// Lets go of the device after `error`, which is returned if too many have failed already.
-    fn recover(&mut self, error: Error, in_drawing: bool) -> Result<(), Error> {
-        self.open.iter_mut().for_each(Open::close_screen);
-        if !self.setbacks.count(in_drawing, Instant::now()) {
+    /// Drops the device after `error`. Returns `error` if the retry limit has been reached.
+    fn recover(&mut self, error: Error, while_drawing: bool) -> Result<(), Error> {
+        self.open.iter_mut().for_each(OpenWindow::drop_renderer);
+        if !self.retry_policy.record_failure(while_drawing, Instant::now()) {
             return Err(error);
         }
-        if in_drawing {
-            self.console.tell_of_setback(&error, self.setbacks.blames_the_picture());
+        if while_drawing {
+            self.gui.report_draw_failure(&error, self.retry_policy.suspects_content());
         }
         Ok(())
     }
 
-    /// Draws a frame, and returns how long it is until the next is due.
-    fn frame(&mut self) -> Result<Duration, Error> {
-        let Some(Open { window, screen: Some(screen), input, title, .. }) = &mut self.open else { return Ok(RETRY) };
-        let Some(target) = screen.acquire()? else { return Ok(RETRY) };
+    /// Draws a frame, and returns the delay until the next one.
+    fn draw_frame(&mut self) -> Result<Duration, Error> {
+        let Some(OpenWindow { window, renderer: Some(renderer), input, title, .. }) = &mut self.open else {
+            return Ok(POLL_INTERVAL);
+        };
+        let Some(target) = renderer.acquire()? else { return Ok(POLL_INTERVAL) };
         // Waiting for the display is not part of a frame's cost.
-        let begun = Instant::now();
+        let start = Instant::now();
         let context = &self.context;
-        // The panels go round what can be drawn, which may be less than the window.
-        let points = screen.size().as_vec2() / egui_winit::pixels_per_point(context, window);
+        // Lay the panels out in the drawable area, which the texture size limit may make smaller than the window.
+        let points = renderer.size().as_vec2() / egui_winit::pixels_per_point(context, window);
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.to_array().into()));
         let events = egui::RawInput { screen_rect, ..input.take_egui_input(window) };
-        let mut output = context.run_ui(events, |ui| self.console.ui(ui));
+        let mut output = context.run_ui(events, |ui| self.gui.ui(ui));
         input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         let ui_delay = output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
 
         let ratio = output.pixels_per_point.into();
-        let (simulate, has_moved) = timed(|| self.console.advance(begun));
-        let has_news = has_moved | self.console.take_screenshot(&screen.gpu, ratio);
+        let (simulate, has_moved) = timed(|| self.gui.advance(start));
+        let needs_redraw = has_moved | self.gui.take_screenshot(&renderer.gpu, ratio);
         if ratio != self.canvas.pixel_ratio() {
-            self.console.stage.magnify(ratio / self.canvas.pixel_ratio());
+            self.gui.stage.magnify(ratio / self.canvas.pixel_ratio());
             self.canvas.set_pixel_ratio(ratio);
         }
-        let (paint, ()) = timed(|| self.console.paint(&mut self.canvas, screen.size()));
-        let method = screen.time_device(self.console.frame_plot.is_some());
-        let (stats, drawn) = screen.draw(target, &self.canvas, context, output)?;
-        let split = FrameTimes { total: ms(begun.elapsed()), simulate, paint, ..drawn };
-        let has_news = self.console.readout.record(split.total, stats) | has_news;
-        if let Some((plot, method)) = self.console.frame_plot.as_mut().zip(method) {
+        let (paint, ()) = timed(|| self.gui.paint(&mut self.canvas, renderer.size()));
+        let method = renderer.set_gpu_timing(self.gui.frame_plot.is_some());
+        let (stats, draw_times) = renderer.draw(target, &self.canvas, context, output)?;
+        let times = FrameTimes { total: ms(start.elapsed()), simulate, paint, ..draw_times };
+        let needs_redraw = self.gui.frame_stats.record(times.total, stats) | needs_redraw;
+        if let Some((plot, method)) = self.gui.frame_plot.as_mut().zip(method) {
             plot.method = method;
-            plot.record(split);
+            plot.record(times);
         }
 
-        if *title != self.console.title() {
-            *title = self.console.title();
+        if *title != self.gui.title() {
+            *title = self.gui.title();
             window.set_title(title);
         }
-        Ok(if has_news || screen.is_warming_up() { Duration::ZERO } else { ui_delay })
+        Ok(if needs_redraw || renderer.is_warming_up() { Duration::ZERO } else { ui_delay })
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
@@ -195,8 +206,8 @@ impl App {
 
 impl Drop for App {
     fn drop(&mut self) {
-        // The window is still open only in a panic. The display's connection may have gone by then, and dropping a
-        // surface after it would crash.
+        // The window is still open here only during a panic. The display connection may be closed by then, and dropping
+        // the surface afterwards would crash.
         std::mem::forget(self.open.take());
     }
 }
@@ -204,7 +215,7 @@ impl Drop for App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            match self.open(event_loop) {
+            match self.open_window(event_loop) {
                 Ok(open) => self.open = Some(open),
                 Err(error) => self.fail(event_loop, error),
             }
@@ -216,8 +227,8 @@ impl ApplicationHandler for App {
         if self.next_frame.take_if(|due| *due <= now).is_some() {
             self.redraw();
         }
-        // Not part of a frame, since a hidden window has none.
-        let next_copy = self.console.desk.update_recovery(&mut self.console.stage, now);
+        // Recovery copies are updated here and not in `draw_frame`, because a hidden window draws no frames.
+        let next_copy = self.gui.documents.update_recovery(&mut self.gui.stage, now);
         let wake = self.next_frame.into_iter().chain(next_copy).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
@@ -230,14 +241,14 @@ impl ApplicationHandler for App {
         let Some(open) = &mut self.open else { return };
         match event {
             WindowEvent::CloseRequested => {
-                self.console.act(Action::Quit, &self.context);
-                if self.console.desk.is_asking() {
+                self.gui.perform(Action::Quit, &self.context);
+                if self.gui.documents.has_dialog() {
                     open.window.set_minimized(false);
                     open.window.focus_window();
                 }
                 self.redraw();
             }
-            WindowEvent::Destroyed if self.console.has_unsaved() => {
+            WindowEvent::Destroyed if self.gui.has_unsaved() => {
                 self.fail(event_loop, Error::window("it was destroyed"));
             }
             WindowEvent::Destroyed => event_loop.exit(),
@@ -247,25 +258,25 @@ impl ApplicationHandler for App {
                 Err(error) => self.fail(event_loop, error),
             },
             _ => {
-                if let WindowEvent::Occluded(covered) = event {
-                    open.covered = covered;
+                if let WindowEvent::Occluded(occluded) = event {
+                    open.occluded = occluded;
                 }
                 if open.input.on_window_event(&open.window, &event).repaint {
                     open.window.request_redraw();
                 }
             }
         }
-        if self.console.desk.may_quit {
+        if self.gui.documents.should_quit {
             event_loop.exit();
         }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // Here, because macOS ends the process next.
-        if let Some(news) = self.console.desk.finish_recovery(&mut self.console.stage) {
-            writeln!(io::stderr(), "{news}").ok();
+        // This cannot wait until the event loop returns, because macOS ends the process next.
+        if let Some(message) = self.gui.documents.finish_recovery(&mut self.gui.stage) {
+            writeln!(io::stderr(), "{message}").ok();
         }
-        // The surface must go while the display's connection is still open.
-        self.open.take().iter_mut().for_each(Open::close_screen);
+        // The surface must be dropped while the display connection is still open.
+        self.open.take().iter_mut().for_each(OpenWindow::drop_renderer);
     }
 }

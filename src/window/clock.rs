@@ -1,27 +1,27 @@
-//! Turns real time into simulated time.
+//! Converts wall-clock time into simulated time.
 
 use crate::views::{Deadline, Stage};
 use std::time::{Duration, Instant};
 
-/// The seconds that one press of the step key runs.
-const STEP: f64 = 1.0 / 60.0;
+/// The simulated seconds for one press of the step key.
+const STEP_SECONDS: f64 = 1.0 / 60.0;
 
-/// The most simulated seconds in one frame. After a stall, time slips rather than leaps.
-const LONGEST_FRAME: f64 = 0.25;
+/// The most simulated seconds in one frame. After a stall, the excess is dropped so that nothing jumps.
+const MAX_FRAME_SECONDS: f64 = 0.25;
 
-/// How long a frame may simulate for. What is not done by then makes time run slow.
+/// The wall-clock time that a frame may spend simulating. If more is needed, simulated time slows down.
 const BUDGET: Duration = Duration::from_millis(30);
 
 /// The seconds over which the lag is averaged.
-const LAG_MEMORY: f64 = 0.4;
+const LAG_SMOOTHING_SECONDS: f64 = 0.4;
 
 #[derive(Default)]
 pub struct Clock {
-    /// Seconds that the step key has asked for.
-    steps_due: f64,
+    /// Simulated seconds requested by the step key and not yet run.
+    pending_seconds: f64,
     /// When the last frame began, if time was running then.
     last_frame: Option<Instant>,
-    /// The share of real time by which the simulation falls short.
+    /// The fraction of wall-clock time by which the simulation falls behind.
     lag: f64,
 }
 
@@ -29,11 +29,11 @@ impl Clock {
     /// Pauses, and has the next frame run one step.
     pub fn step(&mut self, stage: &mut Stage) {
         stage.paused = true;
-        self.steps_due += STEP;
+        self.pending_seconds += STEP_SECONDS;
     }
 
-    /// Leaves out the time until the next frame.
-    pub fn rest(&mut self) {
+    /// Discards the time between the last frame and the next.
+    pub fn suspend(&mut self) {
         self.last_frame = None;
     }
 
@@ -42,18 +42,18 @@ impl Clock {
         let running = !stage.paused && stage.is_moving();
         let last = std::mem::replace(&mut self.last_frame, running.then_some(now)).filter(|_| running);
         let elapsed = last.map_or(0.0, |last| (now - last).as_secs_f64());
-        let seconds = elapsed.min(LONGEST_FRAME) + std::mem::take(&mut self.steps_due);
-        let share = stage.advance(seconds, Deadline(running.then(|| Instant::now() + BUDGET)));
+        let seconds = elapsed.min(MAX_FRAME_SECONDS) + std::mem::take(&mut self.pending_seconds);
+        let fraction = stage.advance(seconds, Deadline(running.then(|| Instant::now() + BUDGET)));
         self.lag = if elapsed > 0.0 {
-            self.lag + (1.0 - share * seconds / elapsed - self.lag) * (elapsed / LAG_MEMORY).min(1.0)
+            self.lag + (1.0 - fraction * seconds / elapsed - self.lag) * (elapsed / LAG_SMOOTHING_SECONDS).min(1.0)
         } else {
             0.0
         };
         running || seconds > 0.0
     }
 
-    /// The simulated seconds in a real one, if the machine is not keeping up.
-    pub fn slowed_to(&self) -> Option<f64> {
+    /// Simulated seconds per wall-clock second, if the machine is not keeping up.
+    pub fn reduced_speed(&self) -> Option<f64> {
         (self.lag > 0.1).then_some(1.0 - self.lag)
     }
 }

@@ -1,10 +1,10 @@
 //! Clicks and drags on a widget, read from the raw events.
 //!
-//! egui's `Response` forgets a drag that begins and ends within one frame, which on a slow adapter most clicks do.
+//! egui's `Response` misses a drag that begins and ends within one frame, as most clicks do on a slow adapter.
 
 use egui::{Event, PointerButton, Pos2, Response};
 
-/// One press of the primary button, as far as it has got. A click is a drag of no length.
+/// A drag with the primary button, finished or in progress. A click is a drag of zero length.
 #[derive(Clone, Copy, Debug)]
 pub struct Drag {
     pub from: Pos2,

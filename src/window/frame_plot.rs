@@ -1,4 +1,4 @@
-//! The panel that plots where the last frames' time went.
+//! The panel that plots recent frame times, split into their parts.
 
 use super::style::{colour, plot};
 use crate::timing::{FrameTimes, Times};
@@ -10,13 +10,13 @@ use std::collections::VecDeque;
 /// The panel's height in points.
 pub const HEIGHT: f32 = 150.0;
 
-/// How many frames it shows.
+/// How many frames the plot shows.
 const FRAMES: usize = 120;
 
-/// The plot's height over that of a frame at the 90th percentile, so that one stall does not flatten the rest.
+/// The top of the y axis, as a multiple of the 90th-percentile frame time, so that one stall does not flatten the plot.
 const HEADROOM: f64 = 1.5;
 
-/// The frames since the panel was opened. It asks for none itself, so it stands still when the window does.
+/// The times of recent frames. The plot requests no repaints, so it does not keep an idle window drawing.
 #[derive(Default)]
 pub struct FramePlot {
     frames: VecDeque<FrameTimes>,
@@ -53,7 +53,7 @@ impl FramePlot {
             };
             row("frame".into(), &|frame| frame.total);
             for part in (0..=FrameTimes::PARTS.len()).rev() {
-                row(RichText::new(name(part)).color(ink(part)), &|frame| share(frame, part));
+                row(RichText::new(name(part)).color(part_colour(part)), &|frame| part_ms(frame, part));
             }
         });
     }
@@ -67,9 +67,9 @@ impl FramePlot {
         plot("frames", ui.available_height()).show_background(false).show(ui, |plot| {
             plot.set_plot_bounds(egui_plot::PlotBounds::from_min_max([-0.5, 0.0], [FRAMES as f64 - 0.5, top]));
             for part in 0..=FrameTimes::PARTS.len() {
-                let bars = (FRAMES - self.frames.len()..).zip(&self.frames).map(|(place, frame)| {
-                    let below = (0..part).map(|lower| share(frame, lower)).sum();
-                    Bar::new(place as f64, share(frame, part)).base_offset(below).width(0.8).fill(ink(part))
+                let bars = (FRAMES - self.frames.len()..).zip(&self.frames).map(|(index, frame)| {
+                    let below = (0..part).map(|lower| part_ms(frame, lower)).sum();
+                    Bar::new(index as f64, part_ms(frame, part)).base_offset(below).width(0.8).fill(part_colour(part))
                 });
                 plot.bar_chart(BarChart::new(name(part), bars.collect()).allow_hover(false));
             }
@@ -77,8 +77,9 @@ impl FramePlot {
     }
 }
 
-/// After the four parts comes the rest of the frame: laying out the panels, and presenting.
-fn share(frame: &FrameTimes, part: usize) -> f64 {
+/// The milliseconds that `frame` spent in `part`. The index after the four timed parts gives the remainder: laying out
+/// the panels, and presenting.
+fn part_ms(frame: &FrameTimes, part: usize) -> f64 {
     frame.parts().get(part).copied().unwrap_or_else(|| (frame.total - frame.parts().iter().sum::<f64>()).max(0.0))
 }
 
@@ -86,19 +87,19 @@ fn name(part: usize) -> &'static str {
     FrameTimes::PARTS.get(part).unwrap_or(&"other")
 }
 
-fn ink(part: usize) -> Color32 {
+fn part_colour(part: usize) -> Color32 {
     colour([3, 0, 2, 1].get(part).map_or(theme::MUTED, |&level| theme::depth(level)))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::console::Console;
+    use super::super::gui::Gui;
     use super::*;
     use egui_kittest::kittest::Queryable;
 
     #[test]
-    fn the_panel_sums_up_the_last_frames_and_asks_for_no_more() {
-        let mut harness = Console::harness("Scene");
+    fn the_panel_summarises_recent_frames_and_requests_no_repaint() {
+        let mut harness = Gui::harness("Scene");
         let height = harness.state().stage.viewport.size.y;
         harness.key_press(egui::Key::F3);
         harness.run();
@@ -107,7 +108,7 @@ mod tests {
         for paint in (0..2 * FRAMES).map(|frame| frame as f64) {
             plot.record(FrameTimes { total: paint + 7.25, simulate: 1.0, paint, upload: 2.0, gpu: 4.0 });
         }
-        // This fails if the panel keeps asking to be drawn.
+        // `run` panics if the panel keeps requesting repaints.
         harness.run();
         for (figure, times) in [("180.00", 1), ("238.00", 1), ("187.25", 1), ("0.25", 2)] {
             assert_eq!(harness.query_all_by_label(figure).count(), times, "{figure}");

@@ -1,12 +1,12 @@
-//! The keys, and the help that lists them.
+//! The global keyboard shortcuts, and the help that lists them.
 
 use crate::views::Stage;
 use egui::{Key, Modifiers, Ui};
 
-/// Something that a key or a button asks for.
+/// A command triggered by a key or a button.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
-    /// Show the stage's choice of this index, if it has so many.
+    /// Show the view at this index in the stage's choices, if there is one.
     Show(usize),
     ToggleBvh,
     ToggleGrid,
@@ -26,21 +26,21 @@ pub enum Action {
     Quit,
 }
 
-const PLAIN: Modifiers = Modifiers::NONE;
+const NO_MODIFIERS: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
 
-/// Each key, with its name and meaning in the help. The first that matches counts, so Shift comes first.
+/// Each shortcut, with its name and description in the help. The first match wins, so Shift variants come first.
 const KEYS: &[(Modifiers, Key, Action, &str, &str)] = &[
-    (PLAIN, Key::B, Action::ToggleBvh, "B", "Show or hide the BVH"),
-    (PLAIN, Key::G, Action::ToggleGrid, "G", "Show or hide the grid"),
-    (PLAIN, Key::F, Action::Fit, "F", "Fit everything in the view"),
-    (PLAIN, Key::Space, Action::TogglePause, "Space", "Pause or go on"),
-    (PLAIN, Key::Period, Action::Step, "Full stop", "Step a 60th of a second"),
-    (PLAIN, Key::R, Action::Reset, "R", "Start again"),
-    (PLAIN, Key::F3, Action::TogglePlot, "F3", "Plot where each frame's time goes"),
-    (PLAIN, Key::F12, Action::Screenshot, "F12", "Save the view as a PNG"),
-    (PLAIN, Key::Questionmark, Action::ToggleHelp, "?", "This help"),
+    (NO_MODIFIERS, Key::B, Action::ToggleBvh, "B", "Show or hide the BVH"),
+    (NO_MODIFIERS, Key::G, Action::ToggleGrid, "G", "Show or hide the grid"),
+    (NO_MODIFIERS, Key::F, Action::Fit, "F", "Fit everything in the view"),
+    (NO_MODIFIERS, Key::Space, Action::TogglePause, "Space", "Pause or go on"),
+    (NO_MODIFIERS, Key::Period, Action::Step, "Full stop", "Step a 60th of a second"),
+    (NO_MODIFIERS, Key::R, Action::Reset, "R", "Start again"),
+    (NO_MODIFIERS, Key::F3, Action::TogglePlot, "F3", "Plot where each frame's time goes"),
+    (NO_MODIFIERS, Key::F12, Action::Screenshot, "F12", "Save the view as a PNG"),
+    (NO_MODIFIERS, Key::Questionmark, Action::ToggleHelp, "?", "This help"),
     (CTRL_SHIFT, Key::Z, Action::Redo, "Ctrl+Shift+Z", "Redo"),
     (CTRL, Key::Z, Action::Undo, "Ctrl+Z", "Undo"),
     (CTRL, Key::N, Action::New, "Ctrl+N", "In the scene view, start a new one"),
@@ -61,17 +61,19 @@ const MOUSE: [(&str, &str); 4] = [
     ("Two fingers", "Pan, on a trackpad or touch screen"),
 ];
 
-/// Takes this frame's key presses that ask for an action, in order. While the user types in a
-/// field, plain keys and undo are left to that.
+/// Consumes this frame's shortcut key presses, and returns their actions in order. While a text field has focus, it
+/// keeps unmodified keys, undo and redo.
 pub fn take_actions(context: &egui::Context) -> Vec<Action> {
     let (typing, mut actions) = (context.text_edit_focused(), Vec::new());
     context.input_mut(|input| {
         input.events.retain(|event| {
             let &egui::Event::Key { key, pressed: true, modifiers, repeat, .. } = event else { return true };
             let matches = |wanted: Modifiers, bound: Key| {
-                bound == key && modifiers.matches_logically(wanted) && !(typing && (wanted == PLAIN || key == Key::Z))
+                bound == key
+                    && modifiers.matches_logically(wanted)
+                    && !(typing && (wanted == NO_MODIFIERS || key == Key::Z))
             };
-            let digit = DIGITS.iter().position(|&digit| matches(PLAIN, digit)).map(Action::Show);
+            let digit = DIGITS.iter().position(|&digit| matches(NO_MODIFIERS, digit)).map(Action::Show);
             let action = digit.or_else(|| KEYS.iter().find(|it| matches(it.0, it.1)).map(|it| it.2));
             actions.extend(action.filter(|&it| !repeat || matches!(it, Action::Step | Action::Undo | Action::Redo)));
             action.is_none()
@@ -80,13 +82,13 @@ pub fn take_actions(context: &egui::Context) -> Vec<Action> {
     actions
 }
 
-/// `text` with the keys named as this machine does: on a Mac, Cmd does what Ctrl does elsewhere.
+/// `text` with this platform's key names: Cmd for Ctrl on a Mac.
 pub fn localised(text: &str) -> String {
     if cfg!(target_os = "macos") { text.replace("Ctrl", "Cmd") } else { text.to_owned() }
 }
 
 /// What `action` does, and its key.
-pub fn tip(action: Action) -> String {
+pub fn tooltip(action: Action) -> String {
     match action {
         Action::Show(index) if index < DIGITS.len() => format!("Show this ({})", index + 1),
         _ => KEYS
@@ -96,21 +98,21 @@ pub fn tip(action: Action) -> String {
     }
 }
 
-/// Lists the keys that work everywhere, beside those of the view that shows.
-pub fn help(ui: &mut Ui, stage: &Stage, own: &[(&str, &str)]) {
+/// Lists the global shortcuts beside those of the shown view.
+pub fn help(ui: &mut Ui, stage: &Stage, view_keys: &[(&str, &str)]) {
     let views = DIGITS.iter().zip(stage.choices()).map(|(digit, show)| (digit.name(), stage.name_of(show)));
-    let room = (ui.content_rect().size() - egui::Vec2::splat(80.0)).max(egui::Vec2::ZERO);
+    let max_size = (ui.content_rect().size() - egui::Vec2::splat(80.0)).max(egui::Vec2::ZERO);
     let area = egui::ScrollArea::both()
-        .max_width(room.x)
-        .max_height(room.y)
-        .min_scrolled_width(room.x)
-        .min_scrolled_height(room.y);
+        .max_width(max_size.x)
+        .max_height(max_size.y)
+        .min_scrolled_width(max_size.x)
+        .min_scrolled_height(max_size.y);
     area.show(ui, |ui| {
         ui.horizontal_top(|ui| {
             list(ui, "Everywhere", views.chain(KEYS.iter().map(|it| (it.3, it.4))).chain(MOUSE));
-            if !own.is_empty() {
+            if !view_keys.is_empty() {
                 ui.add_space(24.0);
-                list(ui, "In this view", own.iter().copied());
+                list(ui, "In this view", view_keys.iter().copied());
             }
         })
     });

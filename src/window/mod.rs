@@ -1,7 +1,7 @@
-//! The one window: a [`Stage`] beside an egui panel.
+//! The application window: a [`Stage`] beside an egui panel.
 //!
-//! A frame goes straight down: input, advance, paint, draw. One is drawn only if something moves or
-//! the user acts, so an idle window costs nothing.
+//! Each frame runs four steps in order: input, advance, paint, draw. A frame is drawn only if something moves or the
+//! user acts, so an idle window costs nothing.
 //!
 //! ```no_run
 //! use carom::physics::Crowd;
@@ -13,22 +13,22 @@
 //! ```
 
 mod app;
+mod blit_target;
 mod clock;
-mod console;
-mod desk;
+mod documents;
 mod drags;
 mod frame_plot;
+mod frame_stats;
+mod gui;
 mod keys;
 mod mouse;
 mod notices;
 mod panels;
-mod readout;
 mod recovery;
-mod relay;
-mod screen;
-mod setbacks;
-mod sight;
+mod retry_policy;
 mod style;
+mod visibility;
+mod window_renderer;
 
 use crate::gpu::DrawPath;
 use crate::views::Stage;
@@ -42,7 +42,7 @@ pub enum Error {
     /// There is no X11 or Wayland display, or its libraries are missing.
     #[error("cannot open a window: {}", without_location(.0))]
     NoDisplay(#[source] Cause),
-    /// The display is there, but would not give a window or a surface to draw on.
+    /// There is a display, but creating the window or its surface failed.
     #[error("the window failed: {0}")]
     Window(#[source] Cause),
     /// Drawing failed.
@@ -58,27 +58,27 @@ impl Error {
     }
 }
 
-/// winit's message starts with a file and line in its own source, which are of no use to a user.
+/// Strips the file and line of winit's own source from the start of its message, as they are of no use to a user.
 fn without_location(cause: &Cause) -> String {
     let message = cause.to_string();
     message.split_once(": ").map_or(&*message, |(_, rest)| rest).to_owned()
 }
 
-/// Shows `stage`, at its viewport's size as far as the screen allows, until the user closes the
-/// window. The first of `files` is what the shown view holds, to reload and to save to, and a second is a map's shots,
-/// to reload. Call it once, on the main thread.
+/// Shows `stage`, at its viewport's size as far as the screen allows, until the user closes the window. The first of
+/// `files` is the shown view's file, which is watched for changes and saved to. A second is a map's shots file, which
+/// is only watched. Call this once, on the main thread.
 ///
-/// Unsaved edits are copied to the user's state folder, and copies that an earlier run left there are offered.
+/// Unsaved edits are copied to the user's state folder, and the user is offered any copies left by an earlier run.
 pub fn run(stage: Stage, files: impl IntoIterator<Item = PathBuf>, path: DrawPath) -> Result<(), Error> {
     let mut builder = EventLoop::builder();
-    // The usual menu would take Cmd+Q, and quit without asking about unsaved edits.
+    // The default menu would handle Cmd+Q itself, and quit without asking about unsaved edits.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(|error| Error::NoDisplay(error.into()))?;
     let mut app = app::App::new(stage, files, path, event_loop.create_proxy());
-    let ended = event_loop.run_app(&mut app).map_err(|error| match error {
+    let result = event_loop.run_app(&mut app).map_err(|error| match error {
         EventLoopError::ExitFailure(_) => Error::window("the connection to the display was lost"),
         error => Error::window(error),
     });
-    app.failure.take().map_or(ended, Err)
+    app.failure.take().map_or(result, Err)
 }

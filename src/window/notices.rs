@@ -1,4 +1,4 @@
-//! What the window tells the user: a passing line in the status bar, or a report that stays.
+//! Messages to the user: a temporary one in the status bar, or a report of problems that stays until dismissed.
 
 use super::style;
 use crate::files::Problem;
@@ -6,21 +6,22 @@ use crate::views::theme;
 use egui::{Align2, RichText, Ui};
 use std::time::{Duration, Instant};
 
-/// How long a line stays in the status bar.
-const LINE_LIFE: Duration = Duration::from_secs(5);
+/// How long a message stays in the status bar.
+const STATUS_DURATION: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Notices {
-    line: Option<(String, Instant)>,
+    /// The status bar's message, and when it expires.
+    status: Option<(String, Instant)>,
     report: String,
-    /// Why the view is not being drawn. It shows whenever no other report does.
-    hold: Option<String>,
+    /// Why drawing of the view is suspended. Shown whenever `report` is empty.
+    suspend_reason: Option<String>,
 }
 
 impl Notices {
-    /// Says that something went well.
-    pub fn say(&mut self, line: String) {
-        self.line = Some((line, Instant::now() + LINE_LIFE));
+    /// Shows a temporary message in the status bar.
+    pub fn set_status(&mut self, status: String) {
+        self.status = Some((status, Instant::now() + STATUS_DURATION));
     }
 
     /// Shows a warning until it is dismissed or replaced.
@@ -33,27 +34,27 @@ impl Notices {
         self.report = problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n");
     }
 
-    /// Shows why the view is left out, until the user asks to try again.
-    pub fn hold(&mut self, problem: Problem) {
-        (self.line, self.hold) = (None, Some(problem.to_string()));
+    /// Suspends drawing of the view and shows `problem`, until the user clicks "Try again".
+    pub fn suspend_drawing(&mut self, problem: Problem) {
+        (self.status, self.suspend_reason) = (None, Some(problem.to_string()));
     }
 
-    /// Whether the view is to be left out.
-    pub fn is_holding(&self) -> bool {
-        self.hold.is_some()
+    /// Whether the view must not be drawn.
+    pub fn is_drawing_suspended(&self) -> bool {
+        self.suspend_reason.is_some()
     }
 
-    /// The line for the status bar, while it lasts.
-    pub fn line(&mut self, ui: &Ui) -> Option<RichText> {
-        self.line.take_if(|(_, end)| *end <= Instant::now());
-        let (line, end) = self.line.as_ref()?;
-        ui.request_repaint_after(end.saturating_duration_since(Instant::now()));
-        Some(RichText::new(line).color(style::colour(theme::ACCENT)))
+    /// The status bar's message, unless it has expired.
+    pub fn status(&mut self, ui: &Ui) -> Option<RichText> {
+        self.status.take_if(|(_, expiry)| *expiry <= Instant::now());
+        let (status, expiry) = self.status.as_ref()?;
+        ui.request_repaint_after(expiry.saturating_duration_since(Instant::now()));
+        Some(RichText::new(status).color(style::colour(theme::ACCENT)))
     }
 
     /// Shows the report at the top of `area`.
     pub fn ui(&mut self, context: &egui::Context, area: egui::Rect) {
-        let (text, answer) = match &self.hold {
+        let (text, button_label) = match &self.suspend_reason {
             _ if !self.report.is_empty() => (self.report.clone(), "Dismiss"),
             Some(reason) => (reason.clone(), "Try again"),
             None => return,
@@ -64,8 +65,8 @@ impl Notices {
             egui::ScrollArea::vertical().max_height(area.height() / 3.0).show(ui, |ui| {
                 ui.label(RichText::new(&text).monospace().color(style::colour(colour)));
             });
-            if ui.button(answer).clicked() && std::mem::take(&mut self.report).is_empty() {
-                self.hold = None;
+            if ui.button(button_label).clicked() && std::mem::take(&mut self.report).is_empty() {
+                self.suspend_reason = None;
             }
         });
     }

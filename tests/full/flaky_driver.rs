@@ -1,40 +1,41 @@
-//! Mesa's software Vulkan driver with faults to order. It is compiled by itself, and carom loads it like any driver.
+//! A wrapper around Mesa's software Vulkan driver that injects failures. It is compiled separately, and carom loads it
+//! like any driver.
 //!
-//! Files in the working folder give the orders:
+//! Files in the working folder control it:
 //!
 //! | File | Effect |
 //! |---|---|
-//! | `once-vkName`, `always-vkName` | That call returns the `VkResult` in the file. The first kind is then removed |
+//! | `once-vkName`, `always-vkName` | That call returns the `VkResult` in the file. A `once-` file is then deleted |
 //! | `srgb-only` | Surfaces offer one format, which is sRGB |
 //! | `small-textures` | Textures are at most 2048 pixels a side |
-//! | `small-memory` | There is no room for a vertex buffer of a megabyte |
+//! | `small-memory` | Creating a vertex buffer of a megabyte or more fails |
 //!
-//! As with a real driver, a device that is lost stays lost, until another is made.
+//! As with a real driver, a lost device stays lost until another is created.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::fs;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-/// Any Vulkan call of up to six handles, numbers and pointers. On 64-bit Linux they all travel in registers.
+/// Any Vulkan function of up to six handles, integers and pointers. On 64-bit Linux all are passed in registers.
 type Call = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize) -> i32;
 type Lookup = unsafe extern "C" fn(usize, *const c_char) -> usize;
 
-/// The calls that it stands in front of, each beside its stand-in. The six after the first can tell of a loss.
+/// The intercepted functions, each with its hook. Those at indices 1 to 6 can report a lost device.
 const CALLS: [(&str, Call); 11] = [
-    ("vkCreateDevice", stand_in::<0>),
-    ("vkQueueSubmit", stand_in::<1>),
-    ("vkWaitSemaphores", stand_in::<2>),
-    ("vkGetSemaphoreCounterValue", stand_in::<3>),
-    ("vkAcquireNextImageKHR", stand_in::<4>),
-    ("vkQueuePresentKHR", stand_in::<5>),
-    ("vkCreateSwapchainKHR", stand_in::<6>),
-    ("vkCreateBuffer", stand_in::<7>),
-    ("vkCreateImage", stand_in::<8>),
-    ("vkGetPhysicalDeviceSurfaceFormatsKHR", stand_in::<9>),
-    ("vkGetPhysicalDeviceProperties", stand_in::<10>),
+    ("vkCreateDevice", hook::<0>),
+    ("vkQueueSubmit", hook::<1>),
+    ("vkWaitSemaphores", hook::<2>),
+    ("vkGetSemaphoreCounterValue", hook::<3>),
+    ("vkAcquireNextImageKHR", hook::<4>),
+    ("vkQueuePresentKHR", hook::<5>),
+    ("vkCreateSwapchainKHR", hook::<6>),
+    ("vkCreateBuffer", hook::<7>),
+    ("vkCreateImage", hook::<8>),
+    ("vkGetPhysicalDeviceSurfaceFormatsKHR", hook::<9>),
+    ("vkGetPhysicalDeviceProperties", hook::<10>),
 ];
 
-/// Where Mesa has those calls, and `vkGetDeviceProcAddr`.
+/// The addresses of Mesa's versions of `CALLS`, and of its `vkGetDeviceProcAddr`.
 static REAL: [AtomicUsize; CALLS.len()] = [const { AtomicUsize::new(0) }; CALLS.len()];
 static DEVICE_LOOKUP: AtomicUsize = AtomicUsize::new(0);
 
@@ -50,8 +51,8 @@ unsafe fn mesa(name: &CStr) -> usize {
     unsafe { dlsym(dlopen(c"libvulkan_lvp.so".as_ptr(), 1), name.as_ptr()) }
 }
 
-unsafe extern "C" fn stand_in<const N: usize>(a: usize, b: usize, c: usize, d: usize, e: usize, f: usize) -> i32 {
-    let (name, is_ordered) = (CALLS[N].0, |order| fs::exists(order).unwrap());
+unsafe extern "C" fn hook<const N: usize>(a: usize, b: usize, c: usize, d: usize, e: usize, f: usize) -> i32 {
+    let (name, is_enabled) = (CALLS[N].0, |quirk| fs::exists(quirk).unwrap());
     let once = format!("once-{name}");
     if let Ok(result) = fs::read_to_string(&once).or_else(|_| fs::read_to_string(format!("always-{name}")))
         && let Ok(result) = result.trim().parse()
@@ -69,8 +70,8 @@ unsafe extern "C" fn stand_in<const N: usize>(a: usize, b: usize, c: usize, d: u
     let word = |address: usize, offset| unsafe { (address as *mut u32).add(offset) };
     unsafe {
         match name {
-            "vkCreateBuffer" if is_ordered("small-memory") && *word(b, 6) >= 1 << 20 && *word(b, 8) & 0x80 != 0 => -2,
-            "vkGetPhysicalDeviceSurfaceFormatsKHR" if is_ordered("srgb-only") => {
+            "vkCreateBuffer" if is_enabled("small-memory") && *word(b, 6) >= 1 << 20 && *word(b, 8) & 0x80 != 0 => -2,
+            "vkGetPhysicalDeviceSurfaceFormatsKHR" if is_enabled("srgb-only") => {
                 *word(c, 0) = 1;
                 if d != 0 {
                     (*word(d, 0), *word(d, 1)) = (50, 0);
@@ -79,7 +80,7 @@ unsafe extern "C" fn stand_in<const N: usize>(a: usize, b: usize, c: usize, d: u
             }
             _ => {
                 let result = std::mem::transmute::<usize, Call>(REAL[N].load(Relaxed))(a, b, c, d, e, f);
-                if name == "vkGetPhysicalDeviceProperties" && is_ordered("small-textures") {
+                if name == "vkGetPhysicalDeviceProperties" && is_enabled("small-textures") {
                     *word(b, 75) = 2048;
                 }
                 result
@@ -88,7 +89,7 @@ unsafe extern "C" fn stand_in<const N: usize>(a: usize, b: usize, c: usize, d: u
     }
 }
 
-/// Asks Mesa's `lookup` for a call, and gives its stand-in if it has one.
+/// Looks a function up with Mesa's `lookup`, and returns its hook if it has one.
 unsafe fn look_up(lookup: usize, owner: usize, name: *const c_char) -> usize {
     let real = unsafe { std::mem::transmute::<usize, Lookup>(lookup)(owner, name) };
     let name = unsafe { CStr::from_ptr(name) }.to_str().unwrap();

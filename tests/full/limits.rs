@@ -6,7 +6,7 @@ use crate::common::command::{Folder, Run};
 fn input_past_a_limit_is_refused_by_name_under_a_cap_on_memory() {
     let (folder, piped) = (Folder::new(), "/dev/stdin");
     let list = |key: &str, count: u32| format!("(echo '{{\"{key}\": ['; yes 0, | head -{count}; echo '0]}}')");
-    for (script, words) in [
+    for (script, message) in [
         ("truncate -s 2049M big; $0 map print big".to_owned(), "limit of 2 GiB"),
         ("$0 simulate /dev/zero".to_owned(), "not text"),
         ("yes '' | $0 map menu".to_owned(), "limit of 16 KiB"),
@@ -21,6 +21,6 @@ fn input_past_a_limit_is_refused_by_name_under_a_cap_on_memory() {
             "\"nodes\" has more items than the limit of 1 million",
         ),
     ] {
-        Run::of(&mut folder.shell(&format!("ulimit -v 1500000; {script}"))).assert_failure(1, words);
+        Run::of(&mut folder.shell(&format!("ulimit -v 1500000; {script}"))).assert_failure(1, message);
     }
 }

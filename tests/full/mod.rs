@@ -1,6 +1,6 @@
 //! The slow tests. `scripts/test` leaves them out unless it is given `--full`.
 
-mod driver_faults;
+mod driver_failures;
 // Declared so that rustfmt and clippy see it.
 mod example_view;
 mod flaky_driver;

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 /// How long anything may take on a loaded machine with a software adapter.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
-/// The width of the panel, left of the view, and the height of the bar below it.
-pub const PANEL: u32 = 288;
-pub const BAR: u32 = 28;
+/// The size of the side panel, left of the view, and of the status bar below it, in pixels.
+pub const PANEL_WIDTH: u32 = 288;
+pub const STATUS_BAR_HEIGHT: u32 = 28;
 
 pub struct Desktop {
     carom: Option<ChildGuard>,
@@ -36,11 +36,11 @@ impl Desktop {
             ("XDG_STATE_HOME", folder.path("state").into()),
         ];
         let desktop = Self { carom: None, compositor: None, server: Some(server), variables, window: 0, folder };
-        desktop.until("the last test's window has gone", || desktop.server().visible_window().is_none());
+        desktop.wait_until("the last test's window has gone", || desktop.server().visible_window().is_none());
         desktop
     }
 
-    /// Starts a Wayland compositor whose screen is a window on this display. It gives carom all of that.
+    /// Starts a Wayland compositor whose screen is a window on this display. carom's window fills that screen.
     pub fn wayland(width: u32, height: u32) -> Self {
         let mut desktop = Self::new();
         let flags = "--backend=x11-backend.so --use-pixman --shell=kiosk-shell.so --no-config --socket=wayland";
@@ -50,8 +50,8 @@ impl Desktop {
         let compositor = command.stderr(Stdio::null()).spawn().expect("scripts/test installs weston");
         desktop.compositor = Some(ChildGuard(compositor));
         let socket = desktop.path("wayland");
-        desktop.until("the compositor listens", || socket.exists());
-        desktop.set("WAYLAND_DISPLAY", socket).set("DISPLAY", "");
+        desktop.wait_until("the compositor listens", || socket.exists());
+        desktop.set_env("WAYLAND_DISPLAY", socket).set_env("DISPLAY", "");
         desktop
     }
 
@@ -69,7 +69,7 @@ impl Desktop {
     }
 
     /// Sets a variable in carom's environment.
-    pub fn set(&mut self, name: &'static str, value: impl AsRef<OsStr>) -> &mut Self {
+    pub fn set_env(&mut self, name: &'static str, value: impl AsRef<OsStr>) -> &mut Self {
         self.variables.push((name, value.as_ref().into()));
         self
     }
@@ -86,19 +86,19 @@ impl Desktop {
         self.start(self.command(arguments));
     }
 
-    /// The same for any program that opens carom's window.
+    /// Like [`Self::open`], for any program that opens carom's window.
     pub fn start(&mut self, mut command: Command) {
         let errors = fs::File::create(self.path("stderr")).unwrap();
         command.current_dir(&self.folder).env_remove("WAYLAND_DISPLAY").envs(self.variables.clone());
         self.carom = Some(ChildGuard(command.stderr(errors).spawn().unwrap()));
-        self.until("a window opens", || self.server().visible_window().is_some());
+        self.wait_until("a window opens", || self.server().visible_window().is_some());
         self.window = self.server().visible_window().unwrap();
         self.send(&format!("windowmove {0} 0 0 windowfocus --sync {0} mousemove 1699 999", self.window));
-        self.until("it draws", || self.view().pixels.iter().any(|&pixel| pixel != [0; 3]));
+        self.wait_until("it draws", || self.view().pixels.iter().any(|&pixel| pixel != [0; 3]));
     }
 
     /// What the window's process has written to stderr.
-    pub fn errors(&self) -> String {
+    pub fn stderr(&self) -> String {
         fs::read_to_string(self.path("stderr")).unwrap_or_default()
     }
 
@@ -110,25 +110,25 @@ impl Desktop {
 
     /// Runs xdotool commands, such as `key b` or `mousemove 10 10 click 1`.
     #[track_caller]
-    pub fn send(&self, words: &str) {
-        self.server().xdotool(words);
+    pub fn send(&self, commands: &str) {
+        self.server().xdotool(commands);
     }
 
-    /// Sends each of `steps` once carom has answered the one before, as a dialog must be up before it takes keys.
-    pub fn send_in_turn(&self, steps: &[&str]) {
+    /// Sends each of `steps` once carom is idle, because a dialog must be open before it can receive keys.
+    pub fn send_each_when_idle(&self, steps: &[&str]) {
         for step in steps {
-            self.until_idle();
+            self.wait_until_idle();
             self.send(step);
         }
-        self.until_idle();
+        self.wait_until_idle();
     }
 
     /// Drags with a mouse button between two pixels of the view.
     pub fn drag(&self, button: u32, (x0, y0): (u32, u32), (x1, y1): (u32, u32)) {
         self.send(&format!(
             "mousemove {} {y0} mousedown {button} mousemove {} {y1} mouseup {button}",
-            PANEL + x0,
-            PANEL + x1
+            PANEL_WIDTH + x0,
+            PANEL_WIDTH + x1
         ));
     }
 
@@ -141,7 +141,7 @@ impl Desktop {
         self.send(&format!("{} --sync {}", if hidden { "windowunmap" } else { "windowmap" }, self.window));
     }
 
-    /// Destroys the window without asking it.
+    /// Destroys the window without sending a close request.
     pub fn destroy(&self) {
         self.send(&format!("windowclose {}", self.window));
     }
@@ -157,13 +157,13 @@ impl Desktop {
     pub fn recovery_copies(&self) -> Vec<PathBuf> {
         let entries = fs::read_dir(self.path("state/carom/recovery")).into_iter().flatten();
         let paths = entries.map(|entry| entry.unwrap().path());
-        paths.filter(|path| path.extension().is_some_and(|ending| ending == "copy")).collect()
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "copy")).collect()
     }
 
     /// Ends carom with SIGKILL.
     pub fn kill(&mut self) {
         self.carom = None;
-        self.until("its window has gone", || self.server().visible_window().is_none());
+        self.wait_until("its window has gone", || self.server().visible_window().is_none());
     }
 
     pub fn title(&self) -> String {
@@ -173,12 +173,12 @@ impl Desktop {
     /// What the display shows right of the panel and above the bar.
     pub fn view(&self) -> Picture {
         let (width, height) = self.server().size(self.window);
-        self.area(PANEL, width.min(1700) - PANEL, height - BAR)
+        self.area(PANEL_WIDTH, width.min(1700) - PANEL_WIDTH, height - STATUS_BAR_HEIGHT)
     }
 
     /// The top of the panel: its title and buttons.
     pub fn panel(&self) -> Picture {
-        self.area(0, PANEL, 100)
+        self.area(0, PANEL_WIDTH, 100)
     }
 
     /// What the display shows at its top, from column `left`.
@@ -188,11 +188,11 @@ impl Desktop {
 
     /// The view, once carom has drawn all that it has to.
     pub fn idle_view(&self) -> Picture {
-        self.until_idle();
+        self.wait_until_idle();
         self.view()
     }
 
-    /// How often each of carom's threads has left the processor, or `None` if one is not asleep.
+    /// The context switch counts of each of carom's threads, or `None` if any thread is not sleeping.
     fn context_switches(&self) -> Option<Vec<String>> {
         let of_thread = |thread: fs::DirEntry| {
             let status = fs::read_to_string(thread.path().join("status")).ok()?;
@@ -210,18 +210,18 @@ impl Desktop {
         })
     }
 
-    /// Waits until carom has handled all input and drawn the result: it sleeps, and the X server owes it nothing.
-    pub fn until_idle(&self) {
-        self.until("carom is idle", || self.sleeps_through(|| (0..3).for_each(|_| self.server().sync())));
+    /// Waits until carom has handled all input and drawn the result: it sleeps, with no X events or replies pending.
+    pub fn wait_until_idle(&self) {
+        self.wait_until("carom is idle", || self.sleeps_through(|| (0..3).for_each(|_| self.server().sync())));
     }
 
-    /// Waits until carom uses no processor time for half a second. One redraw takes several of the kernel's ticks.
-    pub fn until_no_time_is_used(&self) {
+    /// Waits until carom uses no CPU time for half a second. One redraw takes several clock ticks, so it would show.
+    pub fn wait_until_no_cpu_use(&self) {
         let ticks = || -> u64 {
             let stat = fs::read_to_string(format!("/proc/{}/stat", self.pid())).unwrap();
             stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
         };
-        self.until("half a second passes with no work", || {
+        self.wait_until("half a second passes with no work", || {
             let before = ticks();
             std::thread::sleep(Duration::from_millis(500));
             ticks() == before
@@ -229,10 +229,10 @@ impl Desktop {
     }
 
     #[track_caller]
-    pub fn until(&self, what: &str, mut is_so: impl FnMut() -> bool) {
+    pub fn wait_until(&self, what: &str, mut condition: impl FnMut() -> bool) {
         let start = Instant::now();
-        while !is_so() {
-            assert!(start.elapsed() < TIMEOUT, "gave up waiting until {what}\n{}", self.errors());
+        while !condition() {
+            assert!(start.elapsed() < TIMEOUT, "gave up waiting until {what}\n{}", self.stderr());
             std::thread::sleep(Duration::from_millis(25));
         }
     }
@@ -240,7 +240,7 @@ impl Desktop {
     /// Waits for carom to end.
     pub fn exit_status(&mut self) -> ExitStatus {
         let mut carom = self.carom.take().unwrap();
-        self.until("it ends", || carom.0.try_wait().unwrap().is_some());
+        self.wait_until("it ends", || carom.0.try_wait().unwrap().is_some());
         carom.0.wait().unwrap()
     }
 }

@@ -1,6 +1,6 @@
-//! What every view shares.
+//! Tests of the window's behaviour that is common to all views.
 
-use super::desktop::{BAR, Desktop, PANEL};
+use super::desktop::{Desktop, PANEL_WIDTH, STATUS_BAR_HEIGHT};
 use super::screenshot::Picture;
 
 /// A table on which nothing moves. In set-up mode it has no cue either, and so looks as it is exported.
@@ -15,13 +15,15 @@ fn keys_switch_between_the_views_and_quit() {
     let mut seen = vec![desktop.idle_view()];
     for (key, name) in [(2, "Bounce"), (3, "Boxes"), (4, "Scene"), (5, "Demo")] {
         desktop.send(&format!("key {key}"));
-        desktop.until(name, || desktop.title() == format!("carom: {name} (paused)"));
-        desktop.until("a new picture shows", || seen.iter().all(|earlier| earlier.differences(&desktop.view()) > 5000));
+        desktop.wait_until(name, || desktop.title() == format!("carom: {name} (paused)"));
+        desktop.wait_until("a new picture shows", || {
+            seen.iter().all(|earlier| earlier.differences(&desktop.view()) > 5000)
+        });
         let plain = desktop.idle_view();
         desktop.send("key b");
-        desktop.until("the BVH shows", || desktop.view().differences(&plain) > 300);
+        desktop.wait_until("the BVH shows", || desktop.view().differences(&plain) > 300);
         desktop.send("key b");
-        desktop.until("the BVH goes", || desktop.view().differences(&plain) == 0);
+        desktop.wait_until("the BVH goes", || desktop.view().differences(&plain) == 0);
         seen.push(plain);
     }
     desktop.send("key ctrl+q");
@@ -36,9 +38,9 @@ fn it_opens_the_folders_config_and_the_screenshot_is_the_export() {
     assert_eq!(desktop.title(), "carom: Pool, config.json");
     let exported = desktop.export("pool config.json --size 640x400 --bvh");
     desktop.send("key e");
-    desktop.until("it shows what is exported", || desktop.view().differences(&exported) == 0);
+    desktop.wait_until("it shows what is exported", || desktop.view().differences(&exported) == 0);
     desktop.send("key F12");
-    desktop.until("a screenshot is saved", || desktop.path("carom-1.png").exists());
+    desktop.wait_until("a screenshot is saved", || desktop.path("carom-1.png").exists());
     assert!(Picture::read(&desktop.path("carom-1.png")) == exported);
 }
 
@@ -48,12 +50,12 @@ fn pausing_stepping_and_resetting_land_on_the_exported_frames() {
     desktop.open("bounce -w 400");
     let first = desktop.view();
     assert_eq!((first.width, first.height), (400, 400));
-    desktop.until("the balls move", || desktop.view().differences(&first) > 1000);
+    desktop.wait_until("the balls move", || desktop.view().differences(&first) > 1000);
     let (start, later) = (desktop.export("bounce -w 400"), desktop.export("bounce -w 400 --at 0.05"));
     desktop.send("key space r");
-    desktop.until("it is back at the start", || desktop.view().differences(&start) == 0);
+    desktop.wait_until("it is back at the start", || desktop.view().differences(&start) == 0);
     desktop.send("key period period period");
-    desktop.until("it is three steps on", || desktop.view().differences(&later) == 0);
+    desktop.wait_until("it is three steps on", || desktop.view().differences(&later) == 0);
 }
 
 #[test]
@@ -64,33 +66,33 @@ fn the_mouse_pans_and_zooms_and_f_fits_again() {
     desktop.open("scene dot.json --size 900x700 --no-grid");
     let is_dot = |pixel: &&[u8; 3]| **pixel == [255, 0, 255];
     let (dot, size) = (|| desktop.view().find([255, 0, 255]), || desktop.view().pixels.iter().filter(is_dot).count());
-    desktop.until_idle();
+    desktop.wait_until_idle();
     let ((x, y), area) = (dot().unwrap(), size());
     let is_near = |x0: u32, y0: u32| dot().is_some_and(|(x, y)| x.abs_diff(x0) <= 2 && y.abs_diff(y0) <= 2);
     desktop.drag(3, (100, 100), (40, 100));
     desktop.send("keydown shift");
     desktop.drag(1, (x - 60, y), (x - 60, y + 30));
     desktop.send("keyup shift");
-    desktop.until("it has panned", || is_near(x - 60, y + 30));
+    desktop.wait_until("it has panned", || is_near(x - 60, y + 30));
     assert_eq!(desktop.title(), "carom: Scene, dot.json", "Shift+drag edits nothing");
-    desktop.send(&format!("mousemove {} {} click --repeat 3 4", PANEL + x - 60, y + 30));
-    desktop.until("it has zoomed about the cursor", || size() > 2 * area && is_near(x - 60, y + 30));
-    desktop.until_idle();
+    desktop.send(&format!("mousemove {} {} click --repeat 3 4", PANEL_WIDTH + x - 60, y + 30));
+    desktop.wait_until("it has zoomed about the cursor", || size() > 2 * area && is_near(x - 60, y + 30));
+    desktop.wait_until_idle();
     desktop.send("key f");
-    desktop.until("it fits again", || is_near(x, y) && size().abs_diff(area) < area / 8);
+    desktop.wait_until("it fits again", || is_near(x, y) && size().abs_diff(area) < area / 8);
 }
 
 #[test]
-fn a_resized_window_fits_the_view_and_a_still_one_uses_no_time() {
+fn a_resized_window_fits_the_view_and_an_idle_one_uses_no_cpu() {
     let mut desktop = Desktop::new();
     std::fs::write(desktop.path("config.json"), STILL_TABLE).unwrap();
     desktop.open("--size 640x400");
     let exported = desktop.export("--size 500x450");
     desktop.send("key e");
     desktop.resize(1, 1);
-    desktop.resize(PANEL + 500, 450 + BAR);
-    desktop.until("the view has its new size", || desktop.view().differences(&exported) == 0);
-    desktop.until_no_time_is_used();
+    desktop.resize(PANEL_WIDTH + 500, 450 + STATUS_BAR_HEIGHT);
+    desktop.wait_until("the view has its new size", || desktop.view().differences(&exported) == 0);
+    desktop.wait_until_no_cpu_use();
 }
 
 #[test]
@@ -101,5 +103,5 @@ fn a_ball_can_be_flung() {
     let (x, y) = still.find([0xf2, 0xb8, 0x4b]).expect("the lit side of the ball");
     desktop.drag(1, (x, y), (x + 60, y + 60));
     desktop.send("mousemove 1699 999");
-    desktop.until("it moves", || desktop.view().differences(&still) > 10_000);
+    desktop.wait_until("it moves", || desktop.view().differences(&still) > 10_000);
 }

@@ -3,7 +3,7 @@
 mod boxes;
 pub mod desktop;
 mod general;
-pub mod machines;
+pub mod platforms;
 mod pool;
 pub mod recovery;
 mod scene;

@@ -1,6 +1,6 @@
 //! Playing with the real mouse.
 
-use super::desktop::{Desktop, PANEL};
+use super::desktop::{Desktop, PANEL_WIDTH};
 
 #[test]
 fn aiming_pulling_back_and_letting_go_pots_a_ball() {
@@ -11,15 +11,15 @@ fn aiming_pulling_back_and_letting_go_pots_a_ball() {
     std::fs::write(desktop.path("config.json"), format!(r#"{{"table": {{"friction": 1}}, "balls": {balls}}}"#))
         .unwrap();
     desktop.open("--size 800x600 --view -100,-150,700,450");
-    let lit = |colour: [u8; 3]| {
+    let shows_colour = |colour: [u8; 3]| {
         desktop.view().pixels.iter().any(|pixel| (0..3).all(|at| pixel[at].abs_diff(colour[at]) < 50))
     };
-    desktop.until("the balls show", || lit([255, 0, 255]) && lit([0, 255, 255]));
-    desktop.send(&format!("mousemove {} 210", PANEL + 400));
+    desktop.wait_until("the balls show", || shows_colour([255, 0, 255]) && shows_colour([0, 255, 255]));
+    desktop.send(&format!("mousemove {} 210", PANEL_WIDTH + 400));
     desktop.drag(1, (400, 210), (400, 290));
-    desktop.until("the magenta ball is down", || !lit([255, 0, 255]));
+    desktop.wait_until("the magenta ball is down", || !shows_colour([255, 0, 255]));
     desktop.send("key ctrl+z");
-    desktop.until("undo brings it back", || lit([255, 0, 255]) && lit([0, 255, 255]));
+    desktop.wait_until("undo brings it back", || shows_colour([255, 0, 255]) && shows_colour([0, 255, 255]));
 }
 
 #[test]
@@ -30,21 +30,21 @@ fn a_game_saved_over_its_config_opens_as_it_was_and_racks_again() {
         {"colour": "#00ffff", "position": {"x": 500, "y": 220}}]"##;
     let path = desktop.path("config.json");
     std::fs::write(&path, format!(r#"{{"table": {{"friction": 1}}, "balls": {balls}}}"#)).unwrap();
-    let lit = |desktop: &Desktop, colour: [u8; 3]| {
+    let shows_colour = |desktop: &Desktop, colour: [u8; 3]| {
         desktop.view().pixels.iter().any(|pixel| (0..3).all(|at| pixel[at].abs_diff(colour[at]) < 50))
     };
-    let is_potted = |desktop: &Desktop| !lit(desktop, [255, 0, 255]) && lit(desktop, [0, 255, 255]);
+    let is_potted = |desktop: &Desktop| !shows_colour(desktop, [255, 0, 255]) && shows_colour(desktop, [0, 255, 255]);
     desktop.open("--size 800x600");
-    desktop.until("the balls show", || lit(&desktop, [255, 0, 255]));
+    desktop.wait_until("the balls show", || shows_colour(&desktop, [255, 0, 255]));
     desktop.send("key Return");
-    desktop.until("the magenta ball is down", || is_potted(&desktop));
+    desktop.wait_until("the magenta ball is down", || is_potted(&desktop));
     desktop.send("key ctrl+s");
-    desktop.until("the game is saved", || std::fs::read_to_string(&path).unwrap().contains(r#""shots": 1"#));
+    desktop.wait_until("the game is saved", || std::fs::read_to_string(&path).unwrap().contains(r#""shots": 1"#));
     desktop.send("key ctrl+q");
     assert!(desktop.exit_status().success());
 
     desktop.open("--size 800x600");
-    desktop.until("it is still down", || is_potted(&desktop));
+    desktop.wait_until("it is still down", || is_potted(&desktop));
     desktop.send("key r");
-    desktop.until("racking again brings it back", || lit(&desktop, [255, 0, 255]));
+    desktop.wait_until("racking again brings it back", || shows_colour(&desktop, [255, 0, 255]));
 }

@@ -1,4 +1,4 @@
-//! Unsaved edits outlive the window, however it ends.
+//! Unsaved edits survive however the window or the process ends.
 
 use super::desktop::Desktop;
 use carom::files::{Source, scene::read_scene};
@@ -11,7 +11,7 @@ pub fn open_with_an_edit(desktop: &mut Desktop) {
     desktop.open("scene dot.json --size 400x300 --view -4,-3,4,3");
     desktop.drag(1, (200, 150), (250, 150));
     desktop.send("mousemove 1699 999");
-    desktop.until("it is edited", || desktop.title().ends_with('*'));
+    desktop.wait_until("it is edited", || desktop.title().ends_with('*'));
 }
 
 fn has_dot_at(path: &Path, x: f64) -> bool {
@@ -24,72 +24,72 @@ pub fn has_the_edit(path: &Path) -> bool {
 }
 
 /// Whether there is one recovery copy, and it has the edit.
-pub fn is_kept(desktop: &Desktop) -> bool {
+pub fn has_recovery_copy(desktop: &Desktop) -> bool {
     matches!(&desktop.recovery_copies()[..], [copy] if has_the_edit(copy))
 }
 
-/// Starts carom on another view, takes its offer, and saves.
+/// Starts carom on another view, accepts the offer to restore, and saves.
 fn restore_and_save(desktop: &mut Desktop) {
     desktop.open("boxes --size 500x300");
-    desktop.send_in_turn(&["key Tab", "key Return"]);
-    desktop.until("the edits are back", || desktop.title() == "carom: Scene, dot.json*");
+    desktop.send_each_when_idle(&["key Tab", "key Return"]);
+    desktop.wait_until("the edits are back", || desktop.title() == "carom: Scene, dot.json*");
     desktop.send("key ctrl+s");
-    desktop.until("they are saved", || desktop.title() == "carom: Scene, dot.json");
+    desktop.wait_until("they are saved", || desktop.title() == "carom: Scene, dot.json");
 }
 
 #[test]
-fn edits_outlive_a_kill_while_the_window_is_hidden() {
+fn edits_survive_a_kill_while_the_window_is_hidden() {
     let mut desktop = Desktop::new();
     open_with_an_edit(&mut desktop);
-    desktop.until("the edit is copied", || is_kept(&desktop));
-    // This edit comes so soon after a copy that its own is taken once the window is hidden.
+    desktop.wait_until("the edit is copied", || has_recovery_copy(&desktop));
+    // This edit follows the last copy so closely that its own copy is deferred until the window is hidden.
     desktop.drag(1, (250, 150), (300, 150));
-    desktop.until("it is drawn", || desktop.view().left(400).find([255, 0, 255]).is_some_and(|(x, _)| x > 280));
+    desktop.wait_until("it is drawn", || desktop.view().left(400).find([255, 0, 255]).is_some_and(|(x, _)| x > 280));
     desktop.set_hidden(true);
-    desktop.until("the next edit is copied", || has_dot_at(&desktop.recovery_copies()[0], 2.0));
-    desktop.until_no_time_is_used();
+    desktop.wait_until("the next edit is copied", || has_dot_at(&desktop.recovery_copies()[0], 2.0));
+    desktop.wait_until_no_cpu_use();
     desktop.kill();
     restore_and_save(&mut desktop);
     assert!(has_dot_at(&desktop.path("dot.json"), 2.0));
-    desktop.until("the copy is removed", || desktop.path("state/carom/recovery").read_dir().unwrap().count() == 0);
+    desktop.wait_until("the copy is removed", || desktop.path("state/carom/recovery").read_dir().unwrap().count() == 0);
 }
 
 #[test]
-fn edits_outlive_the_x_server() {
+fn edits_survive_losing_the_x_server() {
     let (mut desktop, mut next) = (Desktop::new(), Desktop::new());
     open_with_an_edit(&mut desktop);
-    desktop.until("the edit is copied", || is_kept(&desktop));
+    desktop.wait_until("the edit is copied", || has_recovery_copy(&desktop));
     desktop.kill_display();
     assert!(!desktop.exit_status().success() && !has_the_edit(&desktop.path("dot.json")));
-    // It starts in another folder.
-    restore_and_save(next.set("XDG_STATE_HOME", desktop.path("state")));
+    // The next run starts in another working folder.
+    restore_and_save(next.set_env("XDG_STATE_HOME", desktop.path("state")));
     assert!(has_the_edit(&desktop.path("dot.json")) && !next.path("dot.json").exists());
 }
 
 #[test]
-fn edits_outlive_a_window_that_another_program_destroys() {
+fn edits_survive_another_program_destroying_the_window() {
     let mut desktop = Desktop::new();
     open_with_an_edit(&mut desktop);
-    desktop.until("the edit is copied", || is_kept(&desktop));
-    // With balls moving, it is most likely in the middle of a frame, where winit panics.
+    desktop.wait_until("the edit is copied", || has_recovery_copy(&desktop));
+    // With balls moving, carom is most likely in the middle of a frame, where winit panics.
     desktop.send("key 2");
-    desktop.until("the balls show", || desktop.title() == "carom: Bounce");
+    desktop.wait_until("the balls show", || desktop.title() == "carom: Bounce");
     desktop.destroy();
-    assert!(matches!(desktop.exit_status().code(), Some(1 | 101)), "{}", desktop.errors());
-    assert!(is_kept(&desktop));
+    assert!(matches!(desktop.exit_status().code(), Some(1 | 101)), "{}", desktop.stderr());
+    assert!(has_recovery_copy(&desktop));
 }
 
 #[test]
-fn edits_outlive_the_wayland_compositor() {
+fn edits_survive_losing_the_wayland_compositor() {
     let mut desktop = Desktop::wayland(900, 600);
     desktop.open("pool");
     desktop.send("key e");
     // A click counts once set-up mode is on.
-    desktop.until("a ball is added", || {
+    desktop.wait_until("a ball is added", || {
         desktop.drag(1, (200, 230), (200, 230));
         desktop.recovery_copies().len() == 1
     });
     desktop.kill_display();
     assert!(!desktop.exit_status().success() && desktop.recovery_copies().len() == 1);
-    assert!(desktop.errors().contains("edits to the config are kept"), "{}", desktop.errors());
+    assert!(desktop.stderr().contains("edits to the config are kept"), "{}", desktop.stderr());
 }

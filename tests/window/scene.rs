@@ -1,6 +1,6 @@
 //! The scene editor.
 
-use super::desktop::{Desktop, PANEL};
+use super::desktop::{Desktop, PANEL_WIDTH};
 use carom::files::{Source, scene::read_scene};
 use carom::glam::dvec2;
 
@@ -24,19 +24,20 @@ fn an_arm_is_posed_renamed_undone_redone_and_saved() {
         view.pixels.chunks_mut(view.width as usize).for_each(|row| row[700..].fill([0; 3]));
         view.find([255, 0, 255]).is_some_and(|(x, y)| x.abs_diff(x0) <= 4 && y.abs_diff(y0) <= 4)
     };
-    desktop.until("the hand shows", || hand_is_at(450, 150));
+    desktop.wait_until("the hand shows", || hand_is_at(450, 150));
     desktop.drag(1, (450, 150), (300, 100));
-    desktop.until("the hand has followed", || hand_is_at(300, 100) && desktop.title().ends_with("arm.json*"));
-    desktop.send(&format!("mousemove {} 450 key ctrl+z", PANEL + 100));
-    desktop.until("one undo takes the drag back", || hand_is_at(450, 150) && desktop.title().ends_with("arm.json"));
+    desktop.wait_until("the hand has followed", || hand_is_at(300, 100) && desktop.title().ends_with("arm.json*"));
+    desktop.send(&format!("mousemove {} 450 key ctrl+z", PANEL_WIDTH + 100));
+    desktop
+        .wait_until("one undo takes the drag back", || hand_is_at(450, 150) && desktop.title().ends_with("arm.json"));
     desktop.send("key ctrl+shift+z");
-    desktop.until("it is redone", || hand_is_at(300, 100));
-    desktop.send_in_turn(&["key F2", "type fist", "key Return", "key ctrl+q"]);
+    desktop.wait_until("it is redone", || hand_is_at(300, 100));
+    desktop.send_each_when_idle(&["key F2", "type fist", "key Return", "key ctrl+q"]);
     assert!(desktop.title().ends_with("arm.json*"), "it asks before it quits");
     desktop.send("key Escape");
-    desktop.until("the question has gone", || hand_is_at(300, 100));
+    desktop.wait_until("the question has gone", || hand_is_at(300, 100));
     desktop.send("key ctrl+s");
-    desktop.until("it is saved", || desktop.title().ends_with("arm.json"));
+    desktop.wait_until("it is saved", || desktop.title().ends_with("arm.json"));
     desktop.send("key ctrl+q");
     assert!(desktop.exit_status().success());
 

@@ -17,7 +17,7 @@ impl Picture {
         Self { width: width as u32, height: (pixels.len() / width) as u32, pixels }
     }
 
-    /// Its first columns.
+    /// The leftmost `width` columns.
     pub fn left(&self, width: u32) -> Self {
         let pixels = self.pixels.chunks(self.width as usize).flat_map(|row| &row[..width as usize]);
         Self { width, height: self.height, pixels: pixels.copied().collect() }

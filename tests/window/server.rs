@@ -1,4 +1,4 @@
-//! Virtual X servers. A test has one to itself, since there is one pointer and one focus, and then hands it on.
+//! A pool of Xvfb servers. Each test borrows one exclusively, since a server has only one pointer and one focus.
 
 use super::screenshot::Picture;
 use std::io::{BufRead, BufReader};
@@ -8,7 +8,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat, MapState, Window};
 use x11rb::rust_connection::RustConnection;
 
-static UNUSED: Mutex<Vec<Server>> = Mutex::new(Vec::new());
+static IDLE_SERVERS: Mutex<Vec<Server>> = Mutex::new(Vec::new());
 
 /// A child process that is killed when this is dropped.
 pub struct ChildGuard(pub Child);
@@ -23,21 +23,21 @@ impl Drop for ChildGuard {
 pub struct Server {
     /// The value of `DISPLAY`.
     pub display: String,
-    /// The server ends with its last client, so this ties it to the test program.
+    /// Xvfb exits when its last client disconnects, so this connection ties its lifetime to the test program.
     connection: RustConnection,
     _process: ChildGuard,
 }
 
 impl Server {
-    /// A server with no windows.
+    /// Takes an idle server from the pool, or starts one.
     pub fn take() -> Self {
-        let unused = UNUSED.lock().unwrap().pop();
-        unused.unwrap_or_else(Self::start)
+        let idle = IDLE_SERVERS.lock().unwrap().pop();
+        idle.unwrap_or_else(Self::start)
     }
 
-    /// Leaves it for the next test.
+    /// Returns the server to the pool.
     pub fn give_back(self) {
-        UNUSED.lock().unwrap().push(self);
+        IDLE_SERVERS.lock().unwrap().push(self);
     }
 
     fn start() -> Self {
@@ -54,7 +54,7 @@ impl Server {
         self.connection.setup().roots[0].root
     }
 
-    /// Returns once the server has answered a request, and so those that other clients sent before it.
+    /// Makes a round trip to the server, so that it has handled the requests that other clients sent earlier.
     pub fn sync(&self) {
         self.connection.get_input_focus().unwrap().reply().unwrap();
     }
@@ -76,7 +76,7 @@ impl Server {
         (geometry.width.into(), geometry.height.into())
     }
 
-    /// The top of the screen, from column `left`.
+    /// Captures a rectangle at the top of the screen, starting at column `left`.
     pub fn screenshot(&self, left: u32, width: u32, height: u32) -> Picture {
         let (format, root) = (ImageFormat::Z_PIXMAP, self.root());
         let request = self.connection.get_image(format, root, left as i16, 0, width as u16, height as u16, u32::MAX);
@@ -86,9 +86,9 @@ impl Server {
 
     /// Runs xdotool commands, such as `key b` or `mousemove 10 10 click 1`.
     #[track_caller]
-    pub fn xdotool(&self, words: &str) {
-        let output = Command::new("xdotool").args(words.split_whitespace()).env("DISPLAY", &self.display).output();
+    pub fn xdotool(&self, commands: &str) {
+        let output = Command::new("xdotool").args(commands.split_whitespace()).env("DISPLAY", &self.display).output();
         let output = output.expect("scripts/test installs xdotool");
-        assert!(output.status.success(), "xdotool {words}: {output:?}");
+        assert!(output.status.success(), "xdotool {commands}: {output:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! The mouse, trackpad and touch screen over the view: panning, zooming, and the main button.
+//! Mouse, trackpad and touch input over the view: panning, zooming, and the primary button.
 
 #[cfg(test)]
 mod tests;
@@ -16,29 +16,29 @@ const SCROLL_PER_DOUBLING: f64 = 160.0;
 /// The points that one line of a wheel pans by.
 const POINTS_PER_LINE: f32 = 40.0;
 
-/// The points that a finger may slip before it drags.
+/// How far a finger may move, in points, before a tap becomes a drag.
 const TOUCH_SLOP: f64 = 10.0;
 
-/// Where each kind of drag began, in pixels. A drag stays with the view that it began in.
+/// The state of drags in progress. Positions are in pixels. A drag stays with the view that it began in.
 #[derive(Default)]
 pub struct Mouse {
-    press: Option<DVec2>,
-    pan: Option<(DVec2, PointerButton)>,
-    latest: DVec2,
+    press_start: Option<DVec2>,
+    pan_start: Option<(DVec2, PointerButton)>,
+    last_position: DVec2,
     touches: Touches,
     /// Whether the latest scroll pans. egui smooths a scroll over later frames, which must not zoom then.
     scroll_pans: bool,
 }
 
 impl Mouse {
-    /// Gives `stage` the rest of `ui`, and what the mouse does there.
-    pub fn drive(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    /// Makes the remaining space of `ui` the stage's viewport, and forwards the pointer input there to `stage`.
+    pub fn ui(&mut self, ui: &mut Ui, stage: &mut Stage) {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
-        let pixels = |point| in_pixels(ui, point);
+        let pixels = |point| to_pixels(ui, point);
         let [min, max] = [area.min, area.max].map(|corner| pixels(corner).round().as_uvec2());
         stage.viewport = Viewport { origin: min, size: max.saturating_sub(min) };
 
-        // Events are taken one by one, so that a whole drag within one slow frame still counts.
+        // Events are handled one by one, so that a drag that begins and ends within one slow frame still counts.
         let is_over = |at| area.contains(at) && ui.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
         let mut events = ui.input(|input| input.events.clone());
         events.retain(|event| !matches!(event, Event::MouseMoved(_)));
@@ -50,23 +50,23 @@ impl Mouse {
                     match self.touches.update((device_id, id), phase, pixels(pos), slop) {
                         Some(drag @ Gesture::Drag { ends: false, .. }) => dragged = Some(drag),
                         Some(gesture) => {
-                            // A release need not move what is held, so the last move goes before it.
+                            // A view may ignore the position of a release, so send the last move first.
                             let last_move = dragged.take().filter(|_| gesture != Gesture::Cancel);
-                            last_move.into_iter().chain([gesture]).for_each(|it| self.gesture(it, stage));
+                            last_move.into_iter().chain([gesture]).for_each(|it| self.on_gesture(it, stage));
                         }
                         None => {}
                     }
                 }
-                // egui reports the first finger as the mouse too, and X11 does so just before it lands.
+                // egui also reports the first finger as the mouse, and X11 does so just before the touch starts.
                 Event::PointerMoved(_) | Event::PointerButton { .. } if self.touches.is_active() => {}
-                // Only the last of a run counts, or a slow view would fall ever further behind a quick mouse.
+                // Coalesce consecutive moves, or a slow view would fall ever further behind a fast mouse.
                 Event::PointerMoved(_)
                     if matches!(events.peek(), Some(Event::PointerMoved(_) | Event::Touch { .. })) => {}
-                Event::PointerMoved(at) => self.moved(pixels(at), is_over(at), stage),
+                Event::PointerMoved(at) => self.on_move(pixels(at), is_over(at), stage),
                 Event::PointerButton { pos, button, pressed, modifiers } if !pressed || is_over(pos) => {
-                    self.button(pixels(pos), button, pressed, modifiers.shift, stage);
+                    self.on_button(pixels(pos), button, pressed, modifiers.shift, stage);
                 }
-                // The start and end of a scroll come as events that move nothing, in pixels even from a wheel.
+                // A scroll starts and ends with zero-delta events, whose unit is points even for a wheel.
                 Event::MouseWheel { unit, delta, modifiers, .. } if delta != egui::Vec2::ZERO => {
                     let is_trackpad = unit == MouseWheelUnit::Point;
                     self.scroll_pans = (is_trackpad || modifiers.shift) && !(modifiers.ctrl || modifiers.command);
@@ -81,7 +81,7 @@ impl Mouse {
                 _ => {}
             }
         }
-        dragged.into_iter().for_each(|drag| self.gesture(drag, stage));
+        dragged.into_iter().for_each(|drag| self.on_gesture(drag, stage));
 
         let (scroll, pinch) = ui.input(|input| {
             let scroll = if self.scroll_pans { 0.0 } else { input.smooth_scroll_delta.y };
@@ -94,31 +94,33 @@ impl Mouse {
                 camera.zoom(factor, at);
             });
         }
-        if self.pan.is_some() {
+        if self.pan_start.is_some() {
             ui.set_cursor_icon(egui::CursorIcon::Grabbing);
         }
     }
 
-    /// Calls off a drag with the main button or a finger.
+    /// Cancels a drag with the primary button or a finger.
     pub fn cancel(&mut self, stage: &mut Stage) {
         self.touches.cancel_drag();
-        self.gesture(Gesture::Cancel, stage);
+        self.on_gesture(Gesture::Cancel, stage);
     }
 
-    fn gesture(&mut self, gesture: Gesture, stage: &mut Stage) {
+    fn on_gesture(&mut self, gesture: Gesture, stage: &mut Stage) {
         match gesture {
             Gesture::Drag { start, at, ends } => {
-                if self.press.is_none() {
-                    self.moved(start, true, stage);
-                    self.button(start, PointerButton::Primary, true, false, stage);
+                if self.press_start.is_none() {
+                    self.on_move(start, true, stage);
+                    self.on_button(start, PointerButton::Primary, true, false, stage);
                 }
                 if ends {
-                    self.button(at, PointerButton::Primary, false, false, stage);
+                    self.on_button(at, PointerButton::Primary, false, false, stage);
                 } else {
-                    self.moved(at, true, stage);
+                    self.on_move(at, true, stage);
                 }
             }
-            Gesture::Cancel => self.press.take().into_iter().for_each(|at| send(stage, at, at, |_| Pointer::Cancel)),
+            Gesture::Cancel => {
+                self.press_start.take().into_iter().for_each(|at| send(stage, at, at, |_| Pointer::Cancel))
+            }
             Gesture::Pinch { start, from, to, factor } => stage.steer(start, |camera| {
                 camera.pan(to - from);
                 camera.zoom(factor, to);
@@ -126,44 +128,44 @@ impl Mouse {
         }
     }
 
-    fn moved(&mut self, at: DVec2, is_over: bool, stage: &mut Stage) {
-        let from = std::mem::replace(&mut self.latest, at);
-        if let Some((start, _)) = self.pan {
+    fn on_move(&mut self, at: DVec2, is_over: bool, stage: &mut Stage) {
+        let from = std::mem::replace(&mut self.last_position, at);
+        if let Some((start, _)) = self.pan_start {
             stage.steer(start, |camera| camera.pan(at - from));
         }
-        match self.press {
+        match self.press_start {
             Some(start) => send(stage, start, at, Pointer::Drag),
             None if is_over => send(stage, at, at, Pointer::Hover),
             None => {}
         }
     }
 
-    fn button(&mut self, at: DVec2, button: PointerButton, pressed: bool, shift: bool, stage: &mut Stage) {
-        self.latest = at;
-        self.pan.take_if(|(_, held)| *held == button);
+    fn on_button(&mut self, at: DVec2, button: PointerButton, pressed: bool, shift: bool, stage: &mut Stage) {
+        self.last_position = at;
+        self.pan_start.take_if(|(_, held)| *held == button);
         match button {
-            PointerButton::Primary if pressed && shift => self.pan = Some((at, button)),
-            PointerButton::Primary => match std::mem::replace(&mut self.press, pressed.then_some(at)) {
+            PointerButton::Primary if pressed && shift => self.pan_start = Some((at, button)),
+            PointerButton::Primary => match std::mem::replace(&mut self.press_start, pressed.then_some(at)) {
                 _ if pressed => send(stage, at, at, Pointer::Press),
                 Some(start) => send(stage, start, at, Pointer::Release),
                 None => {}
             },
-            PointerButton::Secondary | PointerButton::Middle if pressed => self.pan = Some((at, button)),
+            PointerButton::Secondary | PointerButton::Middle if pressed => self.pan_start = Some((at, button)),
             _ => {}
         }
     }
 }
 
-/// A place in egui's points, in the window's pixels.
-pub fn in_pixels(ui: &Ui, point: egui::Pos2) -> DVec2 {
+/// Converts a position from egui points to window pixels.
+pub fn to_pixels(ui: &Ui, point: egui::Pos2) -> DVec2 {
     dvec2(point.x.into(), point.y.into()) * f64::from(ui.pixels_per_point())
 }
 
-/// Tells the view under `start` what happened `at` a pixel.
+/// Sends a pointer event at pixel `at` to the view under pixel `start`.
 fn send(stage: &mut Stage, start: DVec2, at: DVec2, pointer: fn(DVec2) -> Pointer) {
     let is_demo = stage.shown() == Show::All;
     let (view, camera) = stage.view_at(start);
-    // The demo has no undo, so the editors only show there.
+    // The demo has no undo, so the editing views are read-only there.
     if !(is_demo && view.kind() == ViewKind::Chart) {
         view.point(pointer(camera.to_world(at)), &camera);
     }

@@ -1,13 +1,13 @@
-//! Trackpads and touch screens, through the events that egui-winit makes of them.
+//! Tests of trackpad and touch input, using the events that egui-winit produces.
 
 use crate::canvas::Camera;
 use crate::views::{Activity, Document};
 use crate::views::{PoolView, SceneView};
-use crate::window::console::Console;
+use crate::window::gui::Gui;
 use egui::{Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
 use glam::{DVec2, dvec2};
 
-type Window = egui_kittest::Harness<'static, Console>;
+type Window = egui_kittest::Harness<'static, Gui>;
 
 const MIDDLE: Pos2 = pos2(800.0, 400.0);
 
@@ -19,7 +19,7 @@ fn pixels(point: Pos2) -> DVec2 {
     dvec2(point.x.into(), point.y.into())
 }
 
-/// Checks that what was under `from` is now under `to`, and returns how much larger it is.
+/// Checks that the world point under `from` is now under `to`, and returns the zoom factor.
 #[track_caller]
 fn zoom_of_move(before: Camera, after: Camera, from: Pos2, to: Pos2) -> f64 {
     let now_at = after.to_pixels(before.to_world(pixels(from)));
@@ -27,7 +27,7 @@ fn zoom_of_move(before: Camera, after: Camera, from: Pos2, to: Pos2) -> f64 {
     after.scale() / before.scale()
 }
 
-/// Sends a finger's event. Finger 0 is the first to land, and is reported as the mouse too.
+/// Sends a touch event. Finger 0 is the first to touch, and is also reported as the mouse.
 fn touch(window: &mut Window, finger: u64, phase: TouchPhase, pos: Pos2) {
     let (device_id, id) = (egui::TouchDeviceId(1), egui::TouchId(finger));
     let button =
@@ -44,7 +44,7 @@ fn touch(window: &mut Window, finger: u64, phase: TouchPhase, pos: Pos2) {
     window.step();
 }
 
-/// Lands a finger on the pool table and pulls the cue back with it. Returns where it is.
+/// Touches the pool table and pulls the cue back. Returns the finger's position.
 fn pull_back(window: &mut Window) -> Pos2 {
     let cue = window.state().stage.view::<PoolView>().unwrap().game().config().cue_ball().unwrap();
     let cue =
@@ -65,7 +65,7 @@ fn a_trackpad_or_shift_pans_and_a_wheel_or_ctrl_zooms() {
         (Line, Modifiers::COMMAND, vec2(0.0, 2.0), None),
         (Point, Modifiers::COMMAND, vec2(0.0, 50.0), None),
     ] {
-        let mut window = Console::harness("Boxes");
+        let mut window = Gui::harness("Boxes");
         window.hover_at(MIDDLE);
         window.run_steps(2);
         let (before, phase, source) = (camera(&window), TouchPhase::Move, egui::MouseWheelSource::Unknown);
@@ -79,17 +79,17 @@ fn a_trackpad_or_shift_pans_and_a_wheel_or_ctrl_zooms() {
 #[test]
 fn two_fingers_pan_and_zoom_about_their_centre_and_edit_nothing() {
     for show in ["Pool", "Scene"] {
-        let mut window = Console::harness(show);
-        // In both of these, a press alone is an edit.
+        let mut window = Gui::harness(show);
+        // In both of these modes, a press alone is an edit.
         window.state_mut().stage.view_mut::<PoolView>().unwrap().set_setting_up(true);
         window.state_mut().stage.view_mut::<SceneView>().unwrap().toggle_pen();
         window.run_steps(2);
         let (before, centre) = (camera(&window), MIDDLE + vec2(30.0, -70.0));
-        let places =
+        let steps =
             [(MIDDLE, 50.0, TouchPhase::Start), (centre, 150.0, TouchPhase::Move), (centre, 150.0, TouchPhase::End)];
-        for (centre, reach, phase) in places {
-            touch(&mut window, 0, phase, centre - vec2(reach, 0.0));
-            touch(&mut window, 1, phase, centre + vec2(reach, 0.0));
+        for (centre, half_gap, phase) in steps {
+            touch(&mut window, 0, phase, centre - vec2(half_gap, 0.0));
+            touch(&mut window, 1, phase, centre + vec2(half_gap, 0.0));
         }
         assert!((zoom_of_move(before, camera(&window), MIDDLE, centre) - 3.0).abs() < 1e-9);
         assert_eq!(window.state_mut().stage.shown_document().unwrap().edits(), Default::default());
@@ -97,31 +97,34 @@ fn two_fingers_pan_and_zoom_about_their_centre_and_edit_nothing() {
 }
 
 #[test]
-fn one_finger_strikes_unless_a_second_lands_or_the_system_takes_it() {
+fn one_finger_strikes_unless_a_second_touches_or_the_system_cancels() {
     use TouchPhase::{Cancel, End, Move, Start};
-    let endings: [(&[(u64, TouchPhase)], Activity); 4] = [
+    let cases: [(&[(u64, TouchPhase)], Activity); 4] = [
         (&[(0, End)], Activity::Watching),
         (&[(1, Start), (0, End), (1, Move), (1, End)], Activity::Aiming),
         (&[(1, Start), (1, End), (0, Move), (0, End)], Activity::Aiming),
         (&[(0, Cancel)], Activity::Aiming),
     ];
-    for (ending, activity) in endings {
-        let mut window = Console::harness("Pool");
+    for (touches, activity) in cases {
+        let mut window = Gui::harness("Pool");
         window.state_mut().stage.view_mut::<PoolView>().unwrap().new_game(crate::pool::Game::EightBall);
         let power = window.state().stage.view::<PoolView>().unwrap().power();
         let at = pull_back(&mut window);
         assert_ne!(window.state().stage.view::<PoolView>().unwrap().power(), power);
-        ending
+        touches
             .iter()
             .for_each(|&(finger, phase)| touch(&mut window, finger, phase, at + vec2(0.0, 60.0) * finger as f32));
         let pool = window.state().stage.view::<PoolView>().unwrap();
-        assert!(pool.activity() == activity && (activity == Activity::Watching || pool.power() == power), "{ending:?}");
+        assert!(
+            pool.activity() == activity && (activity == Activity::Watching || pool.power() == power),
+            "{touches:?}"
+        );
     }
 }
 
 #[test]
 fn a_tap_is_a_click() {
-    let mut window = Console::harness("Pool");
+    let mut window = Gui::harness("Pool");
     window.state_mut().stage.view_mut::<PoolView>().unwrap().set_setting_up(true);
     let balls = |window: &Window| window.state().stage.view::<PoolView>().unwrap().game().world().balls().len();
     let before = balls(&window);

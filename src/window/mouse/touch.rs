@@ -1,37 +1,37 @@
-//! Fingers on a touch screen. One acts as the main button, and two or more pan and zoom.
+//! Touch gesture recognition. One finger acts as the primary button, and two or more pan and zoom.
 
 use egui::{TouchDeviceId, TouchId, TouchPhase};
 use glam::DVec2;
 
-/// What tells one finger from another.
-pub type Finger = (TouchDeviceId, TouchId);
+/// Identifies one finger across events.
+pub type FingerId = (TouchDeviceId, TouchId);
 
-/// What a finger's move asks of the view. Places are in pixels.
+/// A recognised gesture. Positions are in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gesture {
-    /// The only finger has gone from where it landed to here. `ends` is set if it was lifted, as in a tap.
+    /// A single finger has moved from `start` to `at`. `ends` is set if it was lifted, as in a tap.
     Drag { start: DVec2, at: DVec2, ends: bool },
-    /// The drag is called off, if there is one.
+    /// Cancels the current drag, if there is one.
     Cancel,
-    /// The fingers' centre has moved from one place to another, and their spread has grown by `factor`.
+    /// The fingers' centre has moved from `from` to `to`, and their spread has scaled by `factor`.
     Pinch { start: DVec2, from: DVec2, to: DVec2, factor: f64 },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum State {
-    /// One finger has landed. The view is not told yet, since a press may edit and a second finger may follow.
+    /// One finger is down. No press is sent yet, because a press may edit and a second finger may follow.
     #[default]
-    Landed,
+    Pending,
     Dragging,
-    /// It lasts until every finger is lifted, so that the last one cannot press.
+    /// Lasts until every finger is lifted, so that the last finger down cannot start a drag.
     Pinching,
 }
 
 /// The fingers that are down on the view.
 #[derive(Debug, Default)]
 pub struct Touches {
-    fingers: Vec<(Finger, DVec2)>,
-    /// Where the first of them landed.
+    fingers: Vec<(FingerId, DVec2)>,
+    /// Where the first finger touched.
     start: DVec2,
     state: State,
 }
@@ -42,17 +42,17 @@ impl Touches {
         !self.fingers.is_empty()
     }
 
-    /// Keeps the fingers that are down from pressing.
+    /// Stops the fingers now down from tapping or dragging.
     pub fn cancel_drag(&mut self) {
         self.state = State::Pinching;
     }
 
-    /// Follows one event. A finger must go `slop` pixels before it drags.
-    pub fn update(&mut self, finger: Finger, phase: TouchPhase, at: DVec2, slop: f64) -> Option<Gesture> {
+    /// Handles one touch event. A finger must move `slop` pixels before it drags.
+    pub fn update(&mut self, finger: FingerId, phase: TouchPhase, at: DVec2, slop: f64) -> Option<Gesture> {
         if phase == TouchPhase::Start {
             self.fingers.retain(|it| it.0 != finger);
             (self.start, self.state) =
-                if self.is_active() { (self.start, State::Pinching) } else { (at, State::Landed) };
+                if self.is_active() { (self.start, State::Pinching) } else { (at, State::Pending) };
             self.fingers.push((finger, at));
             return Some(Gesture::Cancel);
         }
@@ -69,9 +69,9 @@ impl Touches {
                 Some(Gesture::Pinch { start, from, to, factor })
             }
             (TouchPhase::Cancel, _) | (_, State::Pinching) => Some(Gesture::Cancel),
-            (TouchPhase::Move, State::Landed) if at.distance(start) < slop => None,
-            // A tap is a click where the finger landed, however it rolled.
-            (TouchPhase::End, State::Landed) if at.distance(start) < slop => {
+            (TouchPhase::Move, State::Pending) if at.distance(start) < slop => None,
+            // A tap clicks where the finger first touched, even if it moved a little.
+            (TouchPhase::End, State::Pending) if at.distance(start) < slop => {
                 Some(Gesture::Drag { start, at: start, ends: true })
             }
             _ => {
@@ -83,8 +83,8 @@ impl Touches {
 
     /// The fingers' mean position, and their mean distance from it.
     fn centre_and_spread(&self) -> (DVec2, f64) {
-        let (places, count) = (self.fingers.iter().map(|it| it.1), self.fingers.len() as f64);
-        let centre = places.clone().sum::<DVec2>() / count;
-        (centre, places.map(|place| place.distance(centre)).sum::<f64>() / count)
+        let (positions, count) = (self.fingers.iter().map(|it| it.1), self.fingers.len() as f64);
+        let centre = positions.clone().sum::<DVec2>() / count;
+        (centre, positions.map(|position| position.distance(centre)).sum::<f64>() / count)
     }
 }

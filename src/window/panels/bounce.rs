@@ -4,17 +4,17 @@ use super::Panel;
 use crate::physics::Crowd;
 use crate::views::{BounceView, Gauges, Stage, theme};
 use crate::window::panels::view_of_mut;
-use crate::window::style::{colour, fact, plot, section};
+use crate::window::style::{colour, labelled_value, plot, section};
 use egui::{Slider, SliderClamping, Ui};
 use egui_plot::{Bar, BarChart, Line, PlotPoints};
 
 /// Up to this many balls, the box is refilled while a slider is still being dragged.
-const QUICK_COUNT: usize = 20_000;
+const MAX_LIVE_REFILL_COUNT: usize = 20_000;
 
 const PLOT_HEIGHT: f32 = 76.0;
 
 pub struct BouncePanel {
-    /// What the sliders say. It is ahead of the view during a drag, or if it does not fit.
+    /// The sliders' values. They differ from the view's during a drag, or if the balls do not fit.
     wanted: Crowd,
     refused: Option<(Crowd, String)>,
 }
@@ -24,10 +24,10 @@ impl BouncePanel {
         Self { wanted: *view.crowd(), refused: None }
     }
 
-    /// Refills the box if the sliders ask for another.
+    /// Refills the box if the sliders' values have changed.
     fn refill(&mut self, ui: &mut Ui, view: &mut BounceView) {
         self.refused.take_if(|(crowd, _)| *crowd != self.wanted);
-        let is_due = self.wanted.count <= QUICK_COUNT || !ui.input(|input| input.pointer.any_down());
+        let is_due = self.wanted.count <= MAX_LIVE_REFILL_COUNT || !ui.input(|input| input.pointer.any_down());
         if self.wanted != *view.crowd() && self.refused.is_none() && is_due {
             match BounceView::new(self.wanted) {
                 Ok(refilled) => *view = refilled,
@@ -41,7 +41,7 @@ impl BouncePanel {
 
     fn sliders(&mut self, ui: &mut Ui) {
         let crowd = &mut self.wanted;
-        let (mut radius, usual_speed) = (crowd.largest_radius(), crowd.usual_speed());
+        let (mut radius, old_default_speed) = (crowd.largest_radius(), crowd.usual_speed());
         let sliders = [
             ("Count", Slider::new(&mut crowd.count, 1..=1_000_000)),
             ("Radius", Slider::new(&mut radius, crowd.size / 6000.0..=crowd.size / 6.0)),
@@ -59,7 +59,7 @@ impl BouncePanel {
             }
         });
         // The speed follows the count, as it does on the command line.
-        crowd.speed *= crowd.usual_speed() / usual_speed;
+        crowd.speed *= crowd.usual_speed() / old_default_speed;
         let mut automatic = crowd.radius.is_none() && !radius_set;
         ui.checkbox(&mut automatic, "Choose the radius to suit the count");
         crowd.radius = (!automatic).then_some(radius);
@@ -67,17 +67,17 @@ impl BouncePanel {
 }
 
 impl Panel for BouncePanel {
-    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn side_panel(&mut self, ui: &mut Ui, stage: &mut Stage) {
         let view = view_of_mut::<BounceView>(stage);
         section(ui, "Balls");
         self.sliders(ui);
         self.refill(ui, view);
-        fact(ui, "Impacts between balls", view.world().collisions().balls);
+        labelled_value(ui, "Impacts between balls", view.world().collisions().balls);
         energy(ui, view.gauges());
         speeds(ui, view.gauges());
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+    fn key_help(&self) -> &'static [(&'static str, &'static str)] {
         &[("Drag from a ball", "Catch it, and fling it")]
     }
 
@@ -91,7 +91,7 @@ fn energy(ui: &mut Ui, gauges: &Gauges) {
     section(ui, "Energy over time");
     let line = Line::new("energy", PlotPoints::from_iter(gauges.energies())).color(colour(theme::ACCENT));
     plot("energy", PLOT_HEIGHT).include_y(1.3 * latest).include_x(time.max(5.0)).show(ui, |plot| plot.line(line));
-    fact(ui, &format!("At {time:.1} s"), format_args!("{latest:.6e}"));
+    labelled_value(ui, &format!("At {time:.1} s"), format_args!("{latest:.6e}"));
 }
 
 fn speeds(ui: &mut Ui, gauges: &Gauges) {
@@ -104,7 +104,7 @@ fn speeds(ui: &mut Ui, gauges: &Gauges) {
         plot.bar_chart(bars.allow_hover(false));
         plot.line(curve.color(colour(theme::ACCENT)));
     });
-    fact(
+    labelled_value(
         ui,
         "Speed at the right edge",
         egui::emath::format_with_decimals_in_range(Gauges::BINS as f64 * gauges.bin_width(), 0..=1),

@@ -1,4 +1,4 @@
-//! The part of the window that belongs to each view.
+//! The `Panel` trait, which supplies a view's controls, and the choice of a panel for each view.
 
 mod bounce;
 mod boxes;
@@ -10,24 +10,24 @@ use crate::views::{BounceView, BoxesView, PoolView, SceneView, Show, Stage, View
 use egui::Ui;
 use std::any::Any;
 
-/// A view's controls. Only the shown view's are called.
+/// A view's controls. Only the shown view's panel is called.
 pub trait Panel {
     /// Fills the side panel, below the buttons that all views have.
-    fn side(&mut self, ui: &mut Ui, stage: &mut Stage);
+    fn side_panel(&mut self, ui: &mut Ui, stage: &mut Stage);
 
-    /// Adds panels along the other edges of the window, or things that float over the view.
-    fn edges(&mut self, _ui: &mut Ui, _stage: &mut Stage) {}
+    /// Adds panels along the other edges of the window, or overlays that float over the view.
+    fn extra_panels(&mut self, _ui: &mut Ui, _stage: &mut Stage) {}
 
-    /// The points that those panels take from the view's width and height.
-    fn room(&self) -> glam::Vec2 {
+    /// The width and height, in points, that [`Self::extra_panels`] takes from the view.
+    fn extra_size(&self) -> glam::Vec2 {
         glam::Vec2::ZERO
     }
 
-    /// Answers the view's own keys. It is not called while the user types in a field or a dialog is up.
-    fn input(&mut self, _ui: &Ui, _stage: &mut Stage) {}
+    /// Handles the view's own keys. Not called while a text field has focus or a dialog is open.
+    fn handle_input(&mut self, _ui: &Ui, _stage: &mut Stage) {}
 
-    /// Those keys and mouse gestures, with their meanings, for the help.
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+    /// The view's keys and mouse gestures, with their descriptions, for the help.
+    fn key_help(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
 
@@ -69,27 +69,27 @@ fn panel_for(view: &dyn View) -> Box<dyn Panel> {
     }
 }
 
-const OWN_VIEW: &str = "a panel is called only while its view shows";
+const PANEL_INVARIANT: &str = "a panel is called only while its view shows";
 
 /// The view that a panel controls.
 pub fn view_of<V: View>(stage: &Stage) -> &V {
-    stage.view().expect(OWN_VIEW)
+    stage.view().expect(PANEL_INVARIANT)
 }
 
 pub fn view_of_mut<V: View>(stage: &mut Stage) -> &mut V {
-    stage.view_mut().expect(OWN_VIEW)
+    stage.view_mut().expect(PANEL_INVARIANT)
 }
 
-/// Keeps the camera where it is. An edit may change the content's bounds, which must not move the picture.
+/// Stops the camera from auto-fitting. An edit may change the content's bounds, which must not move the picture.
 fn hold_camera(stage: &mut Stage) {
-    stage.hold_camera(stage.shown_index().expect(OWN_VIEW));
+    stage.hold_camera(stage.shown_index().expect(PANEL_INVARIANT));
 }
 
 /// The panel of a view that has no controls.
 struct DescriptionPanel;
 
 impl Panel for DescriptionPanel {
-    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn side_panel(&mut self, ui: &mut Ui, stage: &mut Stage) {
         ui.add_space(10.0);
         stage.shown_views().for_each(|view| _ = ui.label(view.description()));
     }
@@ -102,7 +102,7 @@ impl Panel for DescriptionPanel {
 struct DemoPanel;
 
 impl Panel for DemoPanel {
-    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn side_panel(&mut self, ui: &mut Ui, stage: &mut Stage) {
         for (number, view) in (1..).zip(stage.views()) {
             section(ui, &format!("{number}  {}", view.name()));
             ui.label(view.description());

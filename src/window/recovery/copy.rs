@@ -1,7 +1,7 @@
 //! A recovery copy on disk.
 //!
-//! It is two files: the content, in the document's own format, and a record that says what that belongs to. The carom
-//! that owns the copy holds a lock on the record, which the system releases however the process ends.
+//! A copy is two files: the content, in the document's own format, and a record that names the original file. The
+//! process that owns the copy locks the record, and the OS releases the lock however the process ends.
 
 use crate::files::save;
 use crate::views::Snapshot;
@@ -12,21 +12,21 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-const RECORD_ENDING: &str = "record";
-const CONTENT_ENDING: &str = "copy";
+const RECORD_EXTENSION: &str = "record";
+const CONTENT_EXTENSION: &str = "copy";
 
-/// The version of [`Record`]. A copy of any other is left alone.
+/// The format version of [`Record`]. Copies with any other version are ignored.
 const VERSION: u32 = 1;
 
-/// When a file was last written, and its length. It tells whether the file has changed.
+/// A file's modification time and length, used to detect that it has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
+pub struct Fingerprint {
     modified: Duration,
     length: u64,
 }
 
-impl Stamp {
-    /// The stamp of `path`, if that is a regular file.
+impl Fingerprint {
+    /// The fingerprint of `path`, if that is a regular file.
     pub fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
         let modified = metadata.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
@@ -34,27 +34,28 @@ impl Stamp {
     }
 }
 
-/// The file that some edits belong to, if they have one, and its stamp when they began.
+/// The file that a copy's edits belong to, if any, and its fingerprint when the edits began.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     /// Not a `PathBuf`, which serde refuses unless it is UTF-8.
     path: Option<OsString>,
-    stamp: Option<Stamp>,
+    #[serde(rename = "stamp")]
+    fingerprint: Option<Fingerprint>,
 }
 
 impl Origin {
-    /// The origin of edits to `file`. Its path is made absolute, as the next carom may start in another folder.
-    pub fn new(file: Option<(&Path, Option<Stamp>)>) -> Self {
+    /// The origin of edits to `file`. The path is made absolute, as the next run may start in another folder.
+    pub fn new(file: Option<(&Path, Option<Fingerprint>)>) -> Self {
         let path = file.map(|(path, _)| std::path::absolute(path).unwrap_or_else(|_| path.into()).into());
-        Self { path, stamp: file.and_then(|(_, stamp)| stamp) }
+        Self { path, fingerprint: file.and_then(|(_, fingerprint)| fingerprint) }
     }
 
     pub fn path(&self) -> Option<&Path> {
         self.path.as_ref().map(Path::new)
     }
 
-    pub fn stamp(&self) -> Option<Stamp> {
-        self.stamp
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        self.fingerprint
     }
 }
 
@@ -66,7 +67,7 @@ struct Record {
     origin: Origin,
 }
 
-/// A copy that this process has locked. Dropping it leaves the files for a later carom to offer.
+/// A recovery copy that this process has locked. Dropping it leaves the files for a later run to offer.
 #[derive(Debug)]
 pub struct RecoveryCopy {
     record: Record,
@@ -82,19 +83,19 @@ impl RecoveryCopy {
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
         let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-        let record_path = folder.join(format!("{format}-{time}-{}.{RECORD_ENDING}", std::process::id()));
+        let record_path = folder.join(format!("{format}-{time}-{}.{RECORD_EXTENSION}", std::process::id()));
         let record = Record { version: VERSION, format: format.into(), origin };
         let (text, mut lock) = (serde_json::to_vec(&record)?, File::create_new(&record_path)?);
-        // It is empty until it is locked, so no other carom can take it for an orphan.
+        // The record is written only once it is locked, so no other process can mistake it for an orphan.
         let written = lock.lock().and_then(|()| lock.write_all(&text)).and_then(|()| lock.sync_all());
         written.inspect_err(|_| _ = fs::remove_file(&record_path))?;
         Ok(Self { record, record_path, _lock: lock })
     }
 
-    /// Locks and returns the copies in `folder` whose carom has ended, the oldest first.
+    /// Locks and returns the copies in `folder` whose process has exited, oldest first.
     pub fn orphans(folder: &Path) -> Vec<Self> {
         let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let records = paths.filter(|path| path.extension().is_some_and(|ending| ending == RECORD_ENDING));
+        let records = paths.filter(|path| path.extension().is_some_and(|extension| extension == RECORD_EXTENSION));
         let (mut copies, empty): (Vec<_>, Vec<_>) =
             records.filter_map(Self::claim).partition(|copy| copy.content_path().try_exists().unwrap_or(true));
         empty.into_iter().for_each(Self::delete);
@@ -103,14 +104,14 @@ impl RecoveryCopy {
     }
 
     fn claim(record_path: PathBuf) -> Option<Self> {
-        // NFS gives an exclusive lock only to a writer.
+        // NFS grants an exclusive lock only on a file that is open for writing.
         let lock = File::options().read(true).write(true).open(&record_path).ok()?;
         lock.try_lock().ok()?;
         let record: Record = serde_json::from_reader(io::BufReader::new(&lock)).ok()?;
         (record.version == VERSION).then_some(Self { record, record_path, _lock: lock })
     }
 
-    /// The name of its document's format.
+    /// The name of the document's format.
     pub fn format(&self) -> &str {
         &self.record.format
     }
@@ -121,10 +122,10 @@ impl RecoveryCopy {
 
     /// The file that holds the document with its edits.
     pub fn content_path(&self) -> PathBuf {
-        self.record_path.with_extension(CONTENT_ENDING)
+        self.record_path.with_extension(CONTENT_EXTENSION)
     }
 
-    /// How long ago it was last written.
+    /// How long ago the content was last written.
     pub fn age(&self) -> Duration {
         self.modified().and_then(|time| time.elapsed().ok()).unwrap_or_default()
     }
@@ -133,12 +134,12 @@ impl RecoveryCopy {
         self.content_path().metadata().ok()?.modified().ok()
     }
 
-    /// Replaces its content, whole or not at all.
+    /// Replaces the content atomically.
     pub(super) fn write(&self, snapshot: Snapshot) -> io::Result<()> {
         save(self.content_path(), |out| snapshot.write(out)).map_err(|problem| io::Error::other(problem.message()))
     }
 
-    /// Removes its files. The record goes last, so that content is never left without one.
+    /// Deletes both files. The record is deleted last, so that content is never left without a record.
     pub fn delete(self) {
         fs::remove_file(self.content_path()).ok();
         fs::remove_file(&self.record_path).ok();

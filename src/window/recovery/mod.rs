@@ -1,11 +1,11 @@
-//! Recovery copies of unsaved edits, which outlive carom however it ends.
+//! Recovery copies of unsaved edits, which survive a crash or any other exit.
 //!
-//! The window's thread takes a [`Snapshot`] of each edited document, and a thread of its own writes that to disk.
-//! There is one copy for each view.
+//! The main thread takes a [`Snapshot`] of each edited document, and a writer thread saves it to disk. Each view has at
+//! most one copy.
 
 mod copy;
 
-pub use copy::{Origin, RecoveryCopy, Stamp};
+pub use copy::{Fingerprint, Origin, RecoveryCopy};
 
 use crate::files::Problem;
 use crate::views::{Document, Snapshot};
@@ -18,22 +18,23 @@ use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-/// The least time between two copies of a document. The rest of the five seconds that the manual allows is for writing.
-const INTERVAL: Duration = Duration::from_secs(1);
+/// The minimum time between two copies of a document. The rest of the five seconds that the manual promises is for
+/// writing.
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The name of a document's format.
 type Format = &'static str;
 
-/// By view, the format of each copy that is left and how its last write went.
+/// For each view that still has a copy, its format and the result of its last write.
 type Outcomes = BTreeMap<usize, (Format, io::Result<()>)>;
 
 /// Where this user's recovery copies go, if they have a home folder.
-pub fn user_folder() -> Option<PathBuf> {
+pub fn default_folder() -> Option<PathBuf> {
     let base = etcetera::choose_base_strategy().ok()?;
     Some(base.state_dir().unwrap_or_else(|| base.data_dir()).join("carom").join("recovery"))
 }
 
-/// What the writer does with a view's copy.
+/// A request to the writer thread about one view's copy.
 enum Job {
     Write(Format, Origin, Snapshot),
     /// Use this copy from now on.
@@ -41,21 +42,21 @@ enum Job {
     Remove,
 }
 
-/// A document as it was when its latest copy was taken.
-struct Copied {
+/// A document's state when it was last copied.
+struct LastCopy {
     revision: Option<u64>,
     frame: u64,
-    /// When the next copy may be taken, or `None` if it is wanted at once.
+    /// The earliest time for the next copy, or `None` to force one at once.
     next: Option<Instant>,
 }
 
-/// Keeps the copies of this process's documents.
+/// Maintains the recovery copies of this process's documents.
 pub struct Recovery {
     jobs: Sender<(usize, Job)>,
     writer: JoinHandle<Outcomes>,
-    copied: HashMap<usize, Copied>,
+    last_copies: HashMap<usize, LastCopy>,
     frame: u64,
-    /// Why the first write that failed did so.
+    /// The error message of the first failed write.
     failure: Arc<OnceLock<String>>,
     has_warned: bool,
 }
@@ -68,16 +69,16 @@ impl Recovery {
         let writer = std::thread::spawn(move || {
             run_jobs(folder.as_deref(), &queue, |error| _ = first_failure.set(error.to_string()).map(|()| wake()))
         });
-        Self { jobs, writer, copied: HashMap::new(), frame: 0, failure, has_warned: false }
+        Self { jobs, writer, last_copies: HashMap::new(), frame: 0, failure, has_warned: false }
     }
 
-    /// Notes a frame, in which a document that has no revision number may have changed.
+    /// Counts a frame. A document with no revision number is assumed to change on every frame.
     pub fn note_frame(&mut self) {
         self.frame += 1;
     }
 
-    /// Has `document` copied if it has changed. If its last copy is too recent, returns when to call this again.
-    pub fn keep(
+    /// Queues a copy of `document` if it has changed. If the last copy is too recent, returns when to call this again.
+    pub fn update_copy(
         &mut self,
         view: usize,
         document: &dyn Document,
@@ -85,8 +86,8 @@ impl Recovery {
         now: Instant,
     ) -> Option<Instant> {
         let (format, revision) = (document.format().0, document.revision());
-        if let Some(copied @ &Copied { next: Some(next), .. }) = self.copied.get(&view) {
-            if copied.revision == revision && (revision.is_some() || copied.frame == self.frame) {
+        if let Some(last_copy @ &LastCopy { next: Some(next), .. }) = self.last_copies.get(&view) {
+            if last_copy.revision == revision && (revision.is_some() || last_copy.frame == self.frame) {
                 return None;
             } else if now < next {
                 return Some(next);
@@ -102,24 +103,24 @@ impl Recovery {
     }
 
     fn submit(&mut self, view: usize, document: &dyn Document, job: Job, now: Instant) {
-        let copied = Copied { revision: document.revision(), frame: self.frame, next: Some(now + INTERVAL) };
-        self.copied.insert(view, copied);
+        let last_copy = LastCopy { revision: document.revision(), frame: self.frame, next: Some(now + MIN_INTERVAL) };
+        self.last_copies.insert(view, last_copy);
         self.jobs.send((view, job)).ok();
     }
 
     /// Removes the copy of `view`, if it has one.
     pub fn remove(&mut self, view: usize) {
-        if self.copied.remove(&view).is_some() {
+        if self.last_copies.remove(&view).is_some() {
             self.jobs.send((view, Job::Remove)).ok();
         }
     }
 
-    /// Makes the next [`Self::keep`] of each document take a copy, whatever its last one was.
-    pub fn make_due(&mut self) {
-        self.copied.values_mut().for_each(|copied| copied.next = None);
+    /// Makes the next [`Self::update_copy`] of each document take a copy, even if the last is recent or up to date.
+    pub fn force_next_copy(&mut self) {
+        self.last_copies.values_mut().for_each(|last_copy| last_copy.next = None);
     }
 
-    /// The warning that copies cannot be written. It is given only once.
+    /// The warning that copies cannot be written, if a write has failed. Returned only once.
     pub fn take_warning(&mut self) -> Option<Problem> {
         let cause = self.failure.get().filter(|_| !self.has_warned)?;
         self.has_warned = true;
@@ -127,19 +128,19 @@ impl Recovery {
         Some(problem.with_help("saving still works, so save often").into_warning())
     }
 
-    /// Waits until all is written. Returns what became of the unsaved edits, if there are any.
+    /// Waits for all writes. Returns a message on whether the unsaved edits were kept, if there are any.
     pub fn finish(self) -> Option<String> {
         drop(self.jobs);
-        let tell = |(format, outcome)| match outcome {
+        let describe = |(format, outcome)| match outcome {
             Ok(()) => format!("The unsaved edits to the {format} are kept, and will be offered at the next start."),
             Err(error) => format!("The latest edits to the {format} could not be kept: {error}"),
         };
-        let lines: Vec<String> = self.writer.join().ok()?.into_values().map(tell).collect();
+        let lines: Vec<String> = self.writer.join().ok()?.into_values().map(describe).collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 }
 
-/// Does the jobs in `queue` until its sender is dropped.
+/// The writer thread: runs the jobs in `queue` until its sender is dropped.
 fn run_jobs(folder: Option<&Path>, queue: &Receiver<(usize, Job)>, report: impl Fn(&io::Error)) -> Outcomes {
     let (mut copies, mut outcomes) = (HashMap::new(), Outcomes::new());
     while let Ok(first) = queue.recv() {
@@ -147,7 +148,7 @@ fn run_jobs(folder: Option<&Path>, queue: &Receiver<(usize, Job)>, report: impl 
         while let Some((view, job)) = jobs.next() {
             let copy: &mut Option<RecoveryCopy> = copies.entry(view).or_default();
             match job {
-                // A slow disk gets only the newest snapshot.
+                // Skip a snapshot that a later job supersedes, so that a slow disk does not fall behind.
                 Job::Write(..) if jobs.as_slice().iter().any(|later| later.0 == view) => {}
                 Job::Write(format, origin, snapshot) => {
                     let outcome = write(folder, format, copy, origin, snapshot);

@@ -1,44 +1,48 @@
-//! What floats over the picture: the selected box's card, the hovered box's tip, and the cursor's coordinates.
+//! Overlays on the picture: the selected box's card, the hovered box's tooltip, and the cursor's coordinates.
 
-use super::{count, cursor};
+use super::{cursor, format_count};
 use crate::geom::Rect;
 use crate::views::boxes::{Item, Layer, Refusal};
 use crate::views::{BoxesView, Stage, theme};
 use crate::window::panels::{view_of, view_of_mut};
-use crate::window::style::{button, button_row, colour, lit};
+use crate::window::style::{button, button_row, colour, toggle_button};
 use egui::{Align2, Area, Frame, Id, Key, Order, RichText, TextEdit, Ui, vec2};
 use glam::dvec2;
 
 const WIDTH: f32 = 244.0;
 
-/// The most parents or children that are named.
-const MOST_NAMED: usize = 16;
+/// The maximum number of parents or children listed.
+const MAX_RELATIVES: usize = 16;
 
 #[derive(Default)]
 pub struct Card {
-    /// The field that has the keyboard, and its text.
+    /// The field that has keyboard focus, and its text.
     typing: Option<(Id, String)>,
 }
 
 impl Card {
-    /// Shows the card and the tip. Returns the key that does what the user clicked.
+    /// Shows the card and the tooltip. If a button was clicked, returns its equivalent shortcut key.
     pub fn ui(&mut self, ui: &Ui, stage: &mut Stage) -> Result<Option<Key>, Refusal> {
-        let (picture, is_over_picture) = (picture(ui, stage), cursor(ui, stage).is_some());
+        let (picture, is_over_picture) = (view_rect(ui, stage), cursor(ui, stage).is_some());
         let view = view_of_mut::<BoxesView>(stage);
         let area =
             |name: &str, order: Order| Area::new(Id::unique(name)).order(order).constrain_to(picture).fade_in(false);
         let hovered = view.hovered.filter(|_| is_over_picture && view.hovered != view.selected && !view.is_dragging());
         if let Some((item, at)) = hovered.zip(ui.input(|input| input.pointer.hover_pos())) {
-            let tip = area("box tip", Order::Tooltip).interactable(false).fixed_pos(at + vec2(16.0, 16.0));
-            tip.show(ui.ctx(), |ui| {
+            let tooltip = area("box tip", Order::Tooltip).interactable(false).fixed_pos(at + vec2(16.0, 16.0));
+            tooltip.show(ui.ctx(), |ui| {
                 describe(
                     ui,
                     view,
                     item,
                     |ui, rect| {
                         for (axis, name) in ["x", "y"].into_iter().enumerate() {
-                            line(ui, name, |ui| {
-                                ui.label(format!("{} to {}", digits(rect.min()[axis]), digits(rect.max()[axis])))
+                            labelled_row(ui, name, |ui| {
+                                ui.label(format!(
+                                    "{} to {}",
+                                    format_exact(rect.min()[axis]),
+                                    format_exact(rect.max()[axis])
+                                ))
                             });
                         }
                     },
@@ -52,9 +56,12 @@ impl Card {
             area("box card", Order::Middle).pivot(Align2::RIGHT_TOP).fixed_pos(picture.right_top() + vec2(-12.0, 40.0));
         let buttons = |ui: &mut Ui| {
             let delete = button("Delete").enabled(matches!(item, Item::Box(_)));
-            let isolate = lit("Isolate", is_isolated).tip("Show only this and what lies below it (I)");
-            let focus = button("Focus").tip("Zoom to it (Z)");
-            key = button_row(ui, [(focus, Key::Z), (isolate, Key::I), (delete.tip("Its children stay"), Key::Delete)]);
+            let isolate = toggle_button("Isolate", is_isolated).tooltip("Show only this and what lies below it (I)");
+            let focus = button("Focus").tooltip("Zoom to it (Z)");
+            key = button_row(
+                ui,
+                [(focus, Key::Z), (isolate, Key::I), (delete.tooltip("Its children stay"), Key::Delete)],
+            );
         };
         let followed = card
             .show(ui.ctx(), |ui| describe(ui, view, item, |ui, rect| bounds = self.fields(ui, item, rect), buttons));
@@ -65,16 +72,17 @@ impl Card {
         Ok(key)
     }
 
-    /// The four sides, to be typed over. Returns them when one has been.
+    /// Text fields for the box's four bounds. Returns all four once one has been edited.
     fn fields(&mut self, ui: &mut Ui, item: Item, rect: Rect) -> Option<[f64; 4]> {
         let (mut sides, mut is_typed) = ([rect.min().x, rect.min().y, rect.max().x, rect.max().y], false);
         for (axis, name) in ["x", "y"].into_iter().enumerate() {
-            line(ui, name, |ui| {
+            labelled_row(ui, name, |ui| {
                 let size =
                     [(ui.available_width() - ui.spacing().item_spacing.x) / 2.0 - 1.0, ui.spacing().interact_size.y];
                 for side in [axis, axis + 2] {
                     let id = Id::unique((item, side));
-                    let mut text = self.typing.take_if(|it| it.0 == id).map_or_else(|| digits(sides[side]), |it| it.1);
+                    let mut text =
+                        self.typing.take_if(|it| it.0 == id).map_or_else(|| format_exact(sides[side]), |it| it.1);
                     let field = TextEdit::singleline(&mut text).id(id).interactive(matches!(item, Item::Box(_)));
                     let field = ui.add_sized(size, field);
                     if field.has_focus() {
@@ -89,7 +97,8 @@ impl Card {
     }
 }
 
-/// A frame with the name, line, `bounds` and family of `item`, and a `footer`. Returns the relative that was clicked.
+/// A card with the name, source line, `bounds`, parents and children of `item`, and a `footer`. Returns the parent or
+/// child that was clicked.
 fn describe(
     ui: &mut Ui,
     view: &BoxesView,
@@ -103,25 +112,25 @@ fn describe(
         ui.set_width(WIDTH);
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (22.0, 3.0);
         let kind = if map.is_solid(number) { "solid" } else { "container" };
-        let place = if let Item::Box(number) = item { view.line(number) } else { None };
-        let place = place.map_or_else(String::new, |line| format!(" · line {line}"));
+        let location = if let Item::Box(number) = item { view.line(number) } else { None };
+        let location = location.map_or_else(String::new, |line| format!(" · line {line}"));
         ui.horizontal(|ui| {
             ui.label(RichText::new(item.to_string()).color(colour(theme::ACCENT)));
-            ui.weak(format!("{kind} · depth {}{place}", map.depth(number)));
+            ui.weak(format!("{kind} · depth {}{location}", map.depth(number)));
         });
         bounds(ui, shown.rect(number));
         let mut relatives = |ui: &mut Ui, name: &str, numbers: &mut dyn ExactSizeIterator<Item = usize>| {
-            line(ui, name, |ui| {
-                for relative in numbers.take(MOST_NAMED).map(|number| shown.item(number)) {
+            labelled_row(ui, name, |ui| {
+                for relative in numbers.take(MAX_RELATIVES).map(|number| shown.item(number)) {
                     let text = if let Item::Box(number) = relative { number.to_string() } else { relative.to_string() };
                     let link = egui::Button::new(text).small();
                     clicked = ui.add(link).clicked().then_some(relative).or(clicked);
                 }
-                (numbers.len() > 0).then(|| ui.weak(format!("and {} more", count(numbers.len()))));
+                (numbers.len() > 0).then(|| ui.weak(format!("and {} more", format_count(numbers.len()))));
             });
         };
         match shown.parents(number).len() {
-            0 => line(ui, "Parent", |ui| ui.label("none")),
+            0 => labelled_row(ui, "Parent", |ui| ui.label("none")),
             parents => relatives(ui, if parents > 1 { "Parents" } else { "Parent" }, &mut shown.parents(number)),
         }
         if !map.is_solid(number) {
@@ -136,7 +145,7 @@ fn describe(
 }
 
 /// A name, and beside it content that wraps.
-fn line<T>(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui) -> T) {
+fn labelled_row<T>(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui) -> T) {
     ui.horizontal_top(|ui| {
         ui.horizontal(|ui| {
             ui.set_width(50.0);
@@ -147,28 +156,28 @@ fn line<T>(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui) -> T) {
     });
 }
 
-/// The fewest digits that give `value` back.
-fn digits(value: f64) -> String {
+/// The shortest text that parses back to exactly `value`.
+fn format_exact(value: f64) -> String {
     let text = format!("{value:?}");
     text.strip_suffix(".0").map_or(text.clone(), str::to_owned)
 }
 
-/// The picture's place in the window, in points.
-fn picture(ui: &Ui, stage: &Stage) -> egui::Rect {
+/// The view's rectangle in the window, in points.
+fn view_rect(ui: &Ui, stage: &Stage) -> egui::Rect {
     let [min, max] =
         [stage.viewport.rect().min(), stage.viewport.rect().max()].map(|it| it.as_vec2().to_array().into());
     egui::Rect { min, max } / ui.pixels_per_point()
 }
 
-/// The cursor's coordinates, to as many places as a pixel has, with the heat there.
+/// Shows the cursor's coordinates, to the precision of one pixel, and the heat map's cost there.
 pub fn cursor_readout(ui: &Ui, stage: &mut Stage) {
     let Some(at) = cursor(ui, stage) else { return };
-    let places = stage.shown_camera().scale().log10().ceil();
-    let [x, y] = at.to_array().map(|value| match places {
-        -12.0..=20.0 => format!("{value:.*}", places as usize),
-        _ => format!("{value:.*e}", (value.abs().log10() + places).clamp(0.0, 16.0) as usize),
+    let decimals = stage.shown_camera().scale().log10().ceil();
+    let [x, y] = at.to_array().map(|value| match decimals {
+        -12.0..=20.0 => format!("{value:.*}", decimals as usize),
+        _ => format!("{value:.*e}", (value.abs().log10() + decimals).clamp(0.0, 16.0) as usize),
     });
-    let (corner, view) = (picture(ui, stage).right_bottom() - vec2(12.0, 28.0), view_of::<BoxesView>(stage));
+    let (corner, view) = (view_rect(ui, stage).right_bottom() - vec2(12.0, 28.0), view_of::<BoxesView>(stage));
     let cost = view.heat().filter(|_| view.layers.has(Layer::Heat)).and_then(|heat| heat.cost_at(at));
     let cost = cost.map_or_else(String::new, |cost| format!("{cost:.0} box tests   "));
     let area = Area::new(Id::unique("cursor")).order(Order::Background).interactable(false).fade_in(false);

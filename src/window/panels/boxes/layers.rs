@@ -4,7 +4,7 @@ use crate::views::BoxesView;
 use crate::views::Stage;
 use crate::views::boxes::Layer;
 use crate::window::panels::view_of_mut;
-use crate::window::style::{button_row, lit, section};
+use crate::window::style::{button_row, section, toggle_button};
 use egui::{Slider, Ui};
 
 const NAMES: [(Layer, &str); 7] = [
@@ -35,7 +35,7 @@ pub fn ui(ui: &mut Ui, stage: &mut Stage) {
             (_, true) => first = first.min(last),
             _ => return,
         }
-        // The end of the slider means all the rest, so that it suits the other hierarchy too.
+        // The slider's maximum means no limit, so that the range also suits the other hierarchy.
         view.layers.depths = first..=if last == deepest { usize::MAX } else { last };
     });
     section(ui, "Draw");
@@ -48,7 +48,7 @@ pub fn ui(ui: &mut Ui, stage: &mut Stage) {
 
 /// Chooses between the file's hierarchy and carom's.
 pub fn hierarchy_switch(ui: &mut Ui, stage: &mut Stage) {
-    let choices = [(lit("The file's", !stage.bvh), false), (lit("carom's", stage.bvh), true)];
+    let choices = [(toggle_button("The file's", !stage.bvh), false), (toggle_button("carom's", stage.bvh), true)];
     stage.bvh = button_row(ui, choices).unwrap_or(stage.bvh);
-    super::follow_bvh_switch(stage);
+    super::sync_bvh_toggle(stage);
 }

@@ -15,7 +15,7 @@ use crate::geom::Rect;
 use crate::views::boxes::{Item, Layer, Refusal, Tool};
 use crate::views::{BoxesView, Document, Edits, Stage, theme};
 use crate::window::panels::{view_of, view_of_mut};
-use crate::window::{mouse::in_pixels, style::colour};
+use crate::window::{mouse::to_pixels, style::colour};
 use egui::{Button, Key, Modifiers, RichText, Ui};
 use glam::DVec2;
 
@@ -35,16 +35,16 @@ pub struct BoxesPanel {
     check: check::CheckPage,
     tree: tree::TreePage,
     card: card::Card,
-    /// The selection and the heat map's switch, as of the last frame.
+    /// The selection and the heat map's state in the last frame, to detect changes.
     selected: Option<Item>,
     has_heat: bool,
-    /// What came of the last edit, until the next click, key or change of the history.
+    /// A message on the result of the last edit, shown until the next click, key press, undo or redo.
     outcome: Option<String>,
     edits: Edits,
 }
 
 impl BoxesPanel {
-    fn turn_to(&mut self, page: Page, view: &mut BoxesView) {
+    fn switch_page(&mut self, page: Page, view: &mut BoxesView) {
         self.page = page;
         if page != Page::Probe {
             view.probe(None);
@@ -61,21 +61,21 @@ impl BoxesPanel {
             ui.spacing_mut().item_spacing.x = 0.0;
             let size = [ui.available_width() / PAGES.len() as f32, 26.0];
             PAGES.map(|page| {
-                let ink = if page == self.page { theme::ACCENT } else { theme::MUTED };
-                ui.add_sized(size, Button::new(RichText::new(format!("{page:?}")).color(colour(ink))).frame(false))
+                let tint = if page == self.page { theme::ACCENT } else { theme::MUTED };
+                ui.add_sized(size, Button::new(RichText::new(format!("{page:?}")).color(colour(tint))).frame(false))
             })
         });
         for (page, tab) in PAGES.into_iter().zip(row.inner) {
-            let (width, ink) = if page == self.page { (2.0, theme::ACCENT) } else { (1.0, theme::BORDER) };
-            ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), (width, colour(ink)));
+            let (width, tint) = if page == self.page { (2.0, theme::ACCENT) } else { (1.0, theme::BORDER) };
+            ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), (width, colour(tint)));
             if tab.clicked() {
-                self.turn_to(page, view);
+                self.switch_page(page, view);
             }
         }
     }
 
-    /// Keeps the page in step with what was done in the picture, by a key or on the command line.
-    fn follow(&mut self, ui: &Ui, stage: &mut Stage) {
+    /// Updates the page to match changes made in the picture, by a key or on the command line.
+    fn sync_with_view(&mut self, ui: &Ui, stage: &mut Stage) {
         let is_over_picture = cursor(ui, stage).is_some();
         let view = view_of_mut::<BoxesView>(stage);
         if !is_over_picture {
@@ -99,16 +99,16 @@ impl BoxesPanel {
         if self.edits != view.edits() || ui.input(|input| input.pointer.any_pressed()) {
             self.outcome = None;
         }
-        self.refuse(view.take_refusal().map_or(Ok(()), Err));
+        self.show_if_refused(view.take_refusal().map_or(Ok(()), Err));
     }
 
-    fn refuse(&mut self, outcome: Result<(), Refusal>) {
+    fn show_if_refused(&mut self, outcome: Result<(), Refusal>) {
         if let Err(refusal) = outcome {
             self.outcome = Some(refusal.to_string());
         }
     }
 
-    fn press(&mut self, key: Key, stage: &mut Stage) {
+    fn handle_key(&mut self, key: Key, stage: &mut Stage) {
         let view = view_of_mut::<BoxesView>(stage);
         let (visit, outcome) = (view.traversal().map_or(0, |(_, visit)| visit), self.outcome.take());
         match (key, view.selected) {
@@ -116,7 +116,7 @@ impl BoxesPanel {
             (Key::T, _) => view.tool = Tool::Ray,
             (Key::Q, _) => view.tool = Tool::Query,
             (Key::A, _) => {
-                self.turn_to(Page::Tree, view);
+                self.switch_page(Page::Tree, view);
                 view.tool = Tool::Add;
             }
             (Key::ArrowLeft, _) => view.step_to(visit.saturating_sub(1)),
@@ -134,17 +134,17 @@ impl BoxesPanel {
                 let parent = view.shown().find(item).and_then(|number| view.shown().parents(number).next());
                 view.selected = parent.map(|parent| view.shown().item(parent)).or(view.selected);
             }
-            (Key::Delete, Some(Item::Box(number))) => self.refuse(view.delete(number)),
+            (Key::Delete, Some(Item::Box(number))) => self.show_if_refused(view.delete(number)),
             _ => self.outcome = outcome,
         }
     }
 }
 
 impl Panel for BoxesPanel {
-    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn side_panel(&mut self, ui: &mut Ui, stage: &mut Stage) {
         super::hold_camera(stage);
-        follow_bvh_switch(stage);
-        self.follow(ui, stage);
+        sync_bvh_toggle(stage);
+        self.sync_with_view(ui, stage);
         self.tabs(ui, view_of_mut::<BoxesView>(stage));
         match self.page {
             Page::Check => self.outcome = self.check.ui(ui, stage).or(self.outcome.take()),
@@ -156,25 +156,25 @@ impl Panel for BoxesPanel {
         self.edits = view_of::<BoxesView>(stage).edits();
     }
 
-    fn edges(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn extra_panels(&mut self, ui: &mut Ui, stage: &mut Stage) {
         card::cursor_readout(ui, stage);
         match self.card.ui(ui, stage) {
-            Ok(Some(key)) => self.press(key, stage),
-            outcome => self.refuse(outcome.map(drop)),
+            Ok(Some(key)) => self.handle_key(key, stage),
+            outcome => self.show_if_refused(outcome.map(drop)),
         }
     }
 
-    fn input(&mut self, ui: &Ui, stage: &mut Stage) {
+    fn handle_input(&mut self, ui: &Ui, stage: &mut Stage) {
         let plain = |event: &egui::Event| match *event {
             egui::Event::Key { key, pressed: true, modifiers: Modifiers::NONE, .. } => Some(key),
             _ => None,
         };
         for key in ui.input(|input| input.events.iter().filter_map(plain).collect::<Vec<_>>()) {
-            self.press(key, stage);
+            self.handle_key(key, stage);
         }
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+    fn key_help(&self) -> &'static [(&'static str, &'static str)] {
         &[
             ("Click", "Select a box"),
             ("Drag", "Move the selected box, or resize it by a handle"),
@@ -206,8 +206,8 @@ impl Panel for BoxesPanel {
     }
 }
 
-/// Shows carom's hierarchy while the stage's BVH switch is on, and else the file's.
-fn follow_bvh_switch(stage: &mut Stage) {
+/// Shows carom's hierarchy while the stage's BVH toggle is on, and otherwise the file's.
+fn sync_bvh_toggle(stage: &mut Stage) {
     let is_on = stage.bvh;
     view_of_mut::<BoxesView>(stage).show_built(is_on);
 }
@@ -216,32 +216,32 @@ fn is_probing(view: &BoxesView) -> bool {
     matches!(view.tool, Tool::Ray | Tool::Query)
 }
 
-/// The mouse's place in the world, while it is over the picture.
+/// The mouse's world position, while it is over the picture.
 fn cursor(ui: &Ui, stage: &Stage) -> Option<DVec2> {
     let at = ui.input(|input| input.pointer.hover_pos())?;
-    let pixel = in_pixels(ui, at);
-    let is_clear = ui.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background);
-    (is_clear && stage.viewport.rect().contains_point(pixel)).then(|| stage.shown_camera().to_world(pixel))
+    let pixel = to_pixels(ui, at);
+    let is_uncovered = ui.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background);
+    (is_uncovered && stage.viewport.rect().contains_point(pixel)).then(|| stage.shown_camera().to_world(pixel))
 }
 
 /// Selects `item` and zooms to it, in whichever hierarchy has it.
 fn jump_to(stage: &mut Stage, item: Item) {
     stage.bvh ^= view_of::<BoxesView>(stage).shown().find(item).is_none();
-    follow_bvh_switch(stage);
+    sync_bvh_toggle(stage);
     let view = view_of_mut::<BoxesView>(stage);
     if let Some(rect) = view.shown().find(item).map(|number| view.shown().rect(number)) {
         view.selected = Some(item);
-        frame(stage, rect);
+        zoom_to(stage, rect);
     }
 }
 
-/// Zooms to `rect`, with enough round it to see where it is.
-fn frame(stage: &mut Stage, rect: Rect) {
+/// Zooms to `rect`, with a margin for context.
+fn zoom_to(stage: &mut Stage, rect: Rect) {
     stage.fit(Some(rect.grown(0.4 * rect.size().max_element())));
 }
 
-/// A whole number with its thousands set apart.
-fn count(number: usize) -> String {
+/// Formats an integer with thousands separators.
+fn format_count(number: usize) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")

@@ -1,10 +1,10 @@
-//! The panel, driven as a user would.
+//! Tests of the BVH debugger's panel, driven as a user would.
 
 use crate::files::Source;
 use crate::geom::Rect;
 use crate::views::boxes::{Item, Layer};
 use crate::views::{BoxesView, Document};
-use crate::window::console::Console;
+use crate::window::gui::Gui;
 use egui::{Key, Modifiers, Pos2, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::dvec2;
@@ -12,11 +12,11 @@ use glam::dvec2;
 /// Box 3, on line 5, sticks out of box 1.
 const BROKEN: &str = "# a room\n0 0 0 10 10 1 4\n0 1 1 6 6 2 3\n1 1 1 2 2\n1 4 4 8 5\n1 8 8 9 9\n";
 
-struct User(Harness<'static, Console>);
+struct User(Harness<'static, Gui>);
 
 impl User {
     fn with(map: &str) -> Self {
-        let mut user = Self(Console::harness("Boxes"));
+        let mut user = Self(Gui::harness("Boxes"));
         user.view().open(&Source::new("map.txt", map)).unwrap();
         user.0.state_mut().stage.fit(None);
         user.0.run_steps(3);
@@ -54,14 +54,14 @@ impl User {
         self.press(Key::Enter);
     }
 
-    fn place(&self, [x, y]: [f64; 2]) -> Pos2 {
+    fn screen_position(&self, [x, y]: [f64; 2]) -> Pos2 {
         self.0.state().stage.shown_camera().to_pixels(dvec2(x, y)).as_vec2().to_array().into()
     }
 
     fn drag(&mut self, from: [f64; 2], to: [f64; 2]) {
-        let (pos, button, modifiers) = (self.place(to), egui::PointerButton::Primary, Modifiers::NONE);
-        self.0.hover_at(self.place(from));
-        self.0.drag_at(self.place(from));
+        let (pos, button, modifiers) = (self.screen_position(to), egui::PointerButton::Primary, Modifiers::NONE);
+        self.0.hover_at(self.screen_position(from));
+        self.0.drag_at(self.screen_position(from));
         self.0.hover_at(pos);
         self.0.event(egui::Event::PointerButton { pos, button, pressed: false, modifiers });
         self.0.run_steps(4);
@@ -69,7 +69,7 @@ impl User {
 }
 
 #[test]
-fn a_listed_error_leads_to_its_box_and_refitting_cures_it_with_the_camera_still() {
+fn a_listed_error_leads_to_its_box_and_refitting_fixes_it_without_moving_the_camera() {
     let mut user = User::with(BROKEN);
     assert!(user.sees("1 child sticks out"));
     user.click("Box 3 out of 1");
@@ -84,9 +84,9 @@ fn a_listed_error_leads_to_its_box_and_refitting_cures_it_with_the_camera_still(
 }
 
 #[test]
-fn the_tree_and_the_picture_select_for_each_other() {
+fn the_tree_and_the_view_share_one_selection() {
     let mut user = User::with(BROKEN);
-    user.0.hover_at(user.place([1.5, 1.5]));
+    user.0.hover_at(user.screen_position([1.5, 1.5]));
     user.0.run_steps(3);
     assert!(user.sees("solid · depth 2 · line 4") && user.sees("x 1.50  y 1.50"));
     user.drag([1.5, 1.5], [1.5, 1.5]);
@@ -148,8 +148,8 @@ fn an_opened_shots_file_joins_the_map_and_is_not_where_the_map_is_saved() {
     std::fs::write(&path, "0 4.5 0 1\n5 0 Vertical 1\n0 1.5 0 1\n").unwrap();
     user.click("Open");
     user.enter(0, path.to_str().unwrap());
-    Console::finish_loading(&mut user.0);
+    Gui::finish_loading(&mut user.0);
     user.click("Hits");
     assert!(user.sees("Shots that hit: 3 of 3") && user.sees("Box 3 2"));
-    assert_eq!((user.view().map().rects().len(), user.0.state().desk.name(2)), (5, None));
+    assert_eq!((user.view().map().rects().len(), user.0.state().documents.file_name(2)), (5, None));
 }

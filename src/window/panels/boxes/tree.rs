@@ -1,32 +1,33 @@
-//! The shown hierarchy as a tree of rows.
+//! The page that lists the shown hierarchy as an expandable tree.
 
 use super::layers::hierarchy_switch;
 use super::list::{ROW_HEIGHT, list, row};
-use super::{count, jump_to};
+use super::{format_count, jump_to};
 use crate::views::BoxesView;
 use crate::views::boxes::{Hierarchy, Item, Survey, Tool};
 use crate::views::{Stage, theme};
 use crate::window::panels::{view_of, view_of_mut};
-use crate::window::style::{colour, paint_fold};
+use crate::window::style::{colour, paint_disclosure_arrow};
 use egui::{Button, Color32, Key, Response, RichText, Sense, TextEdit, Ui, Vec2};
 use std::collections::HashSet;
 use std::sync::{Arc, Weak};
 
-/// The points that a level is set in by, and the most levels by which rows on one screen differ.
+/// The indent of one level in points, and the maximum number of levels that visible rows are indented by.
 const INDENT: f32 = 10.0;
-const MOST_INDENTS: u32 = 9;
+const MAX_INDENT_LEVELS: u32 = 9;
 
 #[derive(Default)]
 pub struct TreePage {
-    /// What to unfold and scroll to when the page is next shown.
+    /// The item to scroll to, expanding its ancestors, when the page is next shown.
     pub reveal: Option<Item>,
-    unfolded: HashSet<Item>,
-    /// Each row's box and level, and the survey and the hierarchy that they were made from.
+    expanded: HashSet<Item>,
+    /// Each row's box number and depth.
     rows: Vec<(u32, u32)>,
-    made_from: Option<(Weak<Survey>, bool)>,
-    shown_rows: std::ops::Range<usize>,
+    /// The map analysis that `rows` was built from, and whether the rows are of carom's hierarchy.
+    rows_source: Option<(Weak<Survey>, bool)>,
+    visible_rows: std::ops::Range<usize>,
     typed: String,
-    complaint: Option<String>,
+    error: Option<String>,
 }
 
 impl TreePage {
@@ -38,31 +39,31 @@ impl TreePage {
         let hierarchy = if stage.bvh { survey.built() } else { survey.file() };
         let is_current =
             |(old, built): &(Weak<Survey>, bool)| old.as_ptr() == Arc::as_ptr(&survey) && *built == stage.bvh;
-        let mut is_stale = !self.made_from.as_ref().is_some_and(is_current);
+        let mut is_stale = !self.rows_source.as_ref().is_some_and(is_current);
         if let (true, &[root]) = (is_stale, hierarchy.roots()) {
-            self.unfolded.insert(hierarchy.item(root));
+            self.expanded.insert(hierarchy.item(root));
         }
         let target = self.reveal.take().and_then(|item| hierarchy.find(item));
         for ancestor in std::iter::successors(target, |&number| hierarchy.parents(number).next()).skip(1) {
-            is_stale |= self.unfolded.insert(hierarchy.item(ancestor));
+            is_stale |= self.expanded.insert(hierarchy.item(ancestor));
         }
         if is_stale {
-            self.lay_out(hierarchy);
-            self.made_from = Some((Arc::downgrade(&survey), stage.bvh));
+            self.rebuild_rows(hierarchy);
+            self.rows_source = Some((Arc::downgrade(&survey), stage.bvh));
         }
-        let is_in_sight =
-            |place: &usize| (self.shown_rows.start + 1..self.shown_rows.end.saturating_sub(2)).contains(place);
-        let place = target.and_then(|number| self.rows.iter().position(|row| row.0 as usize == number));
-        list(ui, "tree", self.rows.len(), place.filter(|place| !is_in_sight(place)), |ui, places| {
-            let levels = self.rows[places.clone()].iter().map(|row| row.1);
-            let outdent = levels.max().unwrap_or(0).saturating_sub(MOST_INDENTS);
-            for (number, level) in places.clone().map(|place| self.rows[place]).collect::<Vec<_>>() {
+        let is_visible =
+            |index: &usize| (self.visible_rows.start + 1..self.visible_rows.end.saturating_sub(2)).contains(index);
+        let index = target.and_then(|number| self.rows.iter().position(|row| row.0 as usize == number));
+        list(ui, "tree", self.rows.len(), index.filter(|index| !is_visible(index)), |ui, indices| {
+            let levels = self.rows[indices.clone()].iter().map(|row| row.1);
+            let outdent = levels.max().unwrap_or(0).saturating_sub(MAX_INDENT_LEVELS);
+            for (number, level) in indices.clone().map(|index| self.rows[index]).collect::<Vec<_>>() {
                 ui.horizontal(|ui| {
                     ui.add_space(level.saturating_sub(outdent) as f32 * INDENT);
                     self.row(ui, stage, hierarchy, number as usize);
                 });
             }
-            self.shown_rows = places;
+            self.visible_rows = indices;
         });
     }
 
@@ -74,34 +75,35 @@ impl TreePage {
             let size = [(ui.available_width() - 3.0) / 2.0, 24.0];
             let field = TextEdit::singleline(&mut self.typed).hint_text("Go to box number");
             let field = ui.add_sized(size, field.align(egui::Align2::LEFT_CENTER));
-            self.complaint.take_if(|_| field.changed());
+            self.error.take_if(|_| field.changed());
             if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
                 match self.typed.trim().parse().ok().filter(|&number| number <= last) {
                     Some(number) => {
                         jump_to(stage, Item::Box(number));
                         (self.reveal, self.typed) = (Some(Item::Box(number)), String::new());
                     }
-                    None => self.complaint = Some(format!("Boxes are numbered from 0 to {last}.")),
+                    None => self.error = Some(format!("Boxes are numbered from 0 to {last}.")),
                 }
             }
             if ui.add_sized(size, Button::new("Add a solid").selected(tool == Tool::Add)).clicked() {
                 view_of_mut::<BoxesView>(stage).tool = if tool == Tool::Add { Tool::Select } else { Tool::Add };
             }
         });
-        if let Some(complaint) = &self.complaint {
-            ui.colored_label(colour(theme::ALARM), complaint);
+        if let Some(error) = &self.error {
+            ui.colored_label(colour(theme::ALARM), error);
         }
     }
 
-    /// A box with several parents is unfolded only where it first comes, or there could be no end of rows.
-    fn lay_out(&mut self, hierarchy: &Hierarchy) {
+    /// Rebuilds `rows`. A box with several parents is expanded only at its first row, or the rows could grow
+    /// exponentially.
+    fn rebuild_rows(&mut self, hierarchy: &Hierarchy) {
         let mut stack: Vec<(u32, u32)> = hierarchy.roots().iter().rev().map(|&root| (root as u32, 0)).collect();
-        let mut unfolded: HashSet<usize> = self.unfolded.iter().filter_map(|&item| hierarchy.find(item)).collect();
+        let mut expanded: HashSet<usize> = self.expanded.iter().filter_map(|&item| hierarchy.find(item)).collect();
         self.rows.clear();
         while let Some((number, level)) = stack.pop() {
             self.rows.push((number, level));
             let (children, siblings) = (hierarchy.map().children(number as usize), stack.len());
-            if children.len() > 0 && unfolded.remove(&(number as usize)) {
+            if children.len() > 0 && expanded.remove(&(number as usize)) {
                 stack.extend(children.map(|child| (child as u32, level + 1)));
                 stack[siblings..].reverse();
             }
@@ -114,10 +116,10 @@ impl TreePage {
         if children.len() == 0 {
             ui.add_space(ROW_HEIGHT);
         } else {
-            let is_unfolded = self.unfolded.contains(&item);
-            if arrow(ui, is_unfolded, colour(theme::depth(hierarchy.map().depth(number)))).clicked() {
-                _ = if is_unfolded { self.unfolded.remove(&item) } else { self.unfolded.insert(item) };
-                self.lay_out(hierarchy);
+            let is_expanded = self.expanded.contains(&item);
+            if arrow(ui, is_expanded, colour(theme::depth(hierarchy.map().depth(number)))).clicked() {
+                _ = if is_expanded { self.expanded.remove(&item) } else { self.expanded.insert(item) };
+                self.rebuild_rows(hierarchy);
             }
         }
         let sticks_out = hierarchy.outgrown_parent(number).is_some();
@@ -125,7 +127,7 @@ impl TreePage {
         let (name, remark) = match (sticks_out, children.len()) {
             (true, _) => (name.color(colour(theme::ALARM)), "sticks out".into()),
             (_, 0) => (name, "solid".into()),
-            (_, children) => (name, format!("holds {}", count(children))),
+            (_, children) => (name, format!("holds {}", format_count(children))),
         };
         let response = row(ui, view.selected == Some(item), name, remark);
         if response.hovered() {
@@ -141,9 +143,9 @@ impl TreePage {
     }
 }
 
-/// The triangle that folds and unfolds a row.
-fn arrow(ui: &mut Ui, is_unfolded: bool, ink: Color32) -> Response {
+/// The triangle that expands and collapses a row.
+fn arrow(ui: &mut Ui, is_expanded: bool, fill: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW_HEIGHT), Sense::CLICK);
-    paint_fold(ui.painter(), rect.center(), is_unfolded, if response.hovered() { 4.5 } else { 3.5 }, ink);
+    paint_disclosure_arrow(ui.painter(), rect.center(), is_expanded, if response.hovered() { 4.5 } else { 3.5 }, fill);
     response
 }

@@ -1,4 +1,4 @@
-//! The keys that play a whole game, and the actions that they share with the panel's buttons.
+//! Pool's keyboard controls, and the actions that they share with the panel's buttons.
 
 use crate::views::{Activity, PoolView, Speed, View};
 use egui::{Event, Key, Modifiers, Ui};
@@ -23,64 +23,67 @@ pub const HELP: &[(&str, &str)] = &[
     ("E", "Set up the table"),
 ];
 
-/// One press's change of power, and of the tip's place in radii.
+/// The change per key press in power, and in the cue tip's offset in ball radii.
 const POWER_STEP: f64 = 0.04;
 const TIP_STEP: f64 = 0.1;
 
 /// Acts on this frame's key presses.
-pub fn answer(ui: &Ui, view: &mut PoolView) {
-    // A widget that has the focus takes the arrows and Enter for itself.
+pub fn handle(ui: &Ui, view: &mut PoolView) {
+    // A focused widget needs the arrows and Enter for itself.
     if ui.memory(|memory| memory.focused().is_some()) {
         return;
     }
     for event in ui.input(|input| input.events.clone()) {
         let Event::Key { key, pressed: true, modifiers, repeat, .. } = event else { continue };
-        let act: fn(&mut PoolView) = match key {
-            Key::Enter => go_on,
+        let action: fn(&mut PoolView) = match key {
+            Key::Enter => primary_action,
             Key::Escape => PoolView::cancel,
             Key::Delete | Key::Backspace => PoolView::remove_selected,
             Key::H => PoolView::ask_for_hint,
-            Key::O => autoplay,
-            Key::P => preview,
-            Key::X => fast,
-            Key::V => replay,
-            Key::E => set_up,
+            Key::O => toggle_autoplay,
+            Key::P => toggle_preview,
+            Key::X => toggle_fast_forward,
+            Key::V => toggle_replay,
+            Key::E => toggle_set_up,
             _ => {
-                steer(view, key, modifiers);
+                adjust_shot(view, key, modifiers);
                 continue;
             }
         };
         if !repeat && modifiers.is_none() {
-            act(view);
+            action(view);
         }
         ui.request_repaint();
     }
 }
 
-/// The keys that may be held down.
-fn steer(view: &mut PoolView, key: Key, modifiers: Modifiers) {
-    let fineness = if modifiers.command { 0.01 } else { 1.0 } * if modifiers.shift { 0.1 } else { 1.0 };
-    let way = |keys: [Key; 4]| {
+/// Handles the keys that repeat when held: aim, power, tip offset, and moving the ball in hand.
+fn adjust_shot(view: &mut PoolView, key: Key, modifiers: Modifiers) {
+    let step_scale = if modifiers.command { 0.01 } else { 1.0 } * if modifiers.shift { 0.1 } else { 1.0 };
+    let direction_of = |keys: [Key; 4]| {
         keys.iter().position(|&it| it == key).map(|it| [DVec2::NEG_X, DVec2::X, DVec2::Y, DVec2::NEG_Y][it])
     };
-    let arrow = way([Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown]).map(|way| way * fineness);
-    match (view.activity(), arrow, way([Key::A, Key::D, Key::W, Key::S])) {
+    let arrow = direction_of([Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown])
+        .map(|direction| direction * step_scale);
+    match (view.activity(), arrow, direction_of([Key::A, Key::D, Key::W, Key::S])) {
         _ if view.is_autoplaying() => {}
-        (Activity::Placing, Some(way), _) => view.nudge_cue_ball(DVec2::new(way.x, -way.y)),
-        (Activity::Aiming, Some(way), _) if way.x != 0.0 => {
-            view.set_angle(view.shot().angle() + way.x);
+        (Activity::Placing, Some(direction), _) => view.nudge_cue_ball(DVec2::new(direction.x, -direction.y)),
+        (Activity::Aiming, Some(direction), _) if direction.x != 0.0 => {
+            view.set_angle(view.shot().angle() + direction.x);
             view.holds_aim = true;
         }
-        (Activity::Aiming, Some(way), _) => view.set_power((view.power() + way.y * POWER_STEP).max(POWER_STEP)),
-        (Activity::Aiming, _, Some(way)) => view.set_tip(view.shot().tip() + way * (TIP_STEP * fineness)),
+        (Activity::Aiming, Some(direction), _) => {
+            view.set_power((view.power() + direction.y * POWER_STEP).max(POWER_STEP))
+        }
+        (Activity::Aiming, _, Some(direction)) => view.set_tip(view.shot().tip() + direction * (TIP_STEP * step_scale)),
         (Activity::Aiming, ..) if key == Key::C => view.set_tip(DVec2::ZERO),
         (Activity::Aiming, ..) if key == Key::N => view.aim_at_next_ball(),
         _ => {}
     }
 }
 
-/// Does what comes next.
-pub fn go_on(view: &mut PoolView) {
+/// What Enter does, which depends on the current activity.
+pub fn primary_action(view: &mut PoolView) {
     match view.activity() {
         Activity::Watching => view.set_speed(Speed::Skip),
         Activity::Aiming => view.strike(),
@@ -91,22 +94,22 @@ pub fn go_on(view: &mut PoolView) {
     }
 }
 
-pub fn autoplay(view: &mut PoolView) {
+pub fn toggle_autoplay(view: &mut PoolView) {
     view.set_autoplay(!view.is_autoplaying());
 }
 
-pub fn preview(view: &mut PoolView) {
+pub fn toggle_preview(view: &mut PoolView) {
     view.shows_preview = !view.shows_preview;
 }
 
-pub fn fast(view: &mut PoolView) {
+pub fn toggle_fast_forward(view: &mut PoolView) {
     view.set_speed(if view.speed() == Speed::Fast { Speed::Normal } else { Speed::Fast });
 }
 
-pub fn replay(view: &mut PoolView) {
+pub fn toggle_replay(view: &mut PoolView) {
     view.set_replaying(view.activity() != Activity::Replaying);
 }
 
-pub fn set_up(view: &mut PoolView) {
+pub fn toggle_set_up(view: &mut PoolView) {
     view.set_setting_up(view.activity() != Activity::SettingUp);
 }

@@ -9,40 +9,40 @@ use super::Panel;
 use crate::pool::{End, Game, Paint, Verdict};
 use crate::views::{Activity, PoolView, Speed, Stage, View, theme};
 use crate::window::panels::{view_of, view_of_mut};
-use crate::window::style::{button, button_row, colour, fact, lit, section};
+use crate::window::style::{button, button_row, colour, labelled_value, section, toggle_button};
 use egui::{Align2, DragValue, RichText, Slider, Ui};
 use std::task::Poll;
 
 pub struct PoolPanel;
 
 impl Panel for PoolPanel {
-    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn side_panel(&mut self, ui: &mut Ui, stage: &mut Stage) {
         let view = view_of_mut::<PoolView>(stage);
-        game(ui, view);
+        game_ui(ui, view);
         match view.activity() {
-            Activity::SettingUp => set_up(ui, view),
-            Activity::Replaying => replay(ui, view),
-            _ => shot(ui, view),
+            Activity::SettingUp => set_up_ui(ui, view),
+            Activity::Replaying => replay_ui(ui, view),
+            _ => shot_ui(ui, view),
         }
     }
 
-    fn edges(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn extra_panels(&mut self, ui: &mut Ui, stage: &mut Stage) {
         let view = view_of_mut::<PoolView>(stage);
         let Some(end) = view.game().end().filter(|_| view.activity() == Activity::Finished) else { return };
         let area = egui::Area::new(ui.make_persistent_id("end")).pivot(Align2::CENTER_CENTER);
         area.fixed_pos(ui.available_rect_before_wrap().center()).show(ui.ctx(), |ui| {
             egui::Frame::window(ui.style()).inner_margin(24).show(ui, |ui| {
                 ui.set_width(260.0);
-                ui.vertical_centered(|ui| ending(ui, end, view));
+                ui.vertical_centered(|ui| game_over_ui(ui, end, view));
             })
         });
     }
 
-    fn input(&mut self, ui: &Ui, stage: &mut Stage) {
-        keys::answer(ui, view_of_mut::<PoolView>(stage));
+    fn handle_input(&mut self, ui: &Ui, stage: &mut Stage) {
+        keys::handle(ui, view_of_mut::<PoolView>(stage));
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+    fn key_help(&self) -> &'static [(&'static str, &'static str)] {
         keys::HELP
     }
 
@@ -68,11 +68,12 @@ impl Panel for PoolPanel {
     }
 }
 
-/// The choice of game, the score, and what came of the last shot.
-fn game(ui: &mut Ui, view: &mut PoolView) {
+/// The choice of game, the score, and the result of the last shot.
+fn game_ui(ui: &mut Ui, view: &mut PoolView) {
     section(ui, "New game");
     let titles = Game::ALL.map(|game| game.name()[..1].to_uppercase() + &game.name()[1..]);
-    let choice = |place: usize| (lit(&titles[place], Game::ALL[place] == view.game().game()), Game::ALL[place]);
+    let choice =
+        |index: usize| (toggle_button(&titles[index], Game::ALL[index] == view.game().game()), Game::ALL[index]);
     if let Some(game) = button_row(ui, (0..Game::ALL.len()).map(choice)) {
         view.set_setting_up(false);
         view.new_game(game);
@@ -84,8 +85,8 @@ fn game(ui: &mut Ui, view: &mut PoolView) {
         None => ui.weak(game.game().rules().summary()),
     };
     section(ui, "Score");
-    fact(ui, "Strokes", game.strokes());
-    fact(ui, "Balls to pot", game.left().len());
+    labelled_value(ui, "Strokes", game.strokes());
+    labelled_value(ui, "Balls to pot", game.left().len());
     widgets::tray(ui, game.potted().map(|ball| game.config().paints()[ball]));
     if let Some(Verdict { foul: Some(foul), end: None, .. }) = game.verdict() {
         let cost = if game.shots() > 0 { "That costs a stroke, and you" } else { "You" };
@@ -96,36 +97,42 @@ fn game(ui: &mut Ui, view: &mut PoolView) {
     }
 }
 
-fn shot(ui: &mut Ui, view: &mut PoolView) {
+fn shot_ui(ui: &mut Ui, view: &mut PoolView) {
     section(ui, "Shot");
     let activity = view.activity();
     ui.add_enabled_ui(activity == Activity::Aiming && !view.is_autoplaying(), |ui| {
-        ui.horizontal_top(|ui| stroke(ui, view))
+        ui.horizontal_top(|ui| cue_controls(ui, view))
     });
     let (can_play, is_rolling) =
         (matches!(activity, Activity::Aiming | Activity::Placing), activity == Activity::Watching);
     let is_fast = view.speed() == Speed::Fast;
     let row = [
         (
-            button("Hint").enabled(can_play).tip("Search for a good shot (H)"),
+            button("Hint").enabled(can_play).tooltip("Search for a good shot (H)"),
             PoolView::ask_for_hint as fn(&mut PoolView),
         ),
         (
-            lit("Autoplay", view.is_autoplaying())
+            toggle_button("Autoplay", view.is_autoplaying())
                 .enabled(activity != Activity::Finished)
-                .tip("Let the solver play (O)"),
-            keys::autoplay,
+                .tooltip("Let the solver play (O)"),
+            keys::toggle_autoplay,
         ),
-        (lit("Preview", view.shows_preview).tip("Show where the balls will go (P)"), keys::preview),
+        (
+            toggle_button("Preview", view.shows_preview).tooltip("Show where the balls will go (P)"),
+            keys::toggle_preview,
+        ),
     ];
-    button_row(ui, row).inspect(|act| act(view));
+    button_row(ui, row).inspect(|action| action(view));
     let row = [
-        (lit("Fast", is_fast).enabled(is_rolling).tip("Fast-forward (X)"), keys::fast as fn(&mut PoolView)),
-        (button("Skip").enabled(is_rolling).tip("Skip to rest (Enter)"), keys::go_on),
-        (button("Replay").enabled(view.can_replay()).tip("Watch the last shot again (V)"), keys::replay),
-        (button("Set up").tip("Move, add and remove balls (E)"), keys::set_up),
+        (
+            toggle_button("Fast", is_fast).enabled(is_rolling).tooltip("Fast-forward (X)"),
+            keys::toggle_fast_forward as fn(&mut PoolView),
+        ),
+        (button("Skip").enabled(is_rolling).tooltip("Skip to rest (Enter)"), keys::primary_action),
+        (button("Replay").enabled(view.can_replay()).tooltip("Watch the last shot again (V)"), keys::toggle_replay),
+        (button("Set up").tooltip("Move, add and remove balls (E)"), keys::toggle_set_up),
     ];
-    button_row(ui, row).inspect(|act| act(view));
+    button_row(ui, row).inspect(|action| action(view));
     if view.activity() == Activity::Aiming && view.game().has_ball_in_hand() && ui.button("Move the cue ball").clicked()
     {
         view.pick_up_cue_ball();
@@ -147,10 +154,10 @@ fn shot(ui: &mut Ui, view: &mut PoolView) {
     }
 }
 
-/// The tip's point, the aim and the power.
-fn stroke(ui: &mut Ui, view: &mut PoolView) {
+/// Controls for the cue tip's offset, the aim and the power.
+fn cue_controls(ui: &mut Ui, view: &mut PoolView) {
     if view.game().world().parameters().cloth.is_some() {
-        widgets::tip(ui, view.shot().tip()).inspect(|&tip| view.set_tip(tip));
+        widgets::tip_picker(ui, view.shot().tip()).inspect(|&tip| view.set_tip(tip));
     }
     ui.vertical(|ui| {
         let (mut angle, mut power) = (view.shot().angle().rem_euclid(360.0), 100.0 * view.power());
@@ -173,13 +180,13 @@ fn stroke(ui: &mut Ui, view: &mut PoolView) {
                 view.set_angle(angle);
             }
         });
-        if button_row(ui, [(lit("Strike", true).tip("Play the shot (Enter)"), ())]).is_some() {
+        if button_row(ui, [(toggle_button("Strike", true).tooltip("Play the shot (Enter)"), ())]).is_some() {
             view.strike();
         }
     });
 }
 
-fn replay(ui: &mut Ui, view: &mut PoolView) {
+fn replay_ui(ui: &mut Ui, view: &mut PoolView) {
     section(ui, "Replay");
     let (mut clock, length) = view.replay_position();
     ui.spacing_mut().slider_width = ui.available_width() - 60.0;
@@ -188,8 +195,11 @@ fn replay(ui: &mut Ui, view: &mut PoolView) {
         view.scrub(clock, false);
     }
     let (is_playing, is_slow) = (view.is_moving(), view.speed() == Speed::Slow);
-    let row =
-        [(button(if is_playing { "Hold" } else { "Run" }), 0), (lit("Slow motion", is_slow), 1), (button("Done"), 2)];
+    let row = [
+        (button(if is_playing { "Hold" } else { "Run" }), 0),
+        (toggle_button("Slow motion", is_slow), 1),
+        (button("Done"), 2),
+    ];
     match button_row(ui, row) {
         Some(0) => view.scrub(if clock < length { clock } else { 0.0 }, !is_playing),
         Some(1) => view.set_speed(if is_slow { Speed::Normal } else { Speed::Slow }),
@@ -198,7 +208,7 @@ fn replay(ui: &mut Ui, view: &mut PoolView) {
     }
 }
 
-fn set_up(ui: &mut Ui, view: &mut PoolView) {
+fn set_up_ui(ui: &mut Ui, view: &mut PoolView) {
     section(ui, "Set up");
     ui.weak("An edit makes this position the table for Classic, and Save writes it as a config.");
     if let Some((ball, paint)) = view.selected() {
@@ -221,23 +231,23 @@ fn set_up(ui: &mut Ui, view: &mut PoolView) {
     if !ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) {
         view.end_gesture();
     }
-    if button_row(ui, [(lit("Play from here", true).tip("Leave set-up (E)"), ())]).is_some() {
+    if button_row(ui, [(toggle_button("Play from here", true).tooltip("Leave set-up (E)"), ())]).is_some() {
         view.set_setting_up(false);
     }
 }
 
-fn ending(ui: &mut Ui, end: End, view: &mut PoolView) {
+fn game_over_ui(ui: &mut Ui, end: End, view: &mut PoolView) {
     let strokes = view.game().strokes();
-    let (title, ink, text) = match end {
+    let (title, tint, text) = match end {
         End::Won => {
             ("Well played", theme::ACCENT, format!("Done in {strokes} stroke{}.", if strokes == 1 { "" } else { "s" }))
         }
         End::Lost(reason) => ("Game over", theme::ALARM, format!("You lose: {reason}.")),
     };
-    ui.label(RichText::new(title).heading().color(colour(ink)));
+    ui.label(RichText::new(title).heading().color(colour(tint)));
     ui.label(text);
     ui.add_space(8.0);
-    if button_row(ui, [(lit("Play again", true), ())]).is_some() {
+    if button_row(ui, [(toggle_button("Play again", true), ())]).is_some() {
         view.reset();
     }
 }

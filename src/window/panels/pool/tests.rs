@@ -1,21 +1,21 @@
-//! Games played through the panel, the keys and the mouse.
+//! Tests of pool games played through the panel, the keys and the mouse.
 
 use crate::files::Source;
 use crate::pool::{End, Game};
 use crate::views::{Activity, Deadline, Document, Pointer, PoolView, View};
-use crate::window::console::Console;
+use crate::window::gui::Gui;
 use egui::{Key, Modifiers};
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::{DVec2, dvec2};
 
-type Window = Harness<'static, Console>;
+type Window = Harness<'static, Gui>;
 
 /// A red ball between the cue ball and the top side pocket, and a blue one aside.
 const STRAIGHT_POT: &str = r#"{"table": {"friction": 0.5}, "balls": [{"position": {"x": 300, "y": 200}},
     {"colour": "red", "position": {"x": 300, "y": 80}}, {"colour": "blue", "position": {"x": 500, "y": 200}}]}"#;
 
 fn open(config: &str) -> Window {
-    let mut window = Console::harness("Pool");
+    let mut window = Gui::harness("Pool");
     view(&mut window).open(&Source::new("config.json", config)).unwrap();
     window.run_steps(1);
     window
@@ -144,18 +144,23 @@ fn ball_in_hand_refuses_a_taken_spot() {
 fn setting_up_moves_adds_and_removes_balls_a_step_each() {
     let mut window = open(STRAIGHT_POT);
     press(&mut window, &[Key::E]);
-    let [red, onto_blue, bare] = [dvec2(300.0, 80.0), dvec2(495.0, 200.0), dvec2(100.0, 100.0)];
+    let [red, onto_blue, empty_spot] = [dvec2(300.0, 80.0), dvec2(495.0, 200.0), dvec2(100.0, 100.0)];
     point(
         &mut window,
-        &[Pointer::Press(red), Pointer::Drag(bare), Pointer::Drag(onto_blue), Pointer::Release(onto_blue)],
+        &[Pointer::Press(red), Pointer::Drag(empty_spot), Pointer::Drag(onto_blue), Pointer::Release(onto_blue)],
     );
     assert!(positions(&mut window)[1].distance(dvec2(480.0, 200.0)) < 0.5, "it stops beside the blue");
     point(
         &mut window,
-        &[Pointer::Press(bare), Pointer::Release(bare), Pointer::Press(dvec2(500.0, 200.0)), Pointer::Release(bare)],
+        &[
+            Pointer::Press(empty_spot),
+            Pointer::Release(empty_spot),
+            Pointer::Press(dvec2(500.0, 200.0)),
+            Pointer::Release(empty_spot),
+        ],
     );
     press(&mut window, &[Key::Delete]);
-    assert_eq!((positions(&mut window).len(), positions(&mut window)[2]), (3, bare));
+    assert_eq!((positions(&mut window).len(), positions(&mut window)[2]), (3, empty_spot));
 
     let mut saved = Vec::new();
     view(&mut window).write(&mut saved).unwrap();
@@ -168,7 +173,7 @@ fn setting_up_moves_adds_and_removes_balls_a_step_each() {
 }
 
 #[test]
-fn autoplay_finishes_a_game_and_a_hopeless_table_says_so() {
+fn autoplay_finishes_a_game_and_an_unwinnable_table_is_reported() {
     let mut window = open(STRAIGHT_POT);
     window.get_by_label("Nine-ball").click();
     press(&mut window, &[Key::O]);

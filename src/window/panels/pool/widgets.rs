@@ -1,4 +1,4 @@
-//! The tray of potted balls, and the picker for the tip's point.
+//! The tray of potted balls, and the picker for the cue tip's offset.
 
 use crate::geom::Colour;
 use crate::pool::{Paint, Shot};
@@ -9,14 +9,14 @@ use glam::{DVec2, dvec2};
 
 const IVORY: Color32 = Color32::from_rgb(243, 240, 230);
 
-/// The tray's balls to a row, and the most that it shows: the latest.
-const ROW: usize = 8;
-const MOST_SHOWN: usize = 2 * ROW;
+/// The tray has two rows, and shows only the most recently potted balls.
+const BALLS_PER_ROW: usize = 8;
+const MAX_SHOWN: usize = 2 * BALLS_PER_ROW;
 
-/// The balls that are down, in the order in which they fell.
+/// Shows the potted balls, in the order in which they were potted.
 pub fn tray(ui: &mut Ui, potted: impl Iterator<Item = Paint>) {
     let potted: Vec<Paint> = potted.collect();
-    let pitch = (ui.available_width() - 8.0) / ROW as f32;
+    let pitch = (ui.available_width() - 8.0) / BALLS_PER_ROW as f32;
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 2.0 * pitch + 4.0), Sense::hover());
     let (painter, radius) = (ui.painter(), 0.41 * pitch);
     painter.rect_filled(area, 8.0, colour(theme::BACKGROUND));
@@ -29,9 +29,10 @@ pub fn tray(ui: &mut Ui, potted: impl Iterator<Item = Paint>) {
             colour(theme::MUTED),
         );
     }
-    for (place, paint) in potted[potted.len().saturating_sub(MOST_SHOWN)..].iter().enumerate() {
-        let centre =
-            area.min + vec2(4.0, 2.0) + (vec2((place % ROW) as f32, (place / ROW) as f32) + vec2(0.5, 0.5)) * pitch;
+    for (index, paint) in potted[potted.len().saturating_sub(MAX_SHOWN)..].iter().enumerate() {
+        let centre = area.min
+            + vec2(4.0, 2.0)
+            + (vec2((index % BALLS_PER_ROW) as f32, (index / BALLS_PER_ROW) as f32) + vec2(0.5, 0.5)) * pitch;
         painter.circle(
             centre,
             radius,
@@ -39,8 +40,8 @@ pub fn tray(ui: &mut Ui, potted: impl Iterator<Item = Paint>) {
             Stroke::new(1.0, colour(theme::BORDER)),
         );
         if paint.striped {
-            let band = Rect::from_center_size(centre, vec2(3.0, 1.2) * radius);
-            painter.with_clip_rect(band.intersect(painter.clip_rect())).circle_filled(
+            let stripe = Rect::from_center_size(centre, vec2(3.0, 1.2) * radius);
+            painter.with_clip_rect(stripe.intersect(painter.clip_rect())).circle_filled(
                 centre,
                 radius,
                 colour(paint.colour),
@@ -53,8 +54,9 @@ pub fn tray(ui: &mut Ui, potted: impl Iterator<Item = Paint>) {
     }
 }
 
-/// The cue ball as the player sees it, with the tip's point. Returns a new point, in radii right and up.
-pub fn tip(ui: &mut Ui, tip: DVec2) -> Option<DVec2> {
+/// Shows the cue ball from the player's side, with the tip's contact point. Returns a new offset, in radii right and
+/// up.
+pub fn tip_picker(ui: &mut Ui, tip: DVec2) -> Option<DVec2> {
     let (area, response) = ui.allocate_exact_size(vec2(80.0, 80.0), Sense::CLICK | Sense::DRAG);
     let (painter, centre, radius) = (ui.painter(), area.center(), 0.47 * area.width());
     let line = Stroke::new(1.0, colour(Colour::BLACK.with_alpha(50)));
@@ -66,6 +68,6 @@ pub fn tip(ui: &mut Ui, tip: DVec2) -> Option<DVec2> {
     painter.circle_filled(centre + vec2(tip.x as f32, -tip.y as f32) * radius, 6.0, colour(Colour::hex(0x3f76b8)));
     let response = response.on_hover_text("Where the tip strikes: high for follow, low for draw, and aside for side");
     let offset = (drags(&response).last()?.to - centre) / radius;
-    // The very centre is what is wanted most, and is hard to hit.
+    // Snap to the centre, which is the most common choice and is hard to hit exactly.
     Some(if offset.length() < 0.08 { DVec2::ZERO } else { dvec2(offset.x.into(), (-offset.y).into()) })
 }

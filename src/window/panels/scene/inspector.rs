@@ -1,9 +1,9 @@
-//! The selected node: its transform, shape, colour and matrices.
+//! The inspector, which shows and edits the selected node's transform, shape and colour, and shows its matrices.
 
-use super::{CONTROL_HEIGHT, palette, short, spin};
+use super::{CONTROL_HEIGHT, colour_picker, format_short, spin_box};
 use crate::scene::{Form, MAX_SIDES, Node, Transform};
 use crate::views::{Editor, SceneView, theme};
-use crate::window::style::{self, button, button_row, lit, section};
+use crate::window::style::{self, button, button_row, section, toggle_button};
 use egui::{Align, ComboBox, Label, Layout, RichText, Ui};
 use glam::{DAffine2, DMat3};
 
@@ -13,7 +13,7 @@ const NAME_WIDTH: f32 = 58.0;
 pub fn ui(ui: &mut Ui, view: &mut SceneView, snap: &mut bool) {
     let title = view.editor.node().map_or(RichText::new("Nothing selected").weak(), |node| RichText::new(&node.name));
     ui.add(Label::new(title.size(16.0)).truncate());
-    // What is half typed for one node must not reach another.
+    // Scope the widget ids to the node, so that half-typed text is never applied to another node.
     ui.push_id(view.editor.selected(), |ui| {
         section(ui, "Transform");
         transform(ui, &mut view.editor);
@@ -65,7 +65,7 @@ fn transform(ui: &mut Ui, editor: &mut Editor) {
                 let mut value = node.map_or(neutral, |node| editor.scene().transform(node)).value();
                 let label = format!("{name} {prefix}");
                 let new =
-                    spin(ui, label.trim(), width, value[axis], |it| it.speed(speed).prefix(prefix).suffix(suffix));
+                    spin_box(ui, label.trim(), width, value[axis], |it| it.speed(speed).prefix(prefix).suffix(suffix));
                 if let (Some(node), Some(new)) = (node, new) {
                     value[axis] = new;
                     editor.set_value(node, value);
@@ -76,10 +76,15 @@ fn transform(ui: &mut Ui, editor: &mut Editor) {
 }
 
 fn shape_buttons(ui: &mut Ui, view: &mut SceneView) {
-    let is_bare = view.editor.node().is_some_and(|node| node.shape.is_none());
-    let give = |name, form| (button(name).enabled(is_bare), Some(form));
-    let pen = (lit("Pen", view.has_pen()).tip("Draw or edit an outline (P)"), None);
-    let buttons = [give("Square", Form::Square), give("Circle", Form::Circle), give("Polygon", Form::Regular(6)), pen];
+    let has_no_shape = view.editor.node().is_some_and(|node| node.shape.is_none());
+    let shape_button = |name, form| (button(name).enabled(has_no_shape), Some(form));
+    let pen = (toggle_button("Pen", view.has_pen()).tooltip("Draw or edit an outline (P)"), None);
+    let buttons = [
+        shape_button("Square", Form::Square),
+        shape_button("Circle", Form::Circle),
+        shape_button("Polygon", Form::Regular(6)),
+        pen,
+    ];
     match button_row(ui, buttons) {
         Some(Some(form)) => view.editor.step(|editor| editor.set_form(form)),
         Some(None) => view.toggle_pen(),
@@ -108,16 +113,16 @@ fn shape(ui: &mut Ui, editor: &mut Editor) {
     if let Some(&Form::Regular(sides)) = old.map(|shape| editor.scene().shapes()[shape].form()) {
         row(ui, "Sides", true, |ui| {
             if let Some(sides) =
-                spin(ui, "Sides", ui.available_width(), sides as f64, |it| it.speed(0.1).range(3..=MAX_SIDES))
+                spin_box(ui, "Sides", ui.available_width(), sides as f64, |it| it.speed(0.1).range(3..=MAX_SIDES))
             {
-                // Or else each count that the box passes would stay behind as a shape.
+                // Revert first, or each side count passed during the drag would be left behind as an unused shape.
                 editor.rewind();
                 editor.set_form(Form::Regular(sides.round() as usize));
             }
         });
     }
     row(ui, "Colour", true, |ui| {
-        if let Some(new) = palette::ui(ui, colour) {
+        if let Some(new) = colour_picker::ui(ui, colour) {
             editor.change(|node| node.colour = new);
         }
     });
@@ -128,9 +133,9 @@ fn matrix(ui: &mut Ui, title: &str, matrix: DAffine2) {
     let frame = egui::Frame::new().fill(style::colour(theme::BACKGROUND)).corner_radius(4).inner_margin(8);
     frame.show(ui, |ui| {
         ui.set_width(ui.available_width());
-        // Rounding leaves specks where turns cancel. Beside the other entries they are nothing.
-        let speck = 1e-12 * matrix.matrix2.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max).min(1.0);
-        let cell = |value: f64| format!("{:>8}", short(if value.abs() < speck { 0.0 } else { value }));
+        // Rotations that cancel leave rounding noise. Entries that are tiny relative to the others are shown as zero.
+        let epsilon = 1e-12 * matrix.matrix2.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max).min(1.0);
+        let cell = |value: f64| format!("{:>8}", format_short(if value.abs() < epsilon { 0.0 } else { value }));
         let rows = [0, 1, 2].map(|row| DMat3::from(matrix).row(row).to_array().map(cell).join(" "));
         ui.add(Label::new(RichText::new(rows.join("\n")).monospace().size(11.5).line_height(Some(17.0))).extend());
     });

@@ -1,7 +1,7 @@
 //! The scene editor's panels: the tree on the left, the inspector on the right and the timeline below.
 
+mod colour_picker;
 mod inspector;
-mod palette;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -16,7 +16,7 @@ use egui::{DragValue, Frame, Key, Margin, Modifiers, Ui};
 use glam::Vec2;
 
 /// The inspector's width and the timeline's height, in points.
-const EDGES: Vec2 = Vec2::new(236.0, 104.0);
+const EXTRA_SIZE: Vec2 = Vec2::new(236.0, 104.0);
 
 /// The height of a button or a spin box, and of a row of them with its gap.
 const CONTROL_HEIGHT: f32 = 24.0;
@@ -27,45 +27,49 @@ pub struct ScenePanel {
     tree: tree::Tree,
     timeline: timeline::Timeline,
     snap: bool,
-    /// The widget that had the keyboard in the last frame.
+    /// The widget that had keyboard focus in the last frame.
     focus: Option<egui::Id>,
-    /// Whether a field or a menu had the keyboard as this frame began. The key that closes it is not for the view.
-    was_busy: bool,
-    is_busy: bool,
+    /// Whether a text field or menu had the keyboard when this frame began. If so, the key that closes it must not also
+    /// reach the view.
+    had_keyboard_capture: bool,
+    has_keyboard_capture: bool,
 }
 
 impl ScenePanel {
-    /// An edit in a panel is one step, which ends when the mouse and the keyboard let go or take hold of something else.
-    fn end_step(&mut self, ui: &Ui, view: &mut SceneView) {
+    /// Commits a panel edit as one undo step when the mouse is released or the focus moves. Escape reverts the edit.
+    fn end_undo_step(&mut self, ui: &Ui, view: &mut SceneView) {
         let focus = ui.memory(|memory| memory.focused());
-        let (has_left, pointer) =
+        let (focus_changed, pointer) =
             (std::mem::replace(&mut self.focus, focus) != focus, ui.input(|it| it.pointer.clone()));
         let is_held = ui.ctx().text_edit_focused() || pointer.any_down() || pointer.any_released();
         if view.is_dragging() || !view.editor.is_open() {
             return;
         }
-        if has_left && ui.input(|input| input.key_pressed(Key::Escape)) {
+        if focus_changed && ui.input(|input| input.key_pressed(Key::Escape)) {
             view.editor.rewind();
-        } else if pointer.primary_pressed() || !is_held || (has_left && !pointer.any_down()) {
+        } else if pointer.primary_pressed() || !is_held || (focus_changed && !pointer.any_down()) {
             view.editor.commit();
         }
     }
 }
 
 impl Panel for ScenePanel {
-    fn side(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn side_panel(&mut self, ui: &mut Ui, stage: &mut Stage) {
         super::hold_camera(stage);
-        self.end_step(ui, view_of_mut::<SceneView>(stage));
+        self.end_undo_step(ui, view_of_mut::<SceneView>(stage));
         let editor = &mut view_of_mut::<SceneView>(stage).editor;
         section(ui, if editor.selected().is_some() { "Add a child" } else { "Add a root" });
-        let adders = [0, 1, 2].map(|kind| (button(["+ Translate", "+ Rotate", "+ Scale"][kind]), kind));
-        if let Some(transform) = button_row(ui, adders).map(|kind| Transform::NEUTRAL[kind]) {
+        let add_buttons = [0, 1, 2].map(|kind| (button(["+ Translate", "+ Rotate", "+ Scale"][kind]), kind));
+        if let Some(transform) = button_row(ui, add_buttons).map(|kind| Transform::NEUTRAL[kind]) {
             editor.step(|editor| editor.add(transform.name(), transform));
         }
         section(ui, &format!("Nodes: {}", editor.scene().nodes().len()));
         self.tree.ui(ui, editor, (ui.available_height() - BUTTON_ROW - 2.0).max(3.0 * BUTTON_ROW));
-        let acts = [("Rename", "F2"), ("Duplicate", "Ctrl+D"), ("Delete", "Delete")];
-        match button_row(ui, acts.map(|(name, key)| (button(name).enabled(editor.node().is_some()).tip(key), name))) {
+        let actions = [("Rename", "F2"), ("Duplicate", "Ctrl+D"), ("Delete", "Delete")];
+        match button_row(
+            ui,
+            actions.map(|(name, key)| (button(name).enabled(editor.node().is_some()).tooltip(key), name)),
+        ) {
             Some("Rename") => self.tree.rename(editor),
             Some("Duplicate") => editor.step(Editor::duplicate),
             Some(_) => editor.step(Editor::remove),
@@ -73,18 +77,18 @@ impl Panel for ScenePanel {
         }
     }
 
-    fn room(&self) -> Vec2 {
-        EDGES
+    fn extra_size(&self) -> Vec2 {
+        EXTRA_SIZE
     }
 
-    fn edges(&mut self, ui: &mut Ui, stage: &mut Stage) {
+    fn extra_panels(&mut self, ui: &mut Ui, stage: &mut Stage) {
         let frame = Frame::new();
-        let right = egui::Panel::right("inspector").exact_size(EDGES.x).resizable(false);
+        let right = egui::Panel::right("inspector").exact_size(EXTRA_SIZE.x).resizable(false);
         right.frame(frame.inner_margin(14)).show(ui, |ui| {
             let area = egui::ScrollArea::vertical().auto_shrink(false);
             area.show(ui, |ui| inspector::ui(ui, view_of_mut::<SceneView>(stage), &mut self.snap));
         });
-        let below = egui::Panel::bottom("timeline").exact_size(EDGES.y).resizable(false);
+        let below = egui::Panel::bottom("timeline").exact_size(EXTRA_SIZE.y).resizable(false);
         let (mut paused, view) = (stage.paused, view_of_mut::<SceneView>(stage));
         let below = below.frame(frame.inner_margin(Margin::symmetric(14, 8)));
         below.show(ui, |ui| self.timeline.ui(ui, &mut view.editor, &mut paused));
@@ -93,14 +97,16 @@ impl Panel for ScenePanel {
         view.snap = self.snap != ui.input(|input| input.modifiers.command);
         let must_pause = view.scene().is_moving() && (view.editor.is_open() || view.is_drafting());
         stage.paused = paused || must_pause;
-        self.was_busy = std::mem::replace(&mut self.is_busy, typing || egui::Popup::is_any_open(ui.ctx()));
+        self.had_keyboard_capture =
+            std::mem::replace(&mut self.has_keyboard_capture, typing || egui::Popup::is_any_open(ui.ctx()));
     }
 
-    fn input(&mut self, ui: &Ui, stage: &mut Stage) {
-        let pressed = |modifiers, key| !self.was_busy && ui.input_mut(|input| input.consume_key(modifiers, key));
+    fn handle_input(&mut self, ui: &Ui, stage: &mut Stage) {
+        let pressed =
+            |modifiers, key| !self.had_keyboard_capture && ui.input_mut(|input| input.consume_key(modifiers, key));
         let (view, plain) = (view_of_mut::<SceneView>(stage), |key| pressed(Modifiers::NONE, key));
-        // The mouse sees this key too, so it is not consumed.
-        if !self.was_busy && ui.input(|input| input.key_pressed(Key::Escape)) {
+        // Escape is not consumed, because `Mouse` also needs it to cancel a drag.
+        if !self.had_keyboard_capture && ui.input(|input| input.key_pressed(Key::Escape)) {
             view.back_out();
         }
         if ui.input(|input| input.pointer.primary_down()) {
@@ -121,10 +127,10 @@ impl Panel for ScenePanel {
         if pressed(Modifiers::COMMAND, Key::D) {
             view.editor.step(Editor::duplicate);
         }
-        self.tree.keys(&mut view.editor, pressed);
+        self.tree.handle_keys(&mut view.editor, pressed);
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+    fn key_help(&self) -> &'static [(&'static str, &'static str)] {
         &[
             ("Click a shape", "Select it"),
             ("Drag a shape", "Pose its limb, or move it"),
@@ -163,7 +169,7 @@ impl Panel for ScenePanel {
 }
 
 /// A spin box `width` wide. Returns the new value, if the user has given one.
-fn spin(
+fn spin_box(
     ui: &mut Ui,
     name: &str,
     width: f32,
@@ -171,14 +177,15 @@ fn spin(
     build: impl FnOnce(DragValue<'_>) -> DragValue<'_>,
 ) -> Option<f64> {
     let mut value = old;
-    let spinner = DragValue::new(&mut value).custom_formatter(|value, _| short(value)).clamp_existing_to_range(false);
+    let spinner =
+        DragValue::new(&mut value).custom_formatter(|value, _| format_short(value)).clamp_existing_to_range(false);
     ui.add_sized([width, CONTROL_HEIGHT], build(spinner)).accessible_name(name);
-    // Leaving the box reads its text again, which must not round a value that was only looked at.
-    (value.is_finite() && value != old && Ok(value) != short(old).parse()).then_some(value)
+    // egui re-parses the text when the box loses focus, which must not round a value that the user did not edit.
+    (value.is_finite() && value != old && Ok(value) != format_short(old).parse()).then_some(value)
 }
 
-/// A number in at most eight characters or so.
-fn short(value: f64) -> String {
+/// Formats a number in about eight characters at most.
+fn format_short(value: f64) -> String {
     match value.abs() {
         0.0 | 1e-3..1e5 => egui::emath::format_with_decimals_in_range((value * 1e3).round() / 1e3 + 0.0, 0..=3),
         _ => format!("{value:.1e}"),

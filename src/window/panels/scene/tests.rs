@@ -1,19 +1,21 @@
+//! Tests of the scene editor's panels, driven as a user would.
+
 use crate::files::Source;
 use crate::scene::{Ease, Form, Transform};
 use crate::views::SceneView;
 use crate::views::{Document, Editor};
-use crate::window::console::Console;
+use crate::window::gui::Gui;
 use egui::{Event, Key, Modifiers, Pos2, Role, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use glam::dvec2;
 
-type Harness = egui_kittest::Harness<'static, Console>;
+type Harness = egui_kittest::Harness<'static, Gui>;
 
 const FAMILY: &str = r#"{"name": "a", "translate": [1, 2]}, {"name": "b", "parent": "a", "rotate": 90},
     {"name": "c", "parent": "a", "scale": [0.123456, 3]}, {"name": "d"}"#;
 
 fn open(nodes: &str) -> Harness {
-    let mut harness = Console::harness("Scene");
+    let mut harness = Gui::harness("Scene");
     let source = Source::new("a.json", format!(r#"{{"duration": 2, "nodes": [{nodes}]}}"#));
     harness.state_mut().stage.view_mut::<SceneView>().unwrap().open(&source).unwrap();
     harness.run_steps(2);
@@ -24,7 +26,7 @@ fn editor(harness: &Harness) -> &Editor {
     &harness.state().stage.view::<SceneView>().unwrap().editor
 }
 
-/// The nodes in order, each after a dot for each of its ancestors.
+/// The node names in order, each prefixed with one dot per ancestor.
 fn tree(harness: &Harness) -> String {
     let scene = editor(harness).scene();
     let row = |node: usize| ".".repeat(scene.lineage(node).count() - 1) + &scene.nodes()[node].name;
@@ -36,7 +38,7 @@ fn click(harness: &mut Harness, label: &str) {
     harness.run_steps(3);
 }
 
-/// A place on a node's row, from 0 at its top to 1 at its bottom.
+/// A point on a node's row. `down` runs from 0 at the row's top to 1 at its bottom.
 fn row(harness: &Harness, name: &str, down: f32) -> Pos2 {
     harness.get_by_role_and_label(Role::TreeItem, name).rect().lerp_inside([0.6, down])
 }
@@ -44,7 +46,7 @@ fn row(harness: &Harness, name: &str, down: f32) -> Pos2 {
 fn drag(harness: &mut Harness, from: Pos2, to: Pos2) {
     harness.hover_at(from);
     harness.drag_at(from);
-    [0.3, 0.6, 1.0].into_iter().for_each(|share| harness.hover_at(from.lerp(to, share)));
+    [0.3, 0.6, 1.0].into_iter().for_each(|fraction| harness.hover_at(from.lerp(to, fraction)));
     harness.drop_at(to);
     harness.run_steps(3);
 }
@@ -127,13 +129,13 @@ fn the_colour_picker_changes_the_colour_only_when_it_is_used() {
     let colour = |harness: &Harness| editor(harness).node().unwrap().colour.to_string();
     click(&mut harness, "Pick a colour");
     assert!(!editor(&harness).edits().unsaved);
-    for (pad, to, wanted) in [
+    for (slider, to, wanted) in [
         ("Shade", [0.0, 0.0], "#ffffff22"),
         ("Hue", [0.0, 0.5], "#ffffff22"),
         ("Shade", [1.0, 0.0], "#ff000022"),
         ("Opacity", [1.0, 0.5], "#ff0000"),
     ] {
-        let rect = harness.get_by_label(pad).rect();
+        let rect = harness.get_by_label(slider).rect();
         drag(&mut harness, rect.center(), rect.lerp_inside(to));
         assert_eq!(colour(&harness), wanted);
     }
@@ -232,7 +234,7 @@ fn a_new_scene_asks_about_unsaved_work_and_opens_on_minus_five_to_five() {
 }
 
 #[test]
-fn a_deep_node_is_brought_into_sight_and_only_the_rows_there_are_laid_out() {
+fn a_deep_node_is_scrolled_into_view_and_only_visible_rows_are_laid_out() {
     let links = (1..20_000).map(|link| format!(r#", {{"name": "{link}", "parent": "{}"}}"#, link - 1));
     let mut harness = open(&format!(r#"{{"name": "0"}}{}"#, String::from_iter(links)));
     harness.state_mut().stage.view_mut::<SceneView>().unwrap().editor.select(Some(15_000));

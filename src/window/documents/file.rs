@@ -1,21 +1,21 @@
-//! A file that a view shows.
+//! A file that is open in a view.
 
-use super::watch::Watch;
+use super::watcher::FileWatcher;
 use crate::files::{Loaded, Problem, Source};
 use crate::views::{Content, Document};
-use crate::window::recovery::Stamp;
+use crate::window::recovery::Fingerprint;
 use std::path::{Path, PathBuf};
 
-/// What a file is to its view.
+/// How a view uses a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    /// What the view edits and saves.
+pub enum FileRole {
+    /// The file that the view edits and saves.
     Content,
-    /// A file that goes with that, as shots do with a map.
+    /// A read-only companion file, such as a map's shots.
     Attachment,
 }
 
-impl Role {
+impl FileRole {
     /// A parser for `document`'s files of this role.
     pub fn parser(
         self,
@@ -31,32 +31,36 @@ impl Role {
     }
 }
 
-/// A file that a view holds, watched for changes.
+/// An open file, watched for changes.
 pub struct OpenFile {
     pub path: PathBuf,
-    /// The file as it was when the view last read or wrote it.
-    pub held: Option<Stamp>,
-    pub watch: Watch<Loaded<Content>>,
+    /// The file's fingerprint when the view last read or wrote it.
+    pub loaded_fingerprint: Option<Fingerprint>,
+    pub watcher: FileWatcher<Loaded<Content>>,
 }
 
 impl OpenFile {
-    /// Starts to watch `path`, which the view holds as it was at `held`. A new reading repaints `context`.
+    /// Starts watching `path`, and repaints `context` whenever the file has been read again.
     pub fn new(
         path: PathBuf,
-        held: Option<Stamp>,
+        loaded_fingerprint: Option<Fingerprint>,
         parse: impl Fn(&Source) -> Result<Loaded<Content>, Problem> + Copy + Send + 'static,
         context: &egui::Context,
     ) -> Self {
         let context = context.clone();
-        Self { watch: Watch::start(path.clone(), held, parse, move || context.request_repaint()), path, held }
+        Self {
+            watcher: FileWatcher::start(path.clone(), loaded_fingerprint, parse, move || context.request_repaint()),
+            path,
+            loaded_fingerprint,
+        }
     }
 
-    /// Whether `path` is this file, with nothing in it that the view has not read.
-    pub fn is_held_at(&self, path: &Path) -> bool {
-        path.canonicalize().ok() == self.path.canonicalize().ok() && Stamp::of(path) == self.held
+    /// Whether `path` is this file, and is unchanged since the view last read or wrote it.
+    pub fn is_unchanged_at(&self, path: &Path) -> bool {
+        path.canonicalize().ok() == self.path.canonicalize().ok() && Fingerprint::of(path) == self.loaded_fingerprint
     }
 
-    /// Its name without its folder.
+    /// The file name, without its folder.
     pub fn name(&self) -> String {
         self.path.file_name().unwrap_or_default().display().to_string()
     }

@@ -1,15 +1,15 @@
-//! Whether anybody can see the window. Wayland needs no asking: it holds back the frames of a hidden one.
+//! Detects whether the window is hidden. Wayland needs no check, as it withholds a hidden window's frame callbacks.
 
 use winit::window::Window;
 
-pub struct Sight {
-    /// winit does not tell when an X11 window is unmapped, as it is on another workspace, so the server is asked.
+pub struct Visibility {
+    /// For querying the X server: winit does not report that a window is unmapped, as it is on another workspace.
     #[cfg(all(unix, not(target_os = "macos")))]
     x11: Option<x11rb::rust_connection::RustConnection>,
 }
 
 #[cfg(all(unix, not(target_os = "macos")))]
-impl Sight {
+impl Visibility {
     pub fn of(window: &Window) -> Self {
         use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
         let is_x11 = window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Xlib(_)));
@@ -26,7 +26,7 @@ impl Sight {
 }
 
 #[cfg(not(all(unix, not(target_os = "macos"))))]
-impl Sight {
+impl Visibility {
     pub fn of(_: &Window) -> Self {
         Self {}
     }
