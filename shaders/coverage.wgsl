@@ -1,79 +1,79 @@
-// The share of a pixel's square that a shape covers. Over all pixels it adds up to the shape's
+// Analytic coverage: the fraction of a pixel's square that a shape covers. Over all pixels it adds up to the shape's
 // area, so thin and tiny shapes fade and never flicker.
 //
-// Each formula is split into parts that depend on one side or one corner of the pixel. When a tile
-// of pixels is shaded at once, the compiler works out those parts once for all that share them.
+// Each formula is split into terms that depend on one side or one corner of the pixel. When a tile is shaded at once,
+// the compiler computes each term once for all the pixels that share it.
 
-// From this radius in pixels, an arc is as good as straight within a pixel.
+// From this radius in pixels, an arc is nearly straight within a pixel, so coverage comes from the distance to it.
 const GENTLE_RADIUS = 12.0;
 
 // Whether any disc may be that large.
 override LARGE_DISCS: bool = true;
 
-// A box with the given sides.
+// The coverage of an axis-aligned box.
 fn box_coverage(sides: vec4f, pixel: vec4f) -> f32 {
     let inside = saturate(sides - pixel.xyxy);
     return (inside.z - inside.x) * (inside.w - inside.y);
 }
 
-// The area that the unit disc shares with a box, times `scale`.
+// The area of the intersection of the unit disc and a box, times `scale`.
 //
 // Let Q(x, y) be the disc's signed area between the origin and (x, y). Then the answer is Q's second
 // difference over the box's corners. For a corner in the disc, Q is xy. For one outside, Q is a
 // quarter of the disc less the half-segments beyond x and beyond y.
 fn unit_disc_overlap(sides: vec4f, scale: f32) -> f32 {
-    let reach = clamp(sides, vec4f(-1.0), vec4f(1.0));
+    let clamped = clamp(sides, vec4f(-1.0), vec4f(1.0));
     // A half-segment of depth d has the area d^1.5 times a smooth function, fitted here.
-    let d = 1.0 - abs(reach);
-    let beyond = d * sqrt(d) * (0.942809 - d * (0.14129603 + d * (0.01338153 + d * (0.00092096 + d * 0.00181235))));
-    let flip = select(vec4f(1.0), vec4f(-1.0), sides < vec4f(0.0));
-    let arm = flip * scale * (0.3926991 - beyond);
-    let x = reach.xzxz;
-    let y = reach.yyww;
-    let q = select(arm.xzxz * flip.yyww + flip.xzxz * arm.yyww, x * (y * scale), x * x <= 1.0 - y * y);
+    let d = 1.0 - abs(clamped);
+    let segment_area = d * sqrt(d) * (0.942809 - d * (0.14129603 + d * (0.01338153 + d * (0.00092096 + d * 0.00181235))));
+    let signs = select(vec4f(1.0), vec4f(-1.0), sides < vec4f(0.0));
+    let axis_term = signs * scale * (0.3926991 - segment_area);
+    let x = clamped.xzxz;
+    let y = clamped.yyww;
+    let q = select(axis_term.xzxz * signs.yyww + signs.xzxz * axis_term.yyww, x * (y * scale), x * x <= 1.0 - y * y);
     return (q.w - q.z) - (q.y - q.x);
 }
 
 // A disc about the origin. `inverse` is 1 / radius.
 fn disc_coverage(pixel: vec4f, radius: f32, inverse: f32) -> f32 {
     let exact = unit_disc_overlap(pixel * inverse, radius * radius);
-    // Near the edge, (r^2 - d^2) / 2r is r - d. Being linear in area, it also keeps the disc's own.
+    // Near the edge, (r^2 - d^2) / 2r approximates r - d. It is linear in area, so it also preserves the disc's area.
     let squares = middle(pixel) * middle(pixel) * (0.5 * inverse);
-    let gentle = (0.5 * radius + 0.5 - squares.y) - squares.x;
-    return select(exact, saturate(gentle), select(false, radius >= GENTLE_RADIUS, LARGE_DISCS));
+    let by_distance = (0.5 * radius + 0.5 - squares.y) - squares.x;
+    return select(exact, saturate(by_distance), select(false, radius >= GENTLE_RADIUS, LARGE_DISCS));
 }
 
-// How far a point lies inside the edge of a box about the origin whose corners are rounded.
+// The signed distance to a rounded box about the origin, positive inside.
 fn rounded_box_depth(offset: vec2f, half_size: vec2f, rounding: f32) -> f32 {
     let corner = abs(offset) - half_size + rounding;
     return rounding - length(max(corner, vec2f(0.0))) - min(max(corner.x, corner.y), 0.0);
 }
 
-// That box is a disc, cut in four and moved apart by a cross.
+// A rounded box is four quarter discs, with a cross of two rectangles between them.
 fn rounded_box_coverage(pixel: vec4f, half_size: vec2f, rounding: f32) -> f32 {
     let core = half_size - rounding;
-    let whole = clamp(pixel, -half_size.xyxy, half_size.xyxy);
-    let straight = clamp(pixel, -core.xyxy, core.xyxy);
-    let in_whole = whole.zw - whole.xy;
-    let in_straight = straight.zw - straight.xy;
-    let in_cross = in_straight.x * in_whole.y + (in_whole.x - in_straight.x) * in_straight.y;
-    let in_disc = unit_disc_overlap((whole - straight) / max(rounding, 1e-6), rounding * rounding);
-    let gentle = rounded_box_depth(middle(pixel), half_size, rounding) + 0.5;
-    return saturate(select(in_cross + in_disc, gentle, rounding >= GENTLE_RADIUS));
+    let clamped_to_box = clamp(pixel, -half_size.xyxy, half_size.xyxy);
+    let clamped_to_core = clamp(pixel, -core.xyxy, core.xyxy);
+    let box_overlap = clamped_to_box.zw - clamped_to_box.xy;
+    let core_overlap = clamped_to_core.zw - clamped_to_core.xy;
+    let in_cross = core_overlap.x * box_overlap.y + (box_overlap.x - core_overlap.x) * core_overlap.y;
+    let in_disc = unit_disc_overlap((clamped_to_box - clamped_to_core) / max(rounding, 1e-6), rounding * rounding);
+    let by_distance = rounded_box_depth(middle(pixel), half_size, rounding) + 0.5;
+    return saturate(select(in_cross + in_disc, by_distance, rounding >= GENTLE_RADIUS));
 }
 
-// An upright ellipse with `radii`, sheared along x. The pixel is sheared with it, which moves
+// An axis-aligned ellipse with `radii`, sheared along x. The pixel is sheared with it, which moves
 // coverage a little along each row and keeps the row's sum.
 fn ellipse_coverage(offset: vec2f, radii: vec2f, shear: f32) -> f32 {
     let unit = vec2f(offset.x - shear * offset.y, offset.y) / radii;
     let exact = unit_disc_overlap(vec4f(unit - 0.5 / radii, unit + 0.5 / radii), radii.x * radii.y);
     let slope = unit / radii;
     let steepness = length(vec2f(slope.x, slope.y - shear * slope.x)) / length(unit);
-    let gentle = select(0.5 + (1.0 - length(unit)) / steepness, 1.0, dot(unit, unit) < 0.25);
-    return saturate(select(exact, gentle, radii.x >= GENTLE_RADIUS));
+    let by_distance = select(0.5 + (1.0 - length(unit)) / steepness, 1.0, dot(unit, unit) < 0.25);
+    return saturate(select(exact, by_distance, radii.x >= GENTLE_RADIUS));
 }
 
-// The y at each end of that part of an edge which lies in a pixel's row.
+// The y of both ends of an edge, clamped to a pixel's row.
 fn ends_in_row(a: vec2f, b: vec2f, pixel: vec4f) -> vec2f {
     return clamp(vec2f(a.y, b.y), pixel.yy, pixel.ww);
 }
@@ -87,8 +87,8 @@ fn edge_area(a: vec2f, b: vec2f, pixel: vec4f, limit: f32) -> f32 {
     let y = ends_in_row(a, b, pixel);
     let x = a.x + (y - a.y) * slope;
     let width = max(abs(x.y - x.x), 1e-4);
-    // From each side of the pixel to that part, the area is a triangle and then a rectangle.
-    // A part past the limit is brought up to it, which keeps their difference exact.
+    // From each side of the pixel to the clamped edge, the area is a triangle and then a rectangle.
+    // An edge beyond the limit is moved back to it, which keeps the difference of the two areas exact.
     let far = min(max(x.x, x.y), limit + width) - pixel.xz;
     let slanted = clamp(far, vec2f(0.0), vec2f(width));
     let area = slanted * ((y.y - y.x) / width) * (far - 0.5 * slanted);

@@ -1,4 +1,4 @@
-// Draws a shape with the rasteriser: an instance becomes rectangles, and each of their pixels is shaded.
+// Draws a shape with the rasteriser: an instance becomes quads, and each of their pixels is shaded.
 
 // Whether the target encodes what is written to it as sRGB.
 override SRGB_TARGET: bool;
@@ -9,7 +9,7 @@ struct Picture {
 
 @group(0) @binding(0) var<uniform> picture: Picture;
 
-// The points of all chains, in rows of 2048. A texture, because some adapters have no storage buffers.
+// The points of all polygons, in rows of 2048. A texture, because some adapters have no storage buffers.
 @group(0) @binding(1) var points: texture_2d<f32>;
 
 fn chain_point(index: u32) -> vec2f {

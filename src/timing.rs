@@ -1,4 +1,4 @@
-//! Taking times, and summing them up. All are in milliseconds.
+//! Timing helpers and summary statistics. All times are in milliseconds.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -15,25 +15,25 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (ms(start.elapsed()), result)
 }
 
-/// What some timings of one thing come to, in milliseconds.
+/// Summary statistics of repeated timings, in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Times {
-    /// How many there were.
+    /// The number of samples.
     pub count: usize,
-    /// Their mean.
+    /// The mean.
     pub mean: f64,
-    /// The middle one, or the higher of the two.
+    /// The median: for an even count, the higher of the two middle samples.
     pub median: f64,
-    /// The 99th percentile. Of 100 or fewer, it is the longest.
+    /// The 99th percentile. With 100 samples or fewer, it is the longest.
     pub p99: f64,
     /// The longest.
     pub worst: f64,
-    /// How far the median may be off by chance: half its 95% interval, as the notch of a box plot has it.
+    /// Half the 95% confidence interval of the median, as in a notched box plot.
     pub noise: f64,
 }
 
 impl Times {
-    /// Sums up `samples`. With none, every time is NaN.
+    /// Summarises `samples`. With none, every time is NaN.
     pub fn of(samples: impl IntoIterator<Item = f64>) -> Self {
         let mut sorted = Vec::from_iter(samples);
         sorted.sort_by(f64::total_cmp);
@@ -50,18 +50,18 @@ impl Times {
     }
 }
 
-/// Where one frame's milliseconds went.
+/// The time of one frame and of its stages, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FrameTimes {
-    /// All of it by the wall clock, with what falls in no part.
+    /// The wall time of the whole frame, including time outside the stages.
     pub total: f64,
-    /// Running the models on.
+    /// Advancing the simulation.
     pub simulate: f64,
-    /// Turning them into instances on the canvas.
+    /// Recording instances on the canvas.
     pub paint: f64,
-    /// The processor's time to make those ready for the device.
+    /// CPU time to prepare and upload the instances.
     pub upload: f64,
-    /// The device's time to draw them.
+    /// GPU time to draw the instances.
     pub gpu: f64,
 }
 

@@ -12,17 +12,17 @@ use carom::gpu::{Gpu, Image, Offscreen, wgpu};
 use carom::views::{Deadline, SceneView, Stage};
 use std::iter::zip;
 
-const CLEAR: Colour = Colour::BLACK.with_alpha(0);
+const TRANSPARENT: Colour = Colour::BLACK.with_alpha(0);
 
-fn stage(show: &str, size: UVec2) -> Stage {
-    let mut stage = sample_stage(show);
+fn stage(view_name: &str, size: UVec2) -> Stage {
+    let mut stage = sample_stage(view_name);
     stage.viewport = Viewport::whole(size);
     stage
 }
 
 /// `stage` after `seconds`, drawn in one texture.
-fn whole(offscreen: &mut Offscreen, mut stage: Stage, seconds: f64) -> Vec<[u8; 4]> {
-    let mut canvas = Canvas::new(UVec2::ONE, CLEAR);
+fn draw_whole(offscreen: &mut Offscreen, mut stage: Stage, seconds: f64) -> Vec<[u8; 4]> {
+    let mut canvas = Canvas::new(UVec2::ONE, TRANSPARENT);
     stage.advance(seconds, Deadline::NEVER);
     stage.paint(&mut canvas, stage.viewport.size, false);
     offscreen.draw(&canvas).unwrap();
@@ -30,11 +30,11 @@ fn whole(offscreen: &mut Offscreen, mut stage: Stage, seconds: f64) -> Vec<[u8; 
 }
 
 /// Each frame of `animation` as it plays, and the still of a fresh stage at its time.
-fn film(stage: impl Fn() -> Stage, animation: Animation) -> Vec<(Frame, Vec<[u8; 4]>)> {
+fn frames_and_stills(stage: impl Fn() -> Stage, animation: Animation) -> Vec<(Frame, Vec<[u8; 4]>)> {
     let (file, mut export) = (tempfile::NamedTempFile::new().unwrap(), Export::new(Offscreen::new(&GPU)));
     export.animation(&mut stage(), animation, file.path()).unwrap();
     let (_, frames) = if animation.format == Format::Gif { read_gif(file.path()) } else { read_png(file.path()) };
-    let stills = (0..).map(|k| whole(&mut export.offscreen, stage(), animation.at + f64::from(k) / animation.fps));
+    let stills = (0..).map(|k| draw_whole(&mut export.offscreen, stage(), animation.at + f64::from(k) / animation.fps));
     zip(frames, stills).collect()
 }
 
@@ -43,14 +43,14 @@ fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
 }
 
 /// Moving a shape by whole pixels can round its position, and so a pixel on its edge.
-fn assert_alike(pieced: &[[u8; 4]], whole: &[[u8; 4]]) {
+fn assert_nearly_equal(pieced: &[[u8; 4]], whole: &[[u8; 4]]) {
     let differences = Vec::from_iter(zip(pieced, whole).map(|(&a, &b)| distance(a, b)).filter(|&off| off > 0));
     let worst = differences.iter().max();
     assert_eq!(pieced.len(), whole.len());
     assert!(worst <= Some(&1) && differences.len() < whole.len() / 1000, "{} by {worst:?}", differences.len());
 }
 
-/// Runs `carom` in `folder`, and returns what it said.
+/// Runs `carom` in `folder`, and returns its stderr.
 fn carom(folder: &Folder, arguments: &str) -> String {
     let run = folder.run(arguments).assert_success();
     assert_eq!(run.stdout, "");
@@ -59,26 +59,26 @@ fn carom(folder: &Folder, arguments: &str) -> String {
 
 #[test]
 fn each_frame_of_an_apng_is_the_still_at_its_time() {
-    let backgrounds = [Colour::WHITE, CLEAR, Colour::BLACK, Colour::WHITE.with_alpha(90), Colour::BLACK];
-    for (show, background) in zip(SHOWS, backgrounds) {
+    let backgrounds = [Colour::WHITE, TRANSPARENT, Colour::BLACK, Colour::WHITE.with_alpha(90), Colour::BLACK];
+    for (view_name, background) in zip(SHOWS, backgrounds) {
         let stage = || {
-            let mut stage = stage(show, uvec2(241, 150));
+            let mut stage = stage(view_name, uvec2(241, 150));
             (stage.background, stage.bvh) = (background, true);
             stage
         };
-        let frames = film(stage, Animation { format: Format::Apng, at: 0.3, seconds: 1.7, fps: 3.0 });
+        let frames = frames_and_stills(stage, Animation { format: Format::Apng, at: 0.3, seconds: 1.7, fps: 3.0 });
         assert_eq!(frames.len(), 5);
         for (k, (frame, still)) in frames.iter().enumerate() {
-            assert!(frame.pixels == *still && frame.seconds == 1.0 / 3.0, "frame {k} of {show:?}");
+            assert!(frame.pixels == *still && frame.seconds == 1.0 / 3.0, "frame {k} of {view_name:?}");
         }
-        assert_eq!(frames[0].1 == frames[4].1, show == "Boxes");
+        assert_eq!(frames[0].1 == frames[4].1, view_name == "Boxes");
     }
 }
 
 #[test]
 fn a_gif_is_close_to_the_stills_lasts_as_long_and_does_not_flicker() {
     let animation = Animation { format: Format::Gif, at: 0.5, seconds: 0.3, fps: 30.0 };
-    let frames = film(|| stage("Demo", uvec2(400, 250)), animation);
+    let frames = frames_and_stills(|| stage("Demo", uvec2(400, 250)), animation);
     let hundredths = Vec::from_iter(frames.iter().map(|(frame, _)| (frame.seconds * 100.0).round() as u32));
     assert_eq!(hundredths, [3, 4, 3, 3, 4, 3, 3, 4, 3]);
     let (first, first_still) = &frames[0];
@@ -93,11 +93,11 @@ fn a_gif_is_close_to_the_stills_lasts_as_long_and_does_not_flicker() {
 }
 
 #[test]
-fn a_gif_keeps_flat_colours_that_come_late_and_leaves_no_trail_on_a_clear_background() {
+fn a_gif_keeps_late_flat_colours_and_leaves_no_trail_on_a_transparent_background() {
     let text = r#"{"nodes": [
         {"name": "a", "translate": [-9, 0], "keys": [{"time": 0, "value": [-9, 0]}, {"time": 1, "value": [3, 1]}]},
         {"name": "b", "parent": "a", "scale": [3, 3], "shape": "circle", "colour": "tomato"}]}"#;
-    for background in [CLEAR, Colour::hex(0xfe6448)] {
+    for background in [TRANSPARENT, Colour::hex(0xfe6448)] {
         let stage = || {
             let mut stage = stage("Scene", uvec2(400, 400));
             *stage.view_mut().unwrap() = SceneView::new(read_scene(&Source::new("a.json", text)).unwrap().value);
@@ -106,7 +106,7 @@ fn a_gif_keeps_flat_colours_that_come_late_and_leaves_no_trail_on_a_clear_backgr
             stage.background = background;
             stage
         };
-        let frames = film(stage, Animation { format: Format::Gif, at: 0.0, seconds: 1.0, fps: 5.0 });
+        let frames = frames_and_stills(stage, Animation { format: Format::Gif, at: 0.0, seconds: 1.0, fps: 5.0 });
         assert!(frames[4].0.pixels.iter().filter(|&&pixel| pixel == [255, 99, 71, 255]).count() > 11_000);
         for (shown, drawn) in frames.iter().flat_map(|(frame, still)| zip(&frame.pixels, still)) {
             assert_eq!(shown[3], if drawn[3] < 128 { 0 } else { 255 });
@@ -115,8 +115,8 @@ fn a_gif_keeps_flat_colours_that_come_late_and_leaves_no_trail_on_a_clear_backgr
 }
 
 #[test]
-fn a_gif_frame_that_needs_more_than_a_palette_is_close_and_is_then_put_right() {
-    // Two sheets of 225 colours each: one shows, then the other, then half of each.
+fn a_gif_frame_that_overflows_its_palette_is_close_and_the_next_corrects_it() {
+    // Two grids of 225 colours each: one shows, then the other, then half of each.
     let squares = (0..450).map(|n| {
         let (x, y, colour) = (n / 15, n % 15, format!("#{:02x}{:02x}{:02x}", n / 15 * 8, n % 15 * 17, n / 225 * 60));
         format!(r#"{{"name": "{n}", "parent": "a", "translate": [{x}, {y}], "shape": "square", "colour": "{colour}"}}"#)
@@ -131,7 +131,7 @@ fn a_gif_frame_that_needs_more_than_a_palette_is_close_and_is_then_put_right() {
         stage.set_grid(false);
         stage
     };
-    let frames = film(stage, Animation { format: Format::Gif, at: 0.0, seconds: 4.0, fps: 1.0 });
+    let frames = frames_and_stills(stage, Animation { format: Format::Gif, at: 0.0, seconds: 4.0, fps: 1.0 });
     let worst = |(frame, still): &(Frame, Vec<_>)| zip(&frame.pixels, still).map(|(&a, &b)| distance(a, b)).max();
     let colours = |(frame, _): &(Frame, _)| std::collections::BTreeSet::from_iter(&frame.pixels).len();
     assert!(frames.iter().all(|frame| worst(frame) <= Some(17)));
@@ -151,17 +151,17 @@ fn a_still_larger_than_any_texture_is_the_picture_drawn_whole() {
     let progress = |done, count| bands.borrow_mut().push((done, count));
     Export { progress: &progress, ..Export::new(Offscreen::new(&small)) }.still(&mut stage(), file.path()).unwrap();
     assert_eq!(*bands.borrow(), [(1, 2), (2, 2)]);
-    assert_alike(&read_png(file.path()).1[0].pixels, &whole(&mut Offscreen::new(&GPU), stage(), 0.0));
+    assert_nearly_equal(&read_png(file.path()).1[0].pixels, &draw_whole(&mut Offscreen::new(&GPU), stage(), 0.0));
 }
 
 #[test]
 fn any_piece_of_a_canvas_is_that_part_of_its_picture_and_holds_only_what_shows() {
-    let (mut stage, mut canvas) = (stage("Demo", uvec2(640, 400)), Canvas::new(UVec2::ONE, CLEAR));
+    let (mut stage, mut canvas) = (stage("Demo", uvec2(640, 400)), Canvas::new(UVec2::ONE, TRANSPARENT));
     stage.bvh = true;
     stage.paint(&mut canvas, stage.viewport.size, true);
     let mut offscreen = Offscreen::new(&GPU);
     let whole = offscreen.image(&canvas).unwrap();
-    let (mut pieced, mut instances) = (vec![CLEAR; whole.pixels().len()], 0);
+    let (mut pieced, mut instances) = (vec![TRANSPARENT; whole.pixels().len()], 0);
     for origin in (0..80).map(|n| uvec2(n % 10 * 64, n / 10 * 50)) {
         let piece = canvas.piece(Viewport { origin, size: uvec2(64, 50) });
         for (row, y) in zip(offscreen.image(&piece).unwrap().pixels().chunks(64), origin.y..) {
@@ -169,7 +169,7 @@ fn any_piece_of_a_canvas_is_that_part_of_its_picture_and_holds_only_what_shows()
         }
         instances += piece.list().instances();
     }
-    assert_alike(bytemuck::cast_slice(&pieced), bytemuck::cast_slice(whole.pixels()));
+    assert_nearly_equal(bytemuck::cast_slice(&pieced), bytemuck::cast_slice(whole.pixels()));
     assert!(instances < 3 * canvas.list().instances());
 }
 
@@ -179,11 +179,14 @@ fn the_command_draws_a_large_still_in_bands() {
     carom(&folder, "bounce --size 16384x600 --view 0,280,600,300 --at 1 --out a.png");
     let mut stage = stage("Bounce", uvec2(16384, 600));
     stage.fit(carom::geom::Rect::new([0.0, 280.0].into(), [600.0, 300.0].into()));
-    assert_alike(&read_png(&folder.path("a.png")).1[0].pixels, &whole(&mut Offscreen::new(&GPU), stage, 1.0));
+    assert_nearly_equal(
+        &read_png(&folder.path("a.png")).1[0].pixels,
+        &draw_whole(&mut Offscreen::new(&GPU), stage, 1.0),
+    );
 }
 
 #[test]
-fn the_command_loops_a_scene_and_keeps_a_fast_gif_to_time() {
+fn the_command_loops_a_scene_and_caps_the_frame_rate() {
     let folder = Folder::new();
     let text = r#"{"duration": 0.4, "nodes": [{"name": "a", "rotate": 0, "shape": "square",
         "keys": [{"time": 0, "value": 0}, {"time": 0.4, "value": 90}]}]}"#;
@@ -205,10 +208,10 @@ fn the_command_loops_a_scene_and_keeps_a_fast_gif_to_time() {
 fn a_rack_at_rest_is_a_warning_unless_the_solver_plays() {
     let folder = Folder::new();
     for (flag, moves) in [("", false), ("--autoplay", true)] {
-        let said =
+        let stderr =
             carom(&folder, &format!("pool --game nine-ball {flag} --size 200x120 --seconds 2 --fps 2 --out a.gif"));
         let frames = read_gif(&folder.path("a.gif")).1;
-        assert_eq!((said.contains("nothing moves"), frames[0].pixels != frames[3].pixels), (!moves, moves));
+        assert_eq!((stderr.contains("nothing moves"), frames[0].pixels != frames[3].pixels), (!moves, moves));
     }
 }
 
@@ -243,7 +246,7 @@ fn canvases_that_make_no_animation_are_refused_and_leave_the_old_file() {
         (vec![first()], 60.0, "60.0 frames a second"),
         (vec![first()], 0.0, "0.0 frames a second"),
         (vec![first(), disc_at(5, 41, Colour::BLACK)], 10.0, "frame 1 has the size"),
-        (vec![first(), disc_at(5, 40, CLEAR)], 10.0, "frame 1 has a clear background"),
+        (vec![first(), disc_at(5, 40, TRANSPARENT)], 10.0, "frame 1 has a clear background"),
     ] {
         let problem = export.canvases(canvases, Format::Gif, fps, &folder.path("a.gif")).unwrap_err();
         assert!(problem.message().contains(words) && folder.read("a.gif") == "old", "{problem}");

@@ -9,7 +9,7 @@ const STRIPE_AND_SPOT = 4.0;
 const IVORY = vec3f(0.97, 0.96, 0.92);
 const DOT_RED = vec3f(0.78, 0.13, 0.15);
 
-// Towards the lamp, and halfway between that and the viewer.
+// The direction to the light, and the half vector between that and the direction to the viewer.
 const LAMP = vec3f(-0.36, -0.48, -0.8);
 const GLINT = vec3f(-0.2939, -0.3918, -0.8718);
 
@@ -24,13 +24,13 @@ struct Shape {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) ball: vec4f,
     @location(1) @interpolate(flat, either) colour: vec4f,
-    // The picture's axes, in the ball's own.
+    // The picture's axes, in the ball's local space.
     @location(2) @interpolate(flat, either) right: vec3f,
     @location(3) @interpolate(flat, either) down: vec3f,
     @location(4) @interpolate(flat, either) away: vec3f,
 }
 
-// `v` turned by the inverse of the quaternion `q`.
+// `v` rotated by the inverse of the quaternion `q`.
 fn turn_back(q: vec4f, v: vec3f) -> vec3f {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) - q.w * v);
 }
@@ -51,24 +51,24 @@ fn paint(colour: vec3f, markings: f32, point: vec3f, blur: vec3f) -> vec3f {
 }
 
 fn light(albedo: vec3f, normal: vec3f) -> vec3f {
-    // Wrapped round the side and capped, so that much of the ball shows its own colour.
-    let lamp = min(0.42 + 0.68 * saturate(dot(normal, LAMP) * 0.9 + 0.1), 1.0);
+    // Wrapped diffuse lighting, capped so that much of the ball shows its own colour.
+    let diffuse = min(0.42 + 0.68 * saturate(dot(normal, LAMP) * 0.9 + 0.1), 1.0);
     let rim = 1.0 + normal.z;
     let bounce = 0.16 * rim * rim * saturate(-dot(normal.xy, LAMP.xy) * 1.7);
-    // Squared distance from the glint's direction: a small hot spot in a wide sheen.
-    let off = 2.0 - 2.0 * dot(normal, GLINT);
-    let sheen = saturate(1.0 - off * 3.2);
-    let glint = 0.85 * smoothstep(0.0, 1.0, 1.35 - off * 62.0) + 0.16 * sheen * sheen * sheen;
-    return mix(albedo * lamp + bounce * (0.5 * albedo + 0.4), vec3f(1.0), glint);
+    // The squared distance from the half vector, for a small specular highlight inside a wide sheen.
+    let glint_distance = 2.0 - 2.0 * dot(normal, GLINT);
+    let sheen = saturate(1.0 - glint_distance * 3.2);
+    let glint = 0.85 * smoothstep(0.0, 1.0, 1.35 - glint_distance * 62.0) + 0.16 * sheen * sheen * sheen;
+    return mix(albedo * diffuse + bounce * (0.5 * albedo + 0.4), vec3f(1.0), glint);
 }
 
 fn shade(in: Shape, pixel: vec4f) -> Paint {
     // A ball under a pixel wide is shaded as if by its middle, not its dark rim.
     let step = 1.0 / max(in.ball.z, 1.5);
-    let across = (middle(pixel) - in.ball.xy) * step;
-    let normal = normalize(vec3f(across, -sqrt(max(1.0 - dot(across, across), 0.0))));
+    let offset = (middle(pixel) - in.ball.xy) * step;
+    let normal = normalize(vec3f(offset, -sqrt(max(1.0 - dot(offset, offset), 0.0))));
     let point = mat3x3f(in.right, in.down, in.away) * normal;
-    // At the rim the surface is steepest over the last pixel, not endlessly steep.
+    // The slope is infinite at the rim, so it is limited to its value over the last pixel.
     let slope = normal.xy / max(-normal.z, sqrt(step));
     let blur = (abs(in.right + in.away * slope.x) + abs(in.down + in.away * slope.y)) * step + 1e-6;
     let albedo = paint(in.colour.rgb, in.ball.w, point, blur);

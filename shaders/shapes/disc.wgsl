@@ -1,3 +1,5 @@
+// A filled circle.
+
 struct Instance {
     @location(0) disc: vec3f,
     @location(1) colour: vec4f,

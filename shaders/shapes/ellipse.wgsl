@@ -1,3 +1,5 @@
+// A filled ellipse, stored as an axis-aligned one with a shear.
+
 struct Instance {
     @location(0) centre: vec2f,
     // The radii, the shear, and whether x and y are swapped.
@@ -17,8 +19,8 @@ fn swap_if(swapped: f32, v: vec2f) -> vec2f {
 }
 
 fn place(in: Instance, vertex: u32) -> Shape {
-    let upright = strip_corner(vertex) * (in.form.xy + vec2f(1.0, 0.5));
-    let corner = in.centre + swap_if(in.form.w, vec2f(upright.x + in.form.z * upright.y, upright.y));
+    let unsheared = strip_corner(vertex) * (in.form.xy + vec2f(1.0, 0.5));
+    let corner = in.centre + swap_if(in.form.w, vec2f(unsheared.x + in.form.z * unsheared.y, unsheared.y));
     let form = vec4f(max(in.form.xy, vec2f(1e-6)), in.form.zw);
     return Shape(to_clip(corner), in.centre, form, in.colour);
 }

@@ -1,4 +1,4 @@
-// An outline is an outer box less an inner one.
+// An outline is an outer box minus an inner one.
 
 struct Instance {
     @location(0) sides: vec4f,

@@ -21,10 +21,10 @@ fn place(in: Instance, vertex: u32) -> Shape {
 }
 
 fn shade(in: Shape, pixel: vec4f) -> Paint {
-    let at = vec2i(pixel.xy - in.corner);
-    let four = select(in.upper, in.lower, (at.y & 4) != 0);
-    let two = select(four.xy, four.zw, (at.y & 2) != 0);
-    let within = (at >> vec2(3u)) == vec2(0);
-    let row = select(0, i32(select(two.x, two.y, (at.y & 1) != 0)), within.y);
-    return Paint(in.colour, f32((row >> u32(3 * at.x)) & select(0, 7, within.x)) * (1.0 / 7.0));
+    let texel = vec2i(pixel.xy - in.corner);
+    let four_rows = select(in.upper, in.lower, (texel.y & 4) != 0);
+    let two_rows = select(four_rows.xy, four_rows.zw, (texel.y & 2) != 0);
+    let within = (texel >> vec2(3u)) == vec2(0);
+    let row = select(0, i32(select(two_rows.x, two_rows.y, (texel.y & 1) != 0)), within.y);
+    return Paint(in.colour, f32((row >> u32(3 * texel.x)) & select(0, 7, within.x)) * (1.0 / 7.0));
 }

@@ -1,8 +1,7 @@
-// A closed chain of points under an affine map. Each pixel sums the exact area that every edge
-// takes of it.
+// A polygon: a closed chain of points under an affine map. Each pixel sums the exact signed area of every edge.
 //
-// The vertex stage hands over the first points ready to use, and many shapes have no more. Reading
-// them for each pixel is several times slower on a software adapter.
+// The vertex stage passes on the first points already transformed, and many polygons have no more. Loading them for
+// each pixel is several times slower on a software adapter.
 
 const HELD_POINTS = 8u;
 
@@ -20,14 +19,15 @@ struct Instance {
 struct Shape {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) colour: vec4f,
-    // The held points, two to a value, as offsets from the centre. A short chain repeats its last.
+    // The first `HELD_POINTS` points, two to a vector, as offsets from the centre. A short chain repeats its last
+    // point.
     @location(1) @interpolate(flat, either) held0: vec4f,
     @location(2) @interpolate(flat, either) held1: vec4f,
     @location(3) @interpolate(flat, either) held2: vec4f,
     @location(4) @interpolate(flat, either) held3: vec4f,
     @location(5) @interpolate(flat, either) centre: vec2f,
     @location(6) @interpolate(flat, either) axes: vec4f,
-    // The chain's two numbers, each split in two so that f32 holds them exactly.
+    // The chain's first index and length, each split into 16-bit halves so that f32 holds them exactly.
     @location(7) @interpolate(flat, either) chain: vec4f,
 }
 
@@ -45,15 +45,15 @@ fn held_pair(in: Instance, first: u32) -> vec4f {
     return vec4f(point(indices.x, in.axes), point(indices.y, in.axes));
 }
 
-// A corner of a rectangle over the pixels that the polygon touches, given its upright bounds. Those
-// serve unless the polygon is long and slanted, like a line.
+// A corner of a bounding quad of the polygon. The quad is the axis-aligned box from `low` to `high`, or an oriented box
+// if the polygon is long and slanted, like a line.
 fn bounding_corner(in: Instance, low: vec2f, high: vec2f, vertex: u32) -> vec2f {
     let along = normalize(select(in.axes.zw, in.axes.xy, dot(in.axes.xy, in.axes.xy) > dot(in.axes.zw, in.axes.zw)));
-    let turn = mat2x2f(along, vec2f(-along.y, along.x));
-    let reach = abs(in.axes.xy * turn) + abs(in.axes.zw * turn) + 0.5 * (abs(along.x) + abs(along.y));
-    let slanted = in.centre + turn * (strip_corner(vertex) * reach);
-    let upright = box_corner(in.centre + low, in.centre + high, vertex);
-    return select(upright, slanted, 8.0 * reach.x * reach.y < (high.x - low.x) * (high.y - low.y));
+    let rotation = mat2x2f(along, vec2f(-along.y, along.x));
+    let half_size = abs(in.axes.xy * rotation) + abs(in.axes.zw * rotation) + 0.5 * (abs(along.x) + abs(along.y));
+    let oriented = in.centre + rotation * (strip_corner(vertex) * half_size);
+    let axis_aligned = box_corner(in.centre + low, in.centre + high, vertex);
+    return select(axis_aligned, oriented, 8.0 * half_size.x * half_size.y < (high.x - low.x) * (high.y - low.y));
 }
 
 fn place(in: Instance, vertex: u32) -> Shape {
@@ -63,8 +63,8 @@ fn place(in: Instance, vertex: u32) -> Shape {
     let d = held_pair(in, 6u);
     let lows = min(min(a, b), min(c, d));
     let highs = max(max(a, b), max(c, d));
-    let reach = abs(in.axes.xy) + abs(in.axes.zw);
-    let bounds = select(vec4f(-reach, reach), vec4f(min(lows.xy, lows.zw), max(highs.xy, highs.zw)), in.chain.y <= HELD_POINTS);
+    let half_size = abs(in.axes.xy) + abs(in.axes.zw);
+    let bounds = select(vec4f(-half_size, half_size), vec4f(min(lows.xy, lows.zw), max(highs.xy, highs.zw)), in.chain.y <= HELD_POINTS);
     let corner = to_clip(bounding_corner(in, bounds.xy, bounds.zw, vertex));
     let chain = vec4f(vec4(in.chain >> vec2(16u), in.chain & vec2(0xffffu)));
     return Shape(corner, in.colour, a, b, c, d, in.centre, in.axes, chain);
@@ -75,12 +75,12 @@ fn chain_of(in: Shape) -> vec2u {
     return (vec2u(in.chain.xy) << vec2(16u)) + vec2u(in.chain.zw);
 }
 
-// The paint for a pixel of which all the edges together take `area`.
+// The paint for a pixel whose edges' signed areas add up to `area`.
 fn filled(in: Shape, area: f32) -> Paint {
     return Paint(in.colour, min(abs(area), 1.0));
 }
 
-// Takes one more edge into `walk`, which holds the point reached and the area so far.
+// Adds the edge that ends at `to`. `walk` holds the current point (xy) and the area so far (z).
 fn follow(walk: vec3f, to: vec2f, pixel: vec4f) -> vec3f {
     return vec3f(to, walk.z + edge_area(walk.xy, to, pixel, pixel.z));
 }

@@ -1,3 +1,5 @@
+// A filled, axis-aligned rectangle.
+
 struct Instance {
     @location(0) sides: vec4f,
     @location(1) colour: vec4f,

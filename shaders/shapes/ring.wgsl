@@ -1,4 +1,4 @@
-// A ring is an outer disc less an inner one.
+// A ring is an outer disc minus an inner one.
 
 struct Instance {
     // Centre, and the outer and inner radius.

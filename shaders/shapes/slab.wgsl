@@ -6,7 +6,7 @@ const SOFT = 1.0;
 const CLOTH = 2.0;
 const WOOD = 3.0;
 
-// The one finish that a pipeline draws, so that the others' code falls away. Negative if it draws any.
+// The only finish that this pipeline draws, so that the code for the others is compiled out. Negative for all finishes.
 override ONLY_FINISH: f32 = -1.0;
 
 struct Instance {
@@ -26,25 +26,25 @@ struct Shape {
 
 // The opening in a wooden frame, from the centre. Other slabs have none.
 fn opening(half_size: vec2f, finish: f32, grain: f32) -> vec4f {
-    let reach = select(vec2f(0.0), max(half_size - grain, vec2f(0.0)), finish == WOOD);
-    return vec4f(-reach, reach);
+    let extent = select(vec2f(0.0), max(half_size - grain, vec2f(0.0)), finish == WOOD);
+    return vec4f(-extent, extent);
 }
 
 fn place(in: Instance, vertex: u32) -> Shape {
-    let reach = in.box.zw + select(0.0, in.style.z, in.style.y == SOFT);
+    let extent = in.box.zw + select(0.0, in.style.z, in.style.y == SOFT);
     let inner = in.box.xyxy + opening(in.box.zw, in.style.y, in.style.z);
-    return Shape(frame_corner(in.box.xyxy + vec4f(-reach, reach), inner, vertex), in.box, in.style, in.colour);
+    return Shape(frame_corner(in.box.xyxy + vec4f(-extent, extent), inner, vertex), in.box, in.style, in.colour);
 }
 
-// Odd numbers that look random, one for each of four lattice lines.
+// Hashes four lattice coordinates to odd pseudo-random integers.
 fn scatter(lines: vec4f) -> vec4i {
     var bits = bitcast<vec4u>(vec4i(lines)) * vec4u(0x9e3779b1, 0x85ebca6b, 0x9e3779b1, 0x85ebca6b) + 0x632be5ab;
     bits = (bits ^ (bits >> vec4u(15))) * 0x2c1b3c6du;
     return bitcast<vec4i>(bits ^ (bits >> vec4u(12))) | vec4(1);
 }
 
-// Smooth noise in -1..1 with features one unit apart. A lattice point's value is the wrapped product
-// of its two lines', so a tile scatters only once for each of its rows and columns.
+// Value noise in -1..1 with features one unit apart. A lattice point's value is the wrapping product of its row's and
+// its column's hashes, so a tile hashes each row and column only once.
 fn noise(at: vec2f) -> f32 {
     let cell = floor(at);
     let lines = scatter(vec4f(cell, cell + 1.0));
@@ -70,8 +70,8 @@ fn brightness(offset: vec2f, half_size: vec2f, depth: f32, finish: f32, grain: f
     let fine = noise(select(offset / grain, fibre, is_wood));
 
     let spread = offset / half_size;
-    let lamp = 1.06 - dot(spread * spread, vec2f(0.2, 0.13));
-    let cloth = lamp * (1.0 + 0.014 * coarse * resolved(3.0 * grain) + 0.035 * fine * resolved(grain));
+    let vignette = 1.06 - dot(spread * spread, vec2f(0.2, 0.13));
+    let cloth = vignette * (1.0 + 0.014 * coarse * resolved(3.0 * grain) + 0.035 * fine * resolved(grain));
 
     // The rail is rounded over at its outer edge, with a line of light along the curve.
     let across = depth / grain;

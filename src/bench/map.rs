@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 /// Boxes and rays, and the box queries and motion that follow from them.
 #[derive(Clone, Debug)]
-pub struct Workload {
-    /// What the index is built over.
+pub struct MapWorkload {
+    /// The boxes to build the index over.
     pub boxes: Vec<Rect>,
     /// Every box shifted by up to a quarter of the mean spacing on each axis.
     pub moved: Vec<Rect>,
@@ -20,10 +20,10 @@ pub struct Workload {
     /// A square for each ray, centred on its origin, three mean spacings wide.
     pub queries: Vec<Rect>,
     /// A length that crosses the whole scene from any ray's origin.
-    pub reach: f64,
+    pub max_distance: f64,
 }
 
-impl Workload {
+impl MapWorkload {
     /// The workload over `boxes` and `rays`, or `None` if there is no box.
     pub fn new(boxes: Vec<Rect>, rays: impl IntoIterator<Item = Ray>) -> Option<Self> {
         let unit = |ray: Ray| Ray::new(ray.origin(), ray.direction().normalize_or(ray.direction())).unwrap_or(ray);
@@ -32,7 +32,7 @@ impl Workload {
         let spacing = (world.size().element_product() / boxes.len() as f64).sqrt();
         let queries: Vec<Rect> =
             rays.iter().map(|ray| Rect::around(ray.origin(), DVec2::splat(1.5 * spacing))).collect();
-        let reach = queries.iter().fold(world, |all, rect| all.union(rect)).size().length();
+        let max_distance = queries.iter().fold(world, |all, rect| all.union(rect)).size().length();
 
         // Knuth's MMIX generator, spelt out so that a program in any language can move the boxes alike.
         let mut state = 1_u64;
@@ -44,7 +44,7 @@ impl Workload {
             let shift = DVec2::new(jitter(), jitter());
             Rect::spanning(rect.min() + shift, rect.max() + shift)
         };
-        Some(Self { moved: boxes.iter().map(shifted).collect(), boxes, rays, queries, reach })
+        Some(Self { moved: boxes.iter().map(shifted).collect(), boxes, rays, queries, max_distance })
     }
 
     /// The workload over the solids of `map`.
@@ -56,26 +56,26 @@ impl Workload {
     /// 100,000 small boxes that cover about 9% of a square, and as many rays from all over it.
     pub fn uniform() -> Self {
         const COUNT: usize = 100_000;
-        let mut scatter = Scatter::new(COUNT);
-        let boxes = (0..COUNT).map(|_| scatter.rect()).collect();
-        Self::new(boxes, (0..COUNT).filter_map(|_| scatter.ray())).expect("there are boxes")
+        let mut generator = RandomGeometry::new(COUNT);
+        let boxes = (0..COUNT).map(|_| generator.rect()).collect();
+        Self::new(boxes, (0..COUNT).filter_map(|_| generator.ray())).expect("there are boxes")
     }
 }
 
-/// `count` boxes as in [`Workload::uniform`], under carom's own hierarchy, or `None` if there is no box.
+/// `count` boxes as in [`MapWorkload::uniform`], under carom's own hierarchy, or `None` if there is no box.
 pub fn uniform_map(count: usize) -> Option<Map> {
-    let (mut scatter, mut map) = (Scatter::new(count), MapBuilder::default());
-    (0..count).for_each(|_| _ = map.push(scatter.rect(), []));
+    let (mut generator, mut map) = (RandomGeometry::new(count), MapBuilder::default());
+    (0..count).for_each(|_| _ = map.push(generator.rect(), []));
     Some(map.build().ok()?.rebuilt())
 }
 
-/// Places things at random in a square that grows with their count.
-struct Scatter {
+/// Generates random boxes and rays in a square whose area is proportional to their count.
+struct RandomGeometry {
     side: f64,
     random: rand_pcg::Pcg64,
 }
 
-impl Scatter {
+impl RandomGeometry {
     fn new(count: usize) -> Self {
         Self { side: 10.0 * (count as f64).sqrt(), random: rand_pcg::Pcg64::seed_from_u64(1) }
     }
@@ -94,18 +94,18 @@ impl Scatter {
 }
 
 /// A spatial index to time. Operations that it lacks keep their defaults and are not reported.
-pub trait Index: Sized {
+pub trait SpatialIndex: Sized {
     /// The index's own type of box. Converting to it is not timed.
     type Item: Clone;
-    /// Whether it has [`Self::ray`].
+    /// Whether the index implements [`Self::ray`].
     const RAYS: bool = false;
-    /// Whether it has [`Self::refit`].
+    /// Whether the index implements [`Self::refit`].
     const REFIT: bool = false;
 
     /// Box number `index` in the index's own type.
-    fn item(index: u32, rect: Rect, workload: &Workload) -> Self::Item;
+    fn item(index: u32, rect: Rect, workload: &MapWorkload) -> Self::Item;
     /// Builds the index.
-    fn build(items: Vec<Self::Item>, workload: &Workload) -> Self;
+    fn build(items: Vec<Self::Item>, workload: &MapWorkload) -> Self;
     /// Reports each pair of boxes that overlap or touch, once.
     fn pairs(&mut self, found: impl FnMut(u32, u32));
     /// Reports each box that overlaps or touches `rect`.
@@ -118,16 +118,16 @@ pub trait Index: Sized {
     fn refit(&mut self, _items: &[Self::Item]) {}
 }
 
-impl Index for Bvh {
+impl SpatialIndex for Bvh {
     type Item = Rect;
     const RAYS: bool = true;
     const REFIT: bool = true;
 
-    fn item(_: u32, rect: Rect, _: &Workload) -> Rect {
+    fn item(_: u32, rect: Rect, _: &MapWorkload) -> Rect {
         rect
     }
 
-    fn build(items: Vec<Rect>, _: &Workload) -> Self {
+    fn build(items: Vec<Rect>, _: &MapWorkload) -> Self {
         Self::new(&items)
     }
 
@@ -140,7 +140,7 @@ impl Index for Bvh {
     }
 
     fn ray(&mut self, ray: &Ray) -> Option<(u32, f64)> {
-        self.nearest_hit(ray).map(plain)
+        self.nearest_hit(ray).map(index_and_distance)
     }
 
     fn refit(&mut self, items: &[Rect]) {
@@ -148,13 +148,13 @@ impl Index for Bvh {
     }
 }
 
-fn plain(hit: Hit) -> (u32, f64) {
+fn index_and_distance(hit: Hit) -> (u32, f64) {
     (hit.index as u32, hit.t)
 }
 
 /// One operation's result.
 #[derive(Clone, Debug)]
-pub struct Timing {
+pub struct OpTiming {
     /// The operation's name.
     pub op: &'static str,
     /// How long it took.
@@ -166,29 +166,29 @@ pub struct Timing {
 }
 
 /// Times every operation of `I` on this thread, with one call for each query or ray.
-pub fn measure<I: Index>(workload: &Workload) -> Vec<Timing> {
+pub fn measure<I: SpatialIndex>(workload: &MapWorkload) -> Vec<OpTiming> {
     let convert = |rects: &[Rect]| (0..).zip(rects).map(|(index, rect)| I::item(index, *rect, workload)).collect();
     let items: Vec<I::Item> = convert(&workload.boxes);
-    let ([build, pairs, both], (mut index, tally)) = repeat_parts(|| {
+    let ([build, pairs, both], (mut index, checksum)) = repeat_parts(|| {
         let input = items.clone();
         let (build, mut index) = timed(|| I::build(input, workload));
-        let (pairs, tally) = timed(|| count_pairs(&mut index));
-        ([build, pairs, build + pairs], (index, tally))
+        let (pairs, checksum) = timed(|| count_pairs(&mut index));
+        ([build, pairs, build + pairs], (index, checksum))
     });
     let mut timings = vec![
-        Timing::new("build", build),
-        tally.timing("pairs", pairs, "pairs"),
-        tally.timing("build+pairs", both, "pairs"),
+        OpTiming::new("build", build),
+        checksum.timing("pairs", pairs, "pairs"),
+        checksum.timing("build+pairs", both, "pairs"),
     ];
 
-    let (ms, tally) = repeat(|| {
-        let mut tally = Tally::default();
+    let (ms, checksum) = repeat(|| {
+        let mut checksum = Checksum::default();
         timed(|| {
-            workload.queries.iter().for_each(|rect| index.query(*rect, |found| tally.add(found)));
-            tally
+            workload.queries.iter().for_each(|rect| index.query(*rect, |found| checksum.add(found)));
+            checksum
         })
     });
-    timings.push(tally.timing("queries", ms, "found"));
+    timings.push(checksum.timing("queries", ms, "found"));
 
     if I::RAYS {
         let mut hits = Vec::with_capacity(workload.rays.len());
@@ -196,14 +196,14 @@ pub fn measure<I: Index>(workload: &Workload) -> Vec<Timing> {
             hits.clear();
             timed(|| hits.extend(workload.rays.iter().filter_map(|ray| index.ray(ray))))
         });
-        timings.push(Timing::of_rays("rays", ms, &hits, workload));
+        timings.push(OpTiming::of_rays("rays", ms, &hits, workload));
     }
     if I::REFIT {
-        // Taking turns makes every repetition really move every box.
-        let mut places = [items, convert(&workload.moved)];
+        // Alternate between two layouts, so that every repetition moves every box.
+        let mut layouts = [items, convert(&workload.moved)];
         let (ms, ()) = repeat(|| {
-            places.swap(0, 1);
-            timed(|| index.refit(&places[0]))
+            layouts.swap(0, 1);
+            timed(|| index.refit(&layouts[0]))
         });
         index.refit(&convert(&workload.moved));
         timings.push(count_pairs(&mut index).timing("refit", ms, "pairs"));
@@ -212,33 +212,33 @@ pub fn measure<I: Index>(workload: &Workload) -> Vec<Timing> {
 }
 
 /// Times the [`Bvh`]'s batch forms, on all of rayon's threads.
-pub fn measure_batches(workload: &Workload) -> Vec<Timing> {
+pub fn measure_batches(workload: &MapWorkload) -> Vec<OpTiming> {
     let bvh = Bvh::new(&workload.boxes);
     let (pairs_ms, pairs) = repeat(|| timed(|| bvh.pairs_batch()));
-    let (queries_ms, tallies) = repeat(|| {
-        timed(|| bvh.overlapping_batch(&workload.queries, |tally: &mut Tally, index| tally.add(index as u32)))
+    let (queries_ms, checksums) = repeat(|| {
+        timed(|| bvh.overlapping_batch(&workload.queries, |checksum: &mut Checksum, index| checksum.add(index as u32)))
     });
     let (rays_ms, hits) = repeat(|| timed(|| bvh.nearest_hit_batch(&workload.rays)));
-    let paired = Tally { count: pairs.len() as u64, id_sum: pairs.iter().map(|(a, b)| (a ^ b) as u64).sum() };
-    let found = Tally {
-        count: tallies.iter().map(|tally| tally.count).sum(),
-        id_sum: tallies.iter().map(|tally| tally.id_sum).sum(),
+    let paired = Checksum { count: pairs.len() as u64, id_sum: pairs.iter().map(|(a, b)| (a ^ b) as u64).sum() };
+    let found = Checksum {
+        count: checksums.iter().map(|checksum| checksum.count).sum(),
+        id_sum: checksums.iter().map(|checksum| checksum.id_sum).sum(),
     };
-    let hits: Vec<_> = hits.into_iter().flatten().map(plain).collect();
+    let hits: Vec<_> = hits.into_iter().flatten().map(index_and_distance).collect();
     vec![
         paired.timing("pairs-batch", pairs_ms, "pairs"),
         found.timing("queries-batch", queries_ms, "found"),
-        Timing::of_rays("rays-batch", rays_ms, &hits, workload),
+        OpTiming::of_rays("rays-batch", rays_ms, &hits, workload),
     ]
 }
 
-impl Timing {
+impl OpTiming {
     fn new(op: &'static str, ms: Times) -> Self {
         Self { op, ms, checksums: Vec::new(), distance_sum: None }
     }
 
     /// Indexes break ties differently, so `most_hit` may differ where `distance_sum` agrees.
-    fn of_rays(op: &'static str, ms: Times, hits: &[(u32, f64)], workload: &Workload) -> Self {
+    fn of_rays(op: &'static str, ms: Times, hits: &[(u32, f64)], workload: &MapWorkload) -> Self {
         let mut counts = vec![0_u32; workload.boxes.len()];
         hits.iter().for_each(|&(index, _)| counts[index as usize] += 1);
         let most_hit = (0..counts.len()).rev().max_by_key(|&index| counts[index]).unwrap_or(0);
@@ -248,31 +248,32 @@ impl Timing {
     }
 }
 
+/// The count and the sum of the ids that an operation reported.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Checksum {
     count: u64,
     id_sum: u64,
 }
 
-impl Tally {
+impl Checksum {
     #[inline]
     fn add(&mut self, id: u32) {
         self.count += 1;
         self.id_sum += u64::from(id);
     }
 
-    fn timing(self, op: &'static str, ms: Times, counted: &'static str) -> Timing {
-        Timing { checksums: vec![(counted, self.count), ("id_sum", self.id_sum)], ..Timing::new(op, ms) }
+    fn timing(self, op: &'static str, ms: Times, count_name: &'static str) -> OpTiming {
+        OpTiming { checksums: vec![(count_name, self.count), ("id_sum", self.id_sum)], ..OpTiming::new(op, ms) }
     }
 }
 
-fn count_pairs(index: &mut impl Index) -> Tally {
-    let mut tally = Tally::default();
-    index.pairs(|a, b| tally.add(a ^ b));
-    tally
+fn count_pairs(index: &mut impl SpatialIndex) -> Checksum {
+    let mut checksum = Checksum::default();
+    index.pairs(|a, b| checksum.add(a ^ b));
+    checksum
 }
 
-/// [`repeat_parts`], for a sample of one time.
+/// [`repeat_parts`] for a `sample` that measures a single time.
 fn repeat<T>(mut sample: impl FnMut() -> (f64, T)) -> (Times, T) {
     let ([times], result) = repeat_parts(|| {
         let (ms, result) = sample();
@@ -281,8 +282,8 @@ fn repeat<T>(mut sample: impl FnMut() -> (f64, T)) -> (Times, T) {
     (times, result)
 }
 
-/// Runs `sample` at least 3 times, then until 0.1 s has passed or 101 are in. Returns each of its times
-/// summed up, and its last result. Each result is dropped before the next run.
+/// Runs `sample` at least 3 times, then until 0.1 s has passed or it has run 101 times. Returns the statistics of each
+/// of its `N` times, and its last result. Each result is dropped before the next run.
 fn repeat_parts<const N: usize, T>(mut sample: impl FnMut() -> ([f64; N], T)) -> ([Times; N], T) {
     let start = Instant::now();
     let mut samples = [const { Vec::new() }; N];

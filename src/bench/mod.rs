@@ -1,4 +1,4 @@
-//! The workloads and timing rules of `carom bench`, public so that other libraries can be timed on the same.
+//! The workloads and timing rules of `carom bench`, public so that other libraries can be timed on them.
 //!
 //! ```
 //! use carom::bench::physics::{DISCS, STEP, time_steps};
@@ -8,11 +8,11 @@
 //! println!("{}: {:.3} ms a step", DISCS[0].name, times.median);
 //! ```
 
+#[cfg(feature = "gpu")]
+pub mod frame_timer;
 #[cfg(all(feature = "files", feature = "gpu"))]
 pub mod frames;
 pub mod map;
-#[cfg(feature = "gpu")]
-pub mod meter;
 pub mod physics;
 #[cfg(feature = "gpu")]
 pub mod render;
@@ -20,7 +20,7 @@ pub mod scene;
 
 pub use crate::timing::{FrameTimes, Times, ms, timed};
 
-/// The middle one of `samples`; NaN if there are none.
+/// The median of `samples`; NaN if there are none.
 pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
     Times::of(samples).median
 }

@@ -11,41 +11,41 @@ use std::{f64::consts::PI, time::Instant};
 /// The simulated time of one step.
 pub const STEP: f64 = 1.0 / 60.0;
 
-/// A box of frictionless, elastic discs with Maxwell's speeds, 60 a second in the root mean square.
+/// A box of frictionless, elastic discs with Maxwell-distributed speeds, 60 units a second in the root mean square.
 #[derive(Clone, Copy, Debug)]
 pub struct Discs {
-    /// What the reports call it.
+    /// The name in reports.
     pub name: &'static str,
     /// How many discs.
     pub count: usize,
-    /// The share of the box that they cover.
-    pub cover: f64,
+    /// The fraction of the box that they cover.
+    pub area_fraction: f64,
     /// The largest radius over the smallest. The mean radius is 5.
     pub spread: f64,
     /// Whether one disc, in the middle, starts a hundred times as fast as the rest.
     pub bullet: bool,
-    /// Whether they are listed in random order. Row by row flatters every engine's cache.
+    /// Whether they are listed in random order. Row order is unrealistically cache-friendly.
     pub shuffled: bool,
 }
 
-const fn equal(name: &'static str, count: usize, cover: f64) -> Discs {
-    Discs { name, count, cover, spread: 1.0, bullet: false, shuffled: false }
+const fn equal_discs(name: &'static str, count: usize, area_fraction: f64) -> Discs {
+    Discs { name, count, area_fraction, spread: 1.0, bullet: false, shuffled: false }
 }
 
 /// The cases of `carom bench physics`.
 pub const DISCS: [Discs; 8] = [
-    equal("10k-0.3", 10_000, 0.3),
-    equal("100k-0.05", 100_000, 0.05),
-    equal("100k-0.3", 100_000, 0.3),
-    equal("100k-0.6", 100_000, 0.6),
-    Discs { spread: 10.0, ..equal("100k-mixed", 100_000, 0.3) },
-    Discs { bullet: true, ..equal("100k-bullet", 100_000, 0.3) },
-    Discs { shuffled: true, ..equal("100k-shuffled", 100_000, 0.3) },
-    equal("1M-0.3", 1_000_000, 0.3),
+    equal_discs("10k-0.3", 10_000, 0.3),
+    equal_discs("100k-0.05", 100_000, 0.05),
+    equal_discs("100k-0.3", 100_000, 0.3),
+    equal_discs("100k-0.6", 100_000, 0.6),
+    Discs { spread: 10.0, ..equal_discs("100k-mixed", 100_000, 0.3) },
+    Discs { bullet: true, ..equal_discs("100k-bullet", 100_000, 0.3) },
+    Discs { shuffled: true, ..equal_discs("100k-shuffled", 100_000, 0.3) },
+    equal_discs("1M-0.3", 1_000_000, 0.3),
 ];
 
-/// The simulated seconds that a world is timed for, unless others are asked for.
-pub fn usual_seconds(world: &World) -> f64 {
+/// The default number of simulated seconds to time `world` for.
+pub fn default_seconds(world: &World) -> f64 {
     if world.balls().len() < 1_000_000 { 3.0 } else { 0.5 }
 }
 
@@ -58,7 +58,7 @@ impl Discs {
         const SPEED: f64 = 60.0;
         let (largest, smallest) = (10.0 * self.spread / (self.spread + 1.0), 10.0 / (self.spread + 1.0));
         let mean_area = PI * (largest * largest + largest * smallest + smallest * smallest) / 3.0;
-        let size = (self.count as f64 * mean_area / self.cover).sqrt();
+        let size = (self.count as f64 * mean_area / self.area_fraction).sqrt();
         let crowd =
             Crowd { count: self.count, radius: Some(largest), size, spread: self.spread, speed: SPEED, seed: 1 };
         let mut world = crowd.build().expect("the discs fit");
@@ -81,12 +81,12 @@ pub fn time_steps(seconds: f64, mut step: impl FnMut()) -> Times {
     Times::of((0..((seconds / STEP).round() as usize).max(1)).map(|_| timed(&mut step).0))
 }
 
-/// What a run of breaks came to.
+/// The timings of a series of breaks.
 #[derive(Clone, Copy, Debug)]
 pub struct Breaks {
-    /// How long each took, with the copying of the rack.
+    /// The time per break, including copying the rack.
     pub ms: Times,
-    /// The mean number of impacts in one.
+    /// The mean number of collisions per break.
     pub collisions_per_shot: f64,
 }
 

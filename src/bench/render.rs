@@ -3,31 +3,31 @@
 //! A frame's time covers painting, uploading, drawing and waiting for the end. Making the shapes
 //! stands in for a simulation, and is not timed.
 
-use super::meter::{Meter, repeat};
+use super::frame_timer::{FrameTimer, repeat};
 use super::{FrameTimes, timed};
 use crate::canvas::Stroke;
 use crate::geom::{Colour, Polygon, Rect};
 use crate::gpu::Error;
 use glam::{Affine2, DMat3, Vec2, vec2};
 
-pub use super::meter::SIZE;
+pub use super::frame_timer::SIZE;
 
-/// The polygon of [`Workload::Polygons`]: a concave arrow.
+/// The polygon of [`RenderWorkload::Polygons`]: a concave arrow.
 pub const ARROW: [[f32; 2]; 7] =
     [[1.0, 0.0], [0.1, 0.8], [0.1, 0.3], [-1.0, 0.3], [-1.0, -0.3], [0.1, -0.3], [0.1, -0.8]];
 
-/// What a frame is full of.
+/// The kind of shape that fills a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "`description` has them")]
 #[non_exhaustive]
-pub enum Workload {
+pub enum RenderWorkload {
     Circles,
     Dots,
     Rects,
     Polygons,
 }
 
-impl Workload {
+impl RenderWorkload {
     /// Every workload.
     pub const ALL: [Self; 4] = [Self::Circles, Self::Dots, Self::Rects, Self::Polygons];
 
@@ -64,13 +64,13 @@ pub struct Shapes {
     pub discs: Vec<(Vec2, f32, Colour)>,
     /// Top left corners and sizes.
     pub outlines: Vec<(Vec2, Vec2, Colour)>,
-    /// Where each copy of [`ARROW`] goes.
+    /// The transform of each copy of [`ARROW`].
     pub arrows: Vec<(Affine2, Colour)>,
 }
 
 impl Shapes {
     /// Replaces the shapes with those of one frame. The generator is part of the workload's definition.
-    pub fn fill(&mut self, workload: Workload, count: usize, frame: u32) -> &Self {
+    pub fn fill(&mut self, workload: RenderWorkload, count: usize, frame: u32) -> &Self {
         self.discs.clear();
         self.outlines.clear();
         self.arrows.clear();
@@ -81,21 +81,21 @@ impl Shapes {
         };
         for index in 0..count {
             let mut drift = |size: f32| (random(0.0, size) + time * random(-3.0, 3.0)).rem_euclid(size);
-            let at = vec2(drift(SIZE.x as f32), drift(SIZE.y as f32));
+            let position = vec2(drift(SIZE.x as f32), drift(SIZE.y as f32));
             let mut channel = || random(64.0, 256.0) as u8;
             let colour = Colour::rgb(channel(), channel(), channel());
             match workload {
-                Workload::Circles => self.discs.push((at, random(2.0, 6.0), colour)),
-                Workload::Dots => self.discs.push((at, random(0.4, 0.7), colour)),
-                Workload::Rects => {
+                RenderWorkload::Circles => self.discs.push((position, random(2.0, 6.0), colour)),
+                RenderWorkload::Dots => self.discs.push((position, random(0.4, 0.7), colour)),
+                RenderWorkload::Rects => {
                     let (low, high) = if index % 200 == 0 { (200.0, 900.0) } else { (4.0, 64.0) };
                     let size = vec2(random(low, high), random(low, high));
-                    self.outlines.push((at - size / 2.0, size, colour));
+                    self.outlines.push((position - size / 2.0, size, colour));
                 }
-                Workload::Polygons => {
+                RenderWorkload::Polygons => {
                     let angle = random(0.0, 6.3) + time * 0.05;
                     let scale = vec2(random(6.0, 14.0), random(6.0, 14.0));
-                    self.arrows.push((Affine2::from_scale_angle_translation(scale, angle, at), colour));
+                    self.arrows.push((Affine2::from_scale_angle_translation(scale, angle, position), colour));
                 }
             }
         }
@@ -104,8 +104,9 @@ impl Shapes {
 }
 
 /// A renderer to time.
-pub trait Contender {
-    /// Draws one frame of [`SIZE`] on black, and waits for the end. It returns such parts of the time as it knows.
+pub trait RenderBackend {
+    /// Draws one frame of [`SIZE`] on black, and waits for it to finish. Returns the stage times that the backend
+    /// measures.
     fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error>;
     /// The last frame, in rows from the top.
     fn pixels(&self) -> Result<Vec<Colour>, Error>;
@@ -113,23 +114,23 @@ pub trait Contender {
 
 /// carom, through its public interface.
 #[derive(Debug)]
-pub struct Carom {
-    /// What it draws with.
-    pub meter: Meter,
+pub struct CaromBackend {
+    /// Draws and times the frames.
+    pub frame_timer: FrameTimer,
     arrow: Polygon,
 }
 
-impl Carom {
-    /// Draws with `meter`.
-    pub fn new(meter: Meter) -> Self {
+impl CaromBackend {
+    /// Draws with `frame_timer`.
+    pub fn new(frame_timer: FrameTimer) -> Self {
         let arrow = Polygon::new(ARROW.map(|point| Vec2::from(point).as_dvec2())).expect("the arrow has area");
-        Self { meter, arrow }
+        Self { frame_timer, arrow }
     }
 }
 
-impl Contender for Carom {
+impl RenderBackend for CaromBackend {
     fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
-        self.meter.draw(|canvas| {
+        self.frame_timer.draw(|canvas| {
             canvas.clear(SIZE, Colour::BLACK);
             for &(centre, radius, colour) in &shapes.discs {
                 canvas.disc(centre.as_dvec2(), radius.into(), colour);
@@ -137,43 +138,48 @@ impl Contender for Carom {
             for &(min, size, colour) in &shapes.outlines {
                 canvas.outline(Rect::spanning(min.as_dvec2(), (min + size).as_dvec2()), Stroke::new(1.0, colour));
             }
-            for &(placement, colour) in &shapes.arrows {
-                canvas.polygon(&self.arrow, DMat3::from(placement.as_daffine2()), colour);
+            for &(transform, colour) in &shapes.arrows {
+                canvas.polygon(&self.arrow, DMat3::from(transform.as_daffine2()), colour);
             }
         })
     }
 
     fn pixels(&self) -> Result<Vec<Colour>, Error> {
-        Ok(self.meter.image()?.pixels().to_vec())
+        Ok(self.frame_timer.image()?.pixels().to_vec())
     }
 }
 
 /// The result of one case.
 #[derive(Clone, Debug)]
-pub struct Timing {
+pub struct RenderTiming {
     /// The frames that were timed.
     pub frames: Vec<FrameTimes>,
-    /// The pixels of frame 0, which was not.
+    /// The pixels of frame 0, the untimed warm-up frame.
     pub pixels: Vec<Colour>,
 }
 
-impl Timing {
+impl RenderTiming {
     /// Frame 0's mean channel value. Renderers that drew the same shapes nearly agree on it.
-    pub fn ink(&self) -> f64 {
+    pub fn mean_brightness(&self) -> f64 {
         let sum: u64 = self.pixels.iter().map(|p| u64::from(p.r) + u64::from(p.g) + u64::from(p.b)).sum();
         sum as f64 / (3 * self.pixels.len()) as f64
     }
 }
 
 /// Times frames of `count` shapes for about `seconds`, by the rules of [`repeat`].
-pub fn measure(contender: &mut dyn Contender, workload: Workload, count: usize, seconds: f64) -> Result<Timing, Error> {
+pub fn measure(
+    backend: &mut dyn RenderBackend,
+    workload: RenderWorkload,
+    count: usize,
+    seconds: f64,
+) -> Result<RenderTiming, Error> {
     let mut shapes = Shapes::default();
-    contender.draw(shapes.fill(workload, count, 0))?;
-    let pixels = contender.pixels()?;
+    backend.draw(shapes.fill(workload, count, 0))?;
+    let pixels = backend.pixels()?;
     let frames = repeat(seconds, |number| {
         shapes.fill(workload, count, number);
-        let (total, split) = timed(|| contender.draw(&shapes));
-        split.map(|split| FrameTimes { total, ..split })
+        let (total, stages) = timed(|| backend.draw(&shapes));
+        stages.map(|stages| FrameTimes { total, ..stages })
     })?;
-    Ok(Timing { frames, pixels })
+    Ok(RenderTiming { frames, pixels })
 }

@@ -7,7 +7,7 @@ use glam::{DVec2, dvec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-/// The nodes in a tree, unless asked otherwise.
+/// The default number of nodes in a tree.
 pub const NODES: usize = 100_000;
 
 /// The seconds in the animation, and the frames that it is played in.
@@ -17,12 +17,12 @@ const FRAMES: u32 = 60;
 /// The layout of a tree.
 #[derive(Clone, Copy, Debug)]
 pub struct Tree {
-    /// What the reports call it.
+    /// The name in reports.
     pub name: &'static str,
     parent: fn(usize, &mut Pcg64Mcg) -> Option<usize>,
 }
 
-/// Each node hangs from any that came before it.
+/// Each node's parent is a random earlier node.
 pub const RANDOM: Tree =
     Tree { name: "random", parent: |node, random| (node > 0).then(|| random.random_range(0..node)) };
 
@@ -47,11 +47,11 @@ impl Tree {
         let random = &mut Pcg64Mcg::seed_from_u64(1);
         let node = |index: usize| {
             let kind = random.random_range(0..3);
-            let (transform, swing) = (Transform::NEUTRAL[kind], [60.0, 40.0, 0.03][kind]);
+            let (transform, amplitude) = (Transform::NEUTRAL[kind], [60.0, 40.0, 0.03][kind]);
             let times = [0.0, random.random_range(0.05..0.45), random.random_range(0.55..0.95), DURATION];
             let mut keys = times.map(|time| {
                 let offset: DVec2 = dvec2(random.random(), random.random()) * 2.0 - 1.0;
-                Key { time, value: transform.value() + offset * swing, ease: Ease::ALL[random.random_range(0..4)] }
+                Key { time, value: transform.value() + offset * amplitude, ease: Ease::ALL[random.random_range(0..4)] }
             });
             keys[3].value = keys[0].value;
             Node {
@@ -67,8 +67,8 @@ impl Tree {
     }
 }
 
-/// Plays the animation three times over. `frame` gets each time, and returns the milliseconds that count.
-/// The result is that of the middling play by its mean, in which frames that pass a key count too.
+/// Plays the animation three times. `frame` is called with each frame's time, and returns the milliseconds to record.
+/// Returns the play with the median mean. The mean is used so that frames that cross a keyframe count too.
 pub fn play(mut frame: impl FnMut(f64) -> f64) -> Times {
     let times = || (1..=FRAMES).map(|frame| f64::from(frame) / f64::from(FRAMES) * DURATION);
     let mut plays = [(); 3].map(|()| Times::of(times().map(&mut frame)));

@@ -30,11 +30,11 @@ pub struct Ball {
     pub centre: DVec2,
     /// Its radius.
     pub radius: f64,
-    /// Its colour where the light falls full.
+    /// Its colour in full light.
     pub colour: Colour,
     /// What is painted on it.
     pub markings: Markings,
-    /// How it is turned from facing the viewer, with x to the right, y down and z into the picture.
+    /// Its rotation from facing the viewer, with x to the right, y down and z into the picture.
     pub orientation: DQuat,
 }
 

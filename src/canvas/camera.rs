@@ -20,7 +20,7 @@ impl Viewport {
         Self { origin: UVec2::ZERO, size }
     }
 
-    /// The same area in real numbers.
+    /// The same area in floating point.
     pub fn rect(&self) -> Rect {
         Rect::spanning(self.origin.as_dvec2(), self.origin.as_dvec2() + self.size.as_dvec2())
     }
@@ -68,31 +68,31 @@ impl Camera {
         Self { viewport, middle, ..*self }
     }
 
-    /// Where in the picture it draws.
+    /// The viewport that the camera draws in.
     #[inline]
     pub fn viewport(&self) -> Viewport {
         self.viewport
     }
 
-    /// Pixels to a world unit.
+    /// Pixels per world unit.
     #[inline]
     pub fn scale(&self) -> f64 {
         self.stretch.x
     }
 
-    /// The part of the world that shows.
+    /// The visible part of the world.
     pub fn visible(&self) -> Rect {
         let pixels = self.viewport.rect();
         Rect::spanning(self.to_world(pixels.min()), self.to_world(pixels.max()))
     }
 
-    /// Where a world point lies in the picture. The centre is taken off first, which keeps far places exact.
+    /// Where a world point lies in the picture. The centre is subtracted first, which keeps distant points exact.
     #[inline]
     pub fn to_pixels(&self, point: DVec2) -> DVec2 {
         (point - self.centre) * self.stretch + self.middle
     }
 
-    /// A world offset in pixels.
+    /// Converts a world offset to pixels.
     #[inline]
     pub fn offset_to_pixels(&self, offset: DVec2) -> DVec2 {
         offset * self.stretch

@@ -33,8 +33,8 @@ fn segment(index: usize) -> Vec<DVec2> {
 }
 
 impl Canvas {
-    /// `number` in seven-segment digits under an affine matrix. Before it, the digits are 1 high and
-    /// centred on the origin, with their tops towards +y.
+    /// Draws `number` in seven-segment digits, transformed by an affine matrix. In local space, the digits are 1 high
+    /// and centred on the origin, with their tops towards +y.
     pub fn digits(&mut self, world_from_digits: DMat3, number: u64, colour: Colour) {
         let (pixel_from_digits, count) = (self.pixel_from(world_from_digits), digit_count(number));
         let mut rest = number;
@@ -48,7 +48,7 @@ impl Canvas {
         }
     }
 
-    /// The width of what [`Self::digits`] draws for `number`, before its matrix.
+    /// The width of what [`Self::digits`] draws for `number`, in local space.
     pub fn digits_width(number: u64) -> f64 {
         f64::from(digit_count(number) - 1) * PITCH + SEGMENT + THICKNESS
     }

@@ -92,7 +92,7 @@ pub struct DiscInstance {
     pub colour: Colour,
 }
 
-/// The band between two circles.
+/// The area between two concentric circles.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct RingInstance {
@@ -104,7 +104,7 @@ pub struct RingInstance {
     pub colour: Colour,
 }
 
-/// An upright ellipse, sheared along x. Every ellipse is one, with a shear of at most 1, if x and y may swap.
+/// An axis-aligned ellipse, sheared along x. Any ellipse has this form, with a shear of at most 1, if x and y may swap.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct EllipseInstance {
@@ -182,7 +182,7 @@ pub struct SlabInstance {
     pub rounding: f32,
     /// Its [`Finish`](super::Finish), as a number.
     pub finish: f32,
-    /// The length that the finish is measured by.
+    /// The finish's length scale: its blur, weave or rail width.
     pub grain: f32,
     /// Its colour.
     pub colour: Colour,
@@ -200,9 +200,9 @@ impl SlabInstance {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct PolygonInstance {
-    /// Where the chain's x and y axes go.
+    /// The linear part of the map: the images of the x and y axes.
     pub axes: [f32; 4],
-    /// Where its origin goes.
+    /// The translation of the map.
     pub centre: [f32; 2],
     /// The index of its first point, and how many it has.
     pub chain: [u32; 2],
@@ -213,15 +213,15 @@ pub struct PolygonInstance {
 /// A run of instances that one draw call can draw.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
-    /// What they are.
+    /// The kind of every instance in the batch.
     pub kind: Kind,
-    /// The pixels that they may touch.
+    /// The scissor rectangle.
     pub clip: Viewport,
-    /// Where they lie in [`DrawList::bytes`].
+    /// The batch's range in [`DrawList::bytes`].
     pub bytes: Range<usize>,
 }
 
-/// Everything that a [`Canvas`](super::Canvas) was told to draw, ready to upload.
+/// Everything that a [`Canvas`](super::Canvas) has recorded, ready to upload.
 ///
 /// All kinds share one buffer, so that a frame is one upload however its shapes alternate.
 #[derive(Clone, Debug, Default)]
@@ -247,7 +247,7 @@ impl DrawList {
         self.starts.iter().zip(ends).map(|(&(kind, clip, start), end)| Batch { kind, clip, bytes: start..end })
     }
 
-    /// The corners that polygon instances refer to.
+    /// The vertices that polygon instances refer to.
     pub fn points(&self) -> &[[f32; 2]] {
         &self.points
     }

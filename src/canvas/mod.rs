@@ -1,7 +1,7 @@
 //! Drawing calls in, instance buffers out. Nothing here knows of a GPU.
 //!
 //! Shapes are given in world units and f64; strokes and text are sized in pixels. All stays f64
-//! until it is in pixels and cut down to about the viewport, so the picture is as exact at 1e9 as
+//! until it is in pixels and clipped to about the viewport, so the picture is as exact at 1e9 as
 //! at the origin. A shape with a coordinate that is NaN draws nothing.
 //!
 //! ```
@@ -130,12 +130,12 @@ impl Canvas {
         self.set_camera(camera);
     }
 
-    /// Multiplies the widths of strokes and the sizes of labels, for a dense display.
+    /// Multiplies the widths of strokes and the sizes of labels, for a high-DPI display.
     pub fn set_pixel_ratio(&mut self, ratio: f64) {
         self.pixel_ratio = ratio;
     }
 
-    /// What strokes and labels are multiplied by.
+    /// The scale factor for stroke widths and label sizes.
     pub fn pixel_ratio(&self) -> f64 {
         self.pixel_ratio
     }
@@ -161,7 +161,7 @@ impl Canvas {
         self.background
     }
 
-    /// What has been drawn.
+    /// The draw list recorded so far.
     pub fn list(&self) -> &DrawList {
         &self.list
     }

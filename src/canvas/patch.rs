@@ -16,7 +16,7 @@ impl Patch {
     /// The coverage of a pixel that is wholly covered.
     pub const FULL: u32 = 7;
 
-    /// The patch whose pixel at x and y from the top left has a `coverage`, from 0 to [`Self::FULL`].
+    /// Builds a patch from the `coverage` of each pixel (x, y) from the top left, from 0 to [`Self::FULL`].
     #[inline]
     pub fn from_fn(coverage: impl Fn(usize, usize) -> u32) -> Self {
         let row = |y| (0..Self::SIDE).map(|x| coverage(x, y).min(Self::FULL) << (3 * x)).sum::<u32>() as f32;

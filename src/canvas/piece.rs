@@ -8,7 +8,7 @@ use super::{Canvas, Viewport};
 use glam::{UVec2, Vec2, Vec4Swizzles};
 
 impl Canvas {
-    /// A picture of `area`'s size that shows what this one has there.
+    /// A copy of this canvas, cropped to `area`.
     pub fn piece(&self, area: Viewport) -> Self {
         let mut piece = Self::new(area.size, self.background);
         piece.list.points.clone_from(&self.list.points);

@@ -66,7 +66,7 @@ pub(super) fn add_instance(chain: [u32; 2], axes: DMat2, centre: DVec2, colour: 
 }
 
 impl Canvas {
-    /// A filled polygon under an affine matrix: its bottom row is taken to be 0, 0, 1.
+    /// A filled polygon, transformed by an affine matrix whose bottom row is taken to be 0, 0, 1.
     #[inline]
     pub fn polygon(&mut self, polygon: &Polygon, world_from_polygon: DMat3, colour: Colour) {
         self.polygon_in_pixels(polygon, self.pixel_from(world_from_polygon), colour);

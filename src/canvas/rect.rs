@@ -24,9 +24,9 @@ pub enum Finish {
         /// The spacing of its threads.
         weave: f64,
     },
-    /// As a varnished frame, open in the middle, its grain running along each side.
+    /// As a varnished wooden border, open in the middle, its grain running along each side.
     Wood {
-        /// The width of the frame.
+        /// The width of the border.
         rail: f64,
     },
 }

@@ -53,7 +53,7 @@ impl Canvas {
         self.ellipse_under(DMat3::from_scale_angle_translation(radii, angle, centre), colour);
     }
 
-    /// The disc of radius 1 about the origin, under an affine matrix.
+    /// The unit disc, transformed by an affine matrix.
     pub fn ellipse_under(&mut self, world_from_disc: DMat3, colour: Colour) {
         let pixel_from_disc = self.pixel_from(world_from_disc);
         let (rows, centre) = (pixel_from_disc.matrix2.transpose(), pixel_from_disc.translation);

@@ -20,9 +20,9 @@ pub enum Align {
 /// How to write upright text that keeps its size at any zoom.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Label {
-    /// Pixels to the em.
+    /// The font size, in pixels per em.
     pub size: f64,
-    /// The ink.
+    /// The colour of the text.
     pub colour: Colour,
     /// Which part of the text lies at its position.
     pub align: Align,
@@ -50,8 +50,8 @@ impl Canvas {
         self.write(DAffine2::from_cols(dvec2(em, 0.0), dvec2(0.0, -em), at), text, label.align, label.colour);
     }
 
-    /// Text under an affine matrix. Before it, the text has an em of 1 and is centred on the
-    /// origin, with its top towards +y.
+    /// Text transformed by an affine matrix. In local space, the text has an em of 1 and is centred on the origin, with
+    /// its top towards +y.
     pub fn text_under(&mut self, world_from_text: DMat3, text: impl Display, colour: Colour) {
         self.write(self.pixel_from(world_from_text), text, Align::Centre, colour);
     }

@@ -1,8 +1,8 @@
-//! GIF. Each frame is only the pixels whose [ink](super::inks) has changed, with a palette of just their inks.
+//! GIF. Each frame stores only the pixels whose [quantised colour](super::palette) changed, with a local palette.
 
 use super::Images;
-use super::changes::Changes;
-use super::inks::{CLEAR, Ink, Inks, is_clear};
+use super::diff::FrameDiff;
+use super::palette::{ColourId, Palette, TRANSPARENT, is_transparent};
 use crate::geom::Colour;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use glam::UVec2;
@@ -21,15 +21,16 @@ pub(super) fn write(
     };
     let mut encoder = Encoder::new(out, width, height, &[]).map_err(io::Error::other)?;
     encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
-    // Nothing drawn over a pixel can clear it, so on a clear background each frame is wiped before the next.
-    let dispose = if is_clear(background) { DisposalMethod::Background } else { DisposalMethod::Keep };
-    // Delays are whole hundredths. Rounding each frame's end, and not its length, keeps the total right.
+    // Drawing cannot make a pixel transparent again, so on a transparent background each frame is erased before the
+    // next.
+    let dispose = if is_transparent(background) { DisposalMethod::Background } else { DisposalMethod::Keep };
+    // Delays are in centiseconds. Rounding each frame's end, and not its length, keeps the total right.
     let end = |frame: u32| (f64::from(frame) * 100.0 / fps).round() as u64;
-    let (mut inks, mut shown) = (Inks::new(), vec![CLEAR; size.x as usize * size.y as usize]);
+    let (mut palette, mut shown) = (Palette::new(), vec![TRANSPARENT; size.x as usize * size.y as usize]);
     for (image, number) in frames.zip(0..) {
-        let mut wanted = inks.of(image?.pixels());
-        let palette = inks.fit_palette(&shown, &mut wanted);
-        let frame = frame(&Changes::between(&shown, &wanted, size.x), &palette, &inks);
+        let mut wanted = palette.quantise(image?.pixels());
+        let local_palette = palette.fit_local_palette(&shown, &mut wanted);
+        let frame = frame(&FrameDiff::between(&shown, &wanted, size.x), &local_palette, &palette);
         let delay = (end(number + 1) - end(number)) as u16;
         encoder.write_frame(&Frame { delay, dispose, ..frame }).map_err(io::Error::other)?;
         if dispose == DisposalMethod::Keep {
@@ -39,19 +40,19 @@ pub(super) fn write(
     encoder.into_inner().map(drop).map_err(io::Error::other)
 }
 
-/// The changes in `palette`, whose first ink is the clear one.
-fn frame(changes: &Changes<'_, Ink>, palette: &[Ink], inks: &Inks) -> Frame<'static> {
-    let mut places = vec![0; inks.len()];
-    palette.iter().zip(0..=u8::MAX).for_each(|(&ink, place)| places[usize::from(ink)] = place);
-    let (origin, size) = (changes.origin, changes.size);
+/// Encodes `diff` as indices into `local_palette`, whose first entry is the transparent one.
+fn frame(diff: &FrameDiff<'_, ColourId>, local_palette: &[ColourId], palette: &Palette) -> Frame<'static> {
+    let mut local_indices = vec![0; palette.len()];
+    local_palette.iter().zip(0..=u8::MAX).for_each(|(&id, index)| local_indices[usize::from(id)] = index);
+    let (origin, size) = (diff.origin, diff.size);
     Frame {
         left: origin.x as u16,
         top: origin.y as u16,
         width: size.x as u16,
         height: size.y as u16,
         transparent: Some(0),
-        palette: Some(palette.iter().flat_map(|&ink| inks.rgb(ink)).collect()),
-        buffer: changes.pixels().map(|(old, new)| if old == new { 0 } else { places[usize::from(new)] }).collect(),
+        palette: Some(local_palette.iter().flat_map(|&id| palette.rgb(id)).collect()),
+        buffer: diff.pixels().map(|(old, new)| if old == new { 0 } else { local_indices[usize::from(new)] }).collect(),
         ..Frame::default()
     }
 }

@@ -1,7 +1,7 @@
 //! A stage, or any series of canvases, as a picture or an animation in a file: PNG, APNG or GIF.
 //!
 //! One thread draws while another encodes what was drawn before, and neither holds more than two frames, or two bands
-//! of a still. The file is replaced whole or not at all.
+//! of a still. The file is replaced atomically.
 //!
 //! ```
 //! use carom::export::{Animation, Export, Format};
@@ -18,9 +18,9 @@
 
 mod animation;
 mod apng;
-mod changes;
+mod diff;
 mod gif;
-mod inks;
+mod palette;
 
 pub use animation::{Animation, Format};
 
@@ -36,16 +36,16 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::sync_channel;
 
-/// Images as they come from the adapter. An error means that no more will.
+/// Frames or bands as they are drawn. An error ends the sequence.
 type Images<'a> = &'a mut dyn Iterator<Item = io::Result<Image>>;
 
-/// Draws to files. A stage is drawn at its viewport's size and without the aids for the mouse.
+/// Draws to files. A stage is drawn at its viewport's size and without mouse hints and handles.
 pub struct Export<'a> {
-    /// What draws.
+    /// The renderer to draw with.
     pub offscreen: Offscreen,
-    /// What strokes and labels are multiplied by.
+    /// The scale factor for stroke widths and label sizes.
     pub pixel_ratio: f64,
-    /// Is told how many frames, or bands of a still, are drawn, and how many there are.
+    /// Called with the number of frames (or bands of a still) drawn so far, and their total.
     pub progress: &'a dyn Fn(usize, usize),
 }
 
@@ -71,13 +71,13 @@ impl Export<'_> {
         write(path, bands, self.progress, |bands, out| Image::write_png_bands(size, bands, out))
     }
 
-    /// Runs `stage` on, and writes `animation` of it. Its times count from the stage as it is now.
+    /// Advances `stage` and writes `animation` of it. The animation's times are relative to the stage's current time.
     pub fn animation(&mut self, stage: &mut Stage, animation: Animation, path: &Path) -> Result<(), Problem> {
         let (count, mut canvas) = (animation.frames()?, self.canvas(stage));
         let (size, background) = (canvas.size(), canvas.background());
         let starts: Vec<f64> = stage.shown_views().map(|view| view.time()).collect();
         let frames = (0..count).map(|frame| {
-            // From the start and not from the last frame, so that rounding does not add up.
+            // From the start and not from the last frame, so that rounding errors do not accumulate.
             for (view, start) in stage.shown_views().zip(&starts).filter(|(view, _)| view.is_moving()) {
                 let time = start + animation.time_of(frame);
                 if time > view.time() {
@@ -90,9 +90,9 @@ impl Export<'_> {
         write(path, frames, self.progress, encoder(animation.format, animation.fps, count, size, background))
     }
 
-    /// Writes an animation that shows each of `canvases` in turn, `fps` to the second. They are taken one at a time.
+    /// Writes an animation that shows each of `canvases` in turn, at `fps`. They are consumed one at a time.
     ///
-    /// All must have the size of the first. In a GIF, a clear background cannot follow an opaque first one.
+    /// All must have the size of the first. In a GIF, a transparent background cannot follow an opaque first one.
     pub fn canvases(
         &mut self,
         canvases: impl IntoIterator<Item: Borrow<Canvas>, IntoIter: ExactSizeIterator>,
@@ -109,7 +109,10 @@ impl Export<'_> {
             let canvas: &Canvas = canvas.borrow();
             if canvas.size() != size {
                 Err(Problem::new(format!("frame {index} has the size {}, and the first has {size}", canvas.size())))
-            } else if format == Format::Gif && inks::is_clear(canvas.background()) && !inks::is_clear(background) {
+            } else if format == Format::Gif
+                && palette::is_transparent(canvas.background())
+                && !palette::is_transparent(background)
+            {
                 let problem = Problem::new(format!("frame {index} has a clear background, and the first has none"));
                 Err(problem.with_help("make the first one clear too, or write an APNG"))
             } else {
@@ -138,7 +141,7 @@ fn paint(stage: &mut Stage, canvas: &mut Canvas) {
     stage.viewport.origin = origin;
 }
 
-/// What encodes `count` frames of `size` as an animation.
+/// Returns a function that encodes `count` frames of `size` as an animation.
 fn encoder(
     format: Format,
     fps: f64,
@@ -152,7 +155,7 @@ fn encoder(
     }
 }
 
-/// Draws `images` on this thread, while another has `encode` save them.
+/// Draws `images` on this thread, while another thread saves them to `path` with `encode`.
 fn write(
     path: &Path,
     images: impl ExactSizeIterator<Item = Result<Image, Problem>>,

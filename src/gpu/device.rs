@@ -1,9 +1,11 @@
-use super::{Error, fault::Faults};
+//! Opening an adapter and its device, and waiting for submitted work.
 
-/// A wgpu adapter, opened. Clones share the device.
+use super::{Error, failure::FailureState};
+
+/// A wgpu adapter with its device and queue. Clones share the device.
 ///
-/// Where wgpu would panic, on a lost device, a lack of memory or a call that it refuses, the failure is kept, and
-/// [`Self::wait`] and [`Self::guard`] return it from then on. Open another `Gpu` to go on.
+/// Where wgpu would panic (device loss, out of memory or a validation error), the failure is recorded instead, and
+/// [`Self::wait`] and [`Self::guard`] return it from then on. Open another `Gpu` to recover.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     /// The adapter.
@@ -12,7 +14,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
-    faults: Faults,
+    failures: FailureState,
 }
 
 impl Gpu {
@@ -21,14 +23,15 @@ impl Gpu {
         Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
     }
 
-    /// Starts wgpu without its check on indirect draws, of which carom makes none. That check is a compute shader, and
-    /// no device would open on an OpenGL that claims to have those and cannot compile one, as NVIDIA's does.
+    /// Creates an instance without validation of indirect draws, which carom never issues. That validation uses a
+    /// compute shader, so no device would open on an OpenGL driver that advertises compute shaders but cannot compile
+    /// it, as NVIDIA's does.
     pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
         let flags = descriptor.flags - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
         wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..descriptor })
     }
 
-    /// Opens the best adapter that can draw to `surface`, with all the room that it offers.
+    /// Opens the best adapter that can draw to `surface`, with the highest limits that it supports.
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, Error> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
@@ -46,10 +49,10 @@ impl Gpu {
         let descriptor =
             wgpu::DeviceDescriptor { label: Some("carom"), required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
-        Ok(Self { faults: Faults::of(&device), adapter, device, queue })
+        Ok(Self { failures: FailureState::attach(&device), adapter, device, queue })
     }
 
-    /// The adapter's name and interface, such as `llvmpipe on Vulkan`.
+    /// The adapter's name and backend, such as `llvmpipe on Vulkan`.
     pub fn describe(&self) -> String {
         let info = self.adapter.get_info();
         format!("{} on {:?}", info.name, info.backend)
@@ -65,17 +68,17 @@ impl Gpu {
         self.poll(wgpu::PollType::Poll)
     }
 
-    fn poll(&self, how: wgpu::PollType) -> Result<(), Error> {
-        self.guard(|| self.device.poll(how))?.map(drop).map_err(Error::device)
+    fn poll(&self, poll_type: wgpu::PollType) -> Result<(), Error> {
+        self.guard(|| self.device.poll(poll_type))?.map(drop).map_err(Error::device)
     }
 
-    /// Runs `work`, which uses the device. If the device has failed by the end, that is the error, even if it made
-    /// `work` panic, as some calls of wgpu and egui do. Your panic hook still sees such a panic, and can tell it by
+    /// Runs `work`, which uses the device. If the device has failed by the end, returns that failure, even if it made
+    /// `work` panic, as some wgpu and egui calls do. Your panic hook still sees such a panic, and can recognise it with
     /// [`is_guarding_failed_device`](super::is_guarding_failed_device).
     pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
-        self.faults.guard(work).map_err(|error| {
-            // A lost device refuses calls at once, but wgpu reports the loss itself only when it is polled.
-            self.faults.guard(|| self.device.poll(wgpu::PollType::Poll)).err().unwrap_or(error)
+        self.failures.guard(work).map_err(|error| {
+            // A lost device rejects calls at once, but wgpu reports the loss itself only when it is polled.
+            self.failures.guard(|| self.device.poll(wgpu::PollType::Poll)).err().unwrap_or(error)
         })
     }
 }

@@ -1,4 +1,6 @@
-/// A way of drawing. Both give the same picture, to within the rounding of a blend.
+//! The choice between instanced and tiled drawing.
+
+/// How a canvas is drawn. Both paths give the same picture, apart from rounding in blends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

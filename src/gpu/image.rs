@@ -1,3 +1,5 @@
+//! Images in CPU memory: texture readback and PNG encoding.
+
 use super::{Error, Gpu, resources};
 use crate::geom::Colour;
 use glam::{UVec2, uvec2};
@@ -5,7 +7,7 @@ use std::borrow::Borrow;
 use std::io::{self, Write};
 
 /// The most bytes read back at once, which bounds the extra memory for a large picture.
-const STRIP_BYTES: u64 = 1 << 26;
+const MAX_READBACK_BYTES: u64 = 1 << 26;
 
 /// A picture in memory, in rows from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,14 +21,14 @@ impl Image {
     pub fn read(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Self, Error> {
         let size = uvec2(texture.width(), texture.height());
         let row_bytes = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let room = gpu.device.limits().max_buffer_size.min(STRIP_BYTES) as u32;
-        let strip_rows = (room / row_bytes).clamp(1, size.y);
+        let max_bytes = gpu.device.limits().max_buffer_size.min(MAX_READBACK_BYTES) as u32;
+        let rows_per_copy = (max_bytes / row_bytes).clamp(1, size.y);
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let buffer = resources::buffer(&gpu.device, (strip_rows * row_bytes).into(), usage);
+        let buffer = resources::buffer(&gpu.device, (rows_per_copy * row_bytes).into(), usage);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
         let mut pixels = Vec::with_capacity(size.x as usize * size.y as usize);
-        for y in (0..size.y).step_by(strip_rows as usize) {
-            let height = strip_rows.min(size.y - y);
+        for y in (0..size.y).step_by(rows_per_copy as usize) {
+            let height = rows_per_copy.min(size.y - y);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             encoder.copy_texture_to_buffer(
                 wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() },
@@ -34,12 +36,14 @@ impl Image {
                 wgpu::Extent3d { height, ..texture.size() },
             );
             gpu.queue.submit([encoder.finish()]);
-            // A failure to map shows when the range is asked for.
+            // A mapping error is reported by `get_mapped_range` below.
             buffer.map_async(wgpu::MapMode::Read, .., drop);
             gpu.wait()?;
             let bytes = buffer.get_mapped_range(..).map_err(Error::device)?;
             for row in bytes.chunks(row_bytes as usize).take(height as usize) {
-                pixels.extend(bytemuck::cast_slice(&row[..size.x as usize * 4]).iter().map(|&pixel| straighten(pixel)));
+                pixels.extend(
+                    bytemuck::cast_slice(&row[..size.x as usize * 4]).iter().map(|&pixel| unpremultiply(pixel)),
+                );
             }
             drop(bytes);
             buffer.unmap();
@@ -65,7 +69,7 @@ impl Image {
         self.row(y)[x as usize]
     }
 
-    /// Writes it as a PNG.
+    /// Writes the image as a PNG.
     pub fn write_png(&self, out: impl Write) -> io::Result<()> {
         Self::write_png_bands(self.size, [Ok(self)], out)
     }
@@ -86,14 +90,14 @@ impl Image {
         Ok(writer.finish()?)
     }
 
-    /// This above `below`, which is as wide.
-    pub(super) fn over(mut self, below: &Self) -> Self {
+    /// Appends the rows of `below`, which must have the same width.
+    pub(super) fn append_below(mut self, below: &Self) -> Self {
         self.size.y += below.size.y;
         self.pixels.extend(&below.pixels);
         self
     }
 
-    /// One or more pictures of one height, from left to right.
+    /// Joins one or more images of equal height, from left to right.
     pub(super) fn side_by_side(mut pieces: Vec<Self>) -> Self {
         if pieces.len() == 1 {
             return pieces.remove(0);
@@ -108,8 +112,8 @@ impl Image {
     }
 }
 
-/// Undoes premultiplied alpha.
-fn straighten(pixel: Colour) -> Colour {
+/// Converts premultiplied alpha to straight alpha.
+fn unpremultiply(pixel: Colour) -> Colour {
     let alpha = u32::from(pixel.a);
     let undo = |value: u8| ((u32::from(value) * 255 + alpha / 2) / alpha).min(255) as u8;
     if matches!(pixel.a, 0 | 255) {

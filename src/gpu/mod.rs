@@ -15,7 +15,7 @@ mod bands;
 mod cost_model;
 mod device;
 mod draw_path;
-mod fault;
+mod failure;
 mod image;
 mod instanced;
 mod offscreen;
@@ -29,7 +29,7 @@ mod timer;
 
 pub use device::Gpu;
 pub use draw_path::DrawPath;
-pub use fault::is_guarding_failed_device;
+pub use failure::is_guarding_failed_device;
 pub use image::Image;
 pub use offscreen::Offscreen;
 pub use renderer::{Renderer, Stats};
@@ -58,16 +58,16 @@ pub enum Error {
         width: u32,
         /// The height asked for.
         height: u32,
-        /// The most that the adapter takes.
+        /// The adapter's maximum width and height.
         limit: u32,
     },
-    /// The picture's different polygons have more corners than a texture holds.
+    /// The picture's distinct polygons have more vertices than a texture holds.
     #[error("the polygons have {0} corners, and this adapter takes {1}")]
     TooManyCorners(usize, usize),
     /// The device is gone, as after sleep, a driver's reset or [`wgpu::Device::destroy`].
     #[error("the graphics device was lost, as when the machine sleeps or its driver restarts")]
     Lost,
-    /// The device has no room for the picture or its shapes.
+    /// The device has too little memory for the picture or its shapes.
     #[error("the graphics device ran out of memory: draw a smaller picture or fewer shapes")]
     OutOfMemory,
     /// The device failed in some other way.

@@ -1,8 +1,10 @@
+//! Drawing to a texture, with no window.
+
 use super::{DrawPath, Error, Gpu, Renderer, Stats, resources};
 use crate::canvas::Canvas;
 use glam::{UVec2, uvec2};
 
-/// The usual format of windows, and the one that Mesa's software adapter draws to fastest.
+/// The most common format of windows, and the one that Mesa's software adapter draws to fastest.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
 
 /// A [`Renderer`] with a texture of its own, for drawing with no window.
@@ -23,7 +25,7 @@ impl Offscreen {
         }
     }
 
-    /// Chooses a way of drawing, as [`Renderer::set_path`] does.
+    /// Sets the draw path, as [`Renderer::set_path`] does.
     pub fn with_path(mut self, path: DrawPath) -> Self {
         self.renderer.set_path(path);
         self
@@ -38,11 +40,11 @@ impl Offscreen {
 
     /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
     pub fn encode(&mut self, canvas: &Canvas) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        self.encode_one_of(f32::INFINITY, canvas)
+        self.encode_amortised(f32::INFINITY, canvas)
     }
 
-    /// The same, as [`Renderer::encode_one_of`] has it.
-    pub(super) fn encode_one_of(
+    /// Like [`Self::encode`], with shader compilation amortised over `frames`: see [`Renderer::encode_amortised`].
+    pub(super) fn encode_amortised(
         &mut self,
         frames: f32,
         canvas: &Canvas,
@@ -55,7 +57,7 @@ impl Offscreen {
             if size != uvec2(self.target.texture().width(), self.target.texture().height()) {
                 self.target = target(&self.gpu, size);
             }
-            self.renderer.encode_one_of(frames, canvas, &self.target)
+            self.renderer.encode_amortised(frames, canvas, &self.target)
         })?
     }
 

@@ -43,7 +43,8 @@ fn validated(source: &str) -> (Module, ModuleInfo) {
 /// The uses of `&` and `|` on booleans. In Metal they give an int, which the compiler may refuse to narrow to a bool.
 fn bitwise_booleans<'a>(source: &'a str, module: &Module, info: &ModuleInfo) -> Vec<&'a str> {
     let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
-    let entries = module.entry_points.iter().enumerate().map(|(at, entry)| (&entry.function, info.get_entry_point(at)));
+    let entries =
+        module.entry_points.iter().enumerate().map(|(index, entry)| (&entry.function, info.get_entry_point(index)));
     let mut found = Vec::new();
     for (function, info) in functions.chain(entries) {
         for (handle, expression) in function.expressions.iter() {

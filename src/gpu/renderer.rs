@@ -1,3 +1,5 @@
+//! The renderer: picks a draw path for each canvas, and encodes its commands.
+
 use super::device::is_llvmpipe;
 use super::instanced::Instanced;
 use super::tiled::Tiled;
@@ -6,7 +8,7 @@ use crate::canvas::Canvas;
 use crate::geom::Colour;
 use std::mem::replace;
 
-/// What a frame took to draw.
+/// Statistics of one drawn frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stats {
@@ -33,26 +35,28 @@ pub struct Renderer {
     is_llvmpipe: bool,
     warm_up: WarmUp,
     instanced: Instanced,
-    /// Made when tiles are first wanted. It then holds `None` if the device or the format does not allow them.
+    /// Created on first use. The inner `None` means that the device or the format does not support tiles.
     tiled: Option<Option<Tiled>>,
 }
 
-/// In a window, compiling is a stutter that someone sees. It is put up with only if so many frames win the time back.
-const FRAMES_TO_PAY_BACK: f32 = 100.0;
+/// In a window, compiling a shader is a visible stutter, so tiles must win that time back within this many frames.
+const WINDOW_AMORTISED_FRAMES: f32 = 100.0;
 
 /// When the tile shaders are compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum WarmUp {
-    AtOnce,
-    /// One a frame, but none in the next, which is the first.
+    /// All in the first frame that needs them.
+    Immediate,
+    /// Like `Gradual`, but the first frame is still to come, and compiles none.
     AfterFirstFrame,
+    /// One per frame.
     Gradual,
-    /// One a frame, and the last frame lacked some.
-    UnderWay,
+    /// Like `Gradual`, and the last frame fell back to instancing because some were missing.
+    Compiling,
 }
 
 impl Renderer {
-    /// What a target must allow for either path to draw on it. Instancing needs only the first.
+    /// The usages that a target needs for both draw paths. Instancing needs only `RENDER_ATTACHMENT`.
     pub const TARGET_USAGES: wgpu::TextureUsages =
         wgpu::TextureUsages::RENDER_ATTACHMENT.union(wgpu::TextureUsages::COPY_DST);
 
@@ -60,7 +64,7 @@ impl Renderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
         let (instanced, tiled) = (Instanced::new(device, format), None);
         let is_llvmpipe = is_llvmpipe(&device.adapter_info());
-        let (path, warm_up) = (DrawPath::Auto, WarmUp::AtOnce);
+        let (path, warm_up) = (DrawPath::Auto, WarmUp::Immediate);
         Self { device: device.clone(), queue: queue.clone(), format, path, is_llvmpipe, warm_up, instanced, tiled }
     }
 
@@ -75,9 +79,9 @@ impl Renderer {
         self.warm_up = WarmUp::AfterFirstFrame;
     }
 
-    /// Whether the last frame was such a one. Drawing more now gets the wait over with.
+    /// True while tile shaders are still compiling, after [`Self::warm_up_gradually`]. Draw again until it is false.
     pub fn is_warming_up(&self) -> bool {
-        (self.path, self.warm_up) == (DrawPath::Auto, WarmUp::UnderWay)
+        (self.path, self.warm_up) == (DrawPath::Auto, WarmUp::Compiling)
     }
 
     /// Clears `target`, which has the canvas's size, to the canvas's background, and draws on it.
@@ -93,12 +97,12 @@ impl Renderer {
         canvas: &Canvas,
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        let frames = if self.warm_up == WarmUp::AtOnce { f32::INFINITY } else { FRAMES_TO_PAY_BACK };
-        self.encode_one_of(frames, canvas, target)
+        let frames = if self.warm_up == WarmUp::Immediate { f32::INFINITY } else { WINDOW_AMORTISED_FRAMES };
+        self.encode_amortised(frames, canvas, target)
     }
 
-    /// The same, where tiles must make up for their compiling within so many `frames` like this.
-    pub(super) fn encode_one_of(
+    /// Like [`Self::encode`], but tiles must win back their shader compilation time within `frames` similar frames.
+    pub(super) fn encode_amortised(
         &mut self,
         frames: f32,
         canvas: &Canvas,
@@ -116,7 +120,7 @@ impl Renderer {
         Ok((encoder.finish(), stats))
     }
 
-    /// Draws in tiles if that is wanted and can be done, and returns the number of dispatches.
+    /// Draws in tiles if the draw path, the cost model and the device allow it, and returns the number of dispatches.
     fn try_tiles(
         &mut self,
         frames: f32,
@@ -124,7 +128,7 @@ impl Renderer {
         target: &wgpu::Texture,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Option<usize> {
-        let is_gradual = self.path == DrawPath::Auto && self.warm_up != WarmUp::AtOnce;
+        let is_gradual = self.path == DrawPath::Auto && self.warm_up != WarmUp::Immediate;
         if is_gradual && replace(&mut self.warm_up, WarmUp::Gradual) == WarmUp::AfterFirstFrame {
             return None;
         }
@@ -140,7 +144,7 @@ impl Renderer {
             .bin(canvas, target)
             .filter(|&(dispatches, copied)| cost_model::overhead(dispatches, copied) < saving)?;
         if is_gradual && tiled.compile_one(&self.queue, encoder) {
-            self.warm_up = WarmUp::UnderWay;
+            self.warm_up = WarmUp::Compiling;
             return None;
         }
         tiled.draw(&self.queue, encoder, target);

@@ -1,4 +1,4 @@
-//! Short ways to make wgpu's resources.
+//! Helpers that create wgpu resources.
 
 /// A buffer that is not mapped.
 pub fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {

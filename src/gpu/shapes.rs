@@ -1,4 +1,4 @@
-//! Each kind's one definition in WGSL, which both ways of drawing compile.
+//! The WGSL source and vertex layout of each kind of shape, shared by both draw paths.
 
 use crate::canvas::list::Kind;
 use wgpu::VertexFormat::{self, Float32, Float32x2, Float32x3, Float32x4, Uint32x2, Unorm8x4};
@@ -11,10 +11,10 @@ macro_rules! shader {
 }
 pub(super) use shader;
 
-/// What comes before every shader, as WGSL has no imports.
+/// The source that is prepended to every shader, as WGSL has no imports.
 pub const PRELUDE: &str = concat!(shader!("common"), shader!("coverage"));
 
-/// A kind's shader, the fields of its `Instance` in order, and how many rectangles the rasteriser covers one with.
+/// A kind's WGSL source, the fields of its `Instance` in order, and the number of quads drawn per instance.
 pub struct Shape {
     pub text: &'static str,
     pub fields: &'static [VertexFormat],
@@ -45,7 +45,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_file_is_a_kinds() {
+    fn every_shape_shader_belongs_to_a_kind() {
         for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/shapes")).unwrap() {
             let path = file.unwrap().path();
             let text = std::fs::read_to_string(&path).unwrap();
@@ -54,7 +54,7 @@ mod tests {
     }
 
     #[test]
-    fn the_fields_fill_each_instance() {
+    fn vertex_fields_add_up_to_the_instance_stride() {
         for (index, kind) in Kind::ALL.into_iter().enumerate() {
             assert_eq!(Shape::of(kind).fields.iter().map(VertexFormat::size).sum::<u64>(), kind.stride() as u64);
             assert_eq!(kind as usize, index);

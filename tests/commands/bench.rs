@@ -11,20 +11,20 @@ fn bench(arguments: &str) -> Run {
 }
 
 /// Runs `arguments` against a baseline that holds `text`.
-fn against(text: &str, arguments: &str) -> Run {
+fn bench_with_baseline(text: &str, arguments: &str) -> Run {
     let folder = Folder::with("run.json", text);
     Run::of(carom(&format!("bench {arguments} --baseline")).arg(folder.path("run.json")))
 }
 
 /// A run of `arguments` as it is saved, with `change` made to each case.
-fn saved(arguments: &str, change: impl Fn(&mut Value)) -> String {
+fn saved_run(arguments: &str, change: impl Fn(&mut Value)) -> String {
     let mut cases = bench(&format!("{arguments} --json")).json_lines();
     cases.iter_mut().for_each(change);
     cases.iter().map(|case| format!("{case}\n")).collect()
 }
 
-/// Each part takes some time, and none can outlast its frame.
-fn assert_split(case: &Value, parts: &[&str]) {
+/// Each stage takes some time, and none can outlast its frame.
+fn assert_stage_times(case: &Value, parts: &[&str]) {
     let ms = |key: String| case[&key].as_f64().unwrap_or_else(|| panic!("no {key} in {case}"));
     for part in parts {
         let (median, p99) = (ms(format!("{part}_ms")), ms(format!("{part}_p99_ms")));
@@ -43,7 +43,7 @@ fn the_render_benchmark_draws_its_workloads() {
         assert!(case["workload"] == name && case["n"] == 500);
         assert!((case["ink"].as_f64().unwrap() / ink - 1.0).abs() < 0.08, "{case}");
         assert!(folder.path(&format!("frames/{name}-500-carom.png")).exists());
-        assert_split(case, &["paint", "upload", "gpu"]);
+        assert_stage_times(case, &["paint", "upload", "gpu"]);
     }
     assert_eq!(cases.len(), 2);
 }
@@ -62,7 +62,7 @@ fn real_frames_and_a_launch_are_split_into_their_parts() {
         ["launch", null]
     ]);
     assert_eq!(Value::from(shown), expected);
-    cases.iter().for_each(|case| assert_split(case, &["simulate", "paint", "upload", "gpu"]));
+    cases.iter().for_each(|case| assert_stage_times(case, &["simulate", "paint", "upload", "gpu"]));
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn real_frames_and_a_launch_are_split_into_their_parts() {
 fn the_device_is_timed_through_opengl_too() {
     let run = Run::of(carom(&format!("bench {QUICK_RENDER} --json")).env("WGPU_BACKEND", "gl"));
     assert!(run.json_lines()[0]["adapter"].as_str().unwrap().ends_with("on Gl"));
-    assert_split(&run.json_lines()[0], &["gpu"]);
+    assert_stage_times(&run.json_lines()[0], &["gpu"]);
 }
 
 #[test]
@@ -80,19 +80,20 @@ fn more_steps_than_memory_holds_are_refused() {
 
 #[test]
 fn a_baseline_fails_a_run_only_if_that_is_slower() {
-    let slow = against(&saved(QUICK_RENDER, |case| case["ms"] = json!(1e9)), QUICK_RENDER);
+    let slow = bench_with_baseline(&saved_run(QUICK_RENDER, |case| case["ms"] = json!(1e9)), QUICK_RENDER);
     assert!(slow.code == Some(0) && slow.stdout.contains("Adapter: ") && slow.stdout.ends_with("faster\n"));
 
-    // One step has no scatter, and no machine steps 10,000 discs in no time.
+    // One step has no noise, and no machine steps 10,000 discs in no time.
     let step = "physics --workload 10k-0.3 --seconds 0";
-    let instant = against(&saved(step, |case| case["ms_per_step"] = json!(0)), &format!("{step} --json"));
+    let instant =
+        bench_with_baseline(&saved_run(step, |case| case["ms_per_step"] = json!(0)), &format!("{step} --json"));
     assert!(instant.code == Some(1) && instant.json_lines()[0]["verdict"] == "slower");
     assert!(instant.stderr.contains("beyond the noise") && instant.stderr.contains("physics 10k-0.3"));
 }
 
 #[test]
 fn a_baseline_that_cannot_be_compared_is_refused() {
-    let map = saved(QUICK_MAP, |_| {});
+    let map = saved_run(QUICK_MAP, |_| {});
     for (text, arguments, message) in [
         (String::new(), QUICK_MAP, "run.json holds no cases"),
         (format!("{}\n\nop ms\n", map.lines().next().unwrap()), QUICK_MAP, "run.json:3:1"),
@@ -100,8 +101,8 @@ fn a_baseline_that_cannot_be_compared_is_refused() {
         (map.repeat(2), QUICK_MAP, "is here twice"),
         (map.clone(), "shots --threads 3", "ran with --threads 1, and this run has 3"),
         (map.clone(), QUICK_RENDER, "no case in common"),
-        (saved(QUICK_RENDER, |case| case["adapter"] = json!("Voodoo 2")), QUICK_RENDER, "was drawn by Voodoo 2"),
+        (saved_run(QUICK_RENDER, |case| case["adapter"] = json!("Voodoo 2")), QUICK_RENDER, "was drawn by Voodoo 2"),
     ] {
-        against(&text, arguments).assert_failure(1, message);
+        bench_with_baseline(&text, arguments).assert_failure(1, message);
     }
 }

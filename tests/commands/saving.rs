@@ -5,7 +5,8 @@ use std::fs;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-/// Each way to write a file of more than a few thousand bytes, up to its name.
+/// Each command that writes more than a few thousand bytes, without its last argument, and a file name for that
+/// argument.
 const WRITERS: [(&str, &str); 7] = [
     ("map build map.txt --out", "old.txt"),
     ("bounce -n 500 --save", "old.json"),
@@ -90,11 +91,11 @@ fn a_writer_that_is_killed_leaves_the_old_file_and_no_other() {
     for (writer, old, signal) in endless {
         let (folder, start) = (folder_with(old), Instant::now());
         let mut child = folder.shell(&format!("exec $0 {writer} {old}")).stderr(Stdio::null()).spawn().unwrap();
-        let is_begun = |file: fs::DirEntry| {
+        let has_started_writing = |file: fs::DirEntry| {
             file.path().read_link().is_ok_and(|path| path.starts_with(&folder))
                 && fs::metadata(file.path()).is_ok_and(|it| it.len() > 0)
         };
-        while !fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap().flatten().any(is_begun) {
+        while !fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap().flatten().any(has_started_writing) {
             assert!(start.elapsed() < Duration::from_secs(60), "{writer} never began");
             std::thread::sleep(Duration::from_millis(10));
         }

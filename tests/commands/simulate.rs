@@ -55,7 +55,7 @@ fn the_reference_cases_end_as_they_should() {
 }
 
 #[test]
-fn with_no_config_it_reads_the_folders_or_the_built_in_one() {
+fn with_no_argument_it_reads_config_json_or_the_built_in_config() {
     assert_eq!(Folder::new().json("simulate")["balls"].as_array().unwrap().len(), 16);
     let still = json!({"x": 0.0, "y": 0.0, "z": 0.0});
     let ball = json!({"position": {"x": 200.0, "y": 100.0}, "velocity": {"x": 50.0, "y": 0.0}, "spin": still, "pocketed": false});
@@ -64,7 +64,7 @@ fn with_no_config_it_reads_the_folders_or_the_built_in_one() {
 }
 
 #[test]
-fn shots_follow_each_other_and_the_files_change_nothing() {
+fn shots_run_in_order_and_writing_files_does_not_change_the_result() {
     let (folder, shots) = (Folder::new(), "simulate --game nine-ball --shot -135,2 --shot 0,8,-0.1,0.2");
     let end = folder.json(shots);
     assert_eq!(folder.json(&format!("{shots} --events e.jsonl --trace t.csv --fps 7")), end);
@@ -83,7 +83,7 @@ fn shots_follow_each_other_and_the_files_change_nothing() {
 }
 
 #[test]
-fn seconds_run_on_past_the_rest() {
+fn seconds_keeps_running_after_the_balls_stop() {
     let folder = with_config(&one_ball(5.0));
     let end = folder.json("simulate --seconds 3 --trace t.csv --fps 2");
     assert_eq!((&end["time"], &end["at_rest"]), (&json!(3.0), &json!(true)));
@@ -91,7 +91,7 @@ fn seconds_run_on_past_the_rest() {
 }
 
 #[test]
-fn what_cannot_be_done_is_refused_and_harms_no_file() {
+fn bad_arguments_are_refused_and_change_no_file() {
     let folder = with_config(&one_ball(0.0));
     folder.write("kept.csv", "kept");
     folder.fails("simulate --trace kept.csv", 1, "--seconds");
@@ -106,7 +106,7 @@ fn what_cannot_be_done_is_refused_and_harms_no_file() {
 }
 
 #[test]
-fn a_rest_that_is_out_of_reach_is_an_error_and_one_in_a_pocket_is_not() {
+fn a_ball_that_never_stops_is_an_error_unless_it_is_pocketed() {
     let ball = |motion: &str, value: Value| json!([{"position": {"x": 100, "y": 100}, motion: value}]);
     for (table, balls) in [
         (json!({"friction": 1e-30}), ball("velocity", json!({"x": 50}))),

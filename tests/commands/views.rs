@@ -33,9 +33,9 @@ fn the_view_size_and_background_flags_place_a_shape_exactly() {
         "scene a.json --size 60x20 --view -2,-1,2,1 --no-grid --background white",
         &[],
     );
-    for (at, pixel) in pixels.into_iter().enumerate() {
-        let inside = (10..20).contains(&(at % 60)) && at / 60 < 10;
-        assert_eq!(pixel, if inside { [255, 99, 71, 255] } else { [255; 4] }, "pixel {at}");
+    for (index, pixel) in pixels.into_iter().enumerate() {
+        let inside = (10..20).contains(&(index % 60)) && index / 60 < 10;
+        assert_eq!(pixel, if inside { [255, 99, 71, 255] } else { [255; 4] }, "pixel {index}");
     }
 }
 
@@ -51,7 +51,7 @@ fn opengl_draws_what_vulkan_does() {
 }
 
 #[test]
-fn what_cannot_be_done_says_what_to_do() {
+fn errors_say_how_to_fix_the_command() {
     let folder = Folder::with("config.json", "{\n\"balls\": 3}");
     let no_driver = [("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", "none.json"), ("VK_DRIVER_FILES", "none.json")];
     let cases = [

@@ -1,4 +1,4 @@
-//! What several groups of tests use.
+//! Helpers that several groups of tests share.
 
 pub mod allocations;
 pub mod command;
@@ -14,7 +14,7 @@ pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 /// The names of the built-in views, and of all of them at once.
 pub const SHOWS: [&str; 5] = ["Pool", "Bounce", "Boxes", "Scene", "Demo"];
 
-/// The sample of one of those.
+/// A stage with the sample of the view called `name`, one of [`SHOWS`].
 pub fn sample_stage(name: &str) -> Stage {
     match name {
         "Pool" => Stage::of(PoolView::sample()),

@@ -1,24 +1,24 @@
-//! PNG, APNG and GIF files, played as a viewer plays them.
+//! Decodes PNG, APNG and GIF files into the frames that a viewer would show.
 
 use std::{fs::File, io::BufReader, path::Path};
 
-/// What a viewer shows for a time.
+/// One composited frame, and how long it is shown.
 pub struct Frame {
     /// RGBA, in rows from the top.
     pub pixels: Vec<[u8; 4]>,
     pub seconds: f64,
 }
 
-/// Lays the RGBA `bytes` of a rectangle over `screen`, where `shows` them.
-fn lay(
+/// Copies the RGBA `bytes` of a rectangle to `screen`, skipping pixels whose alpha fails `is_drawn`.
+fn blit(
     screen: &mut [[u8; 4]],
     width: usize,
-    [left, top, across]: [usize; 3],
+    [left, top, rect_width]: [usize; 3],
     bytes: &[u8],
-    shows: impl Fn(u8) -> bool,
+    is_drawn: impl Fn(u8) -> bool,
 ) {
-    for (at, &pixel) in bytes.as_chunks::<4>().0.iter().enumerate().filter(|(_, pixel)| shows(pixel[3])) {
-        screen[(top + at / across) * width + left + at % across] = pixel;
+    for (index, &pixel) in bytes.as_chunks::<4>().0.iter().enumerate().filter(|(_, pixel)| is_drawn(pixel[3])) {
+        screen[(top + index / rect_width) * width + left + index % rect_width] = pixel;
     }
 }
 
@@ -30,9 +30,9 @@ pub fn read_png(path: &Path) -> (usize, Vec<Frame>) {
     let mut screen = vec![[0; 4]; bytes.len() / 4];
     let frames = (0..count).map(|_| {
         let (info, control) = (reader.next_frame(&mut bytes).unwrap(), reader.info().frame_control.unwrap_or_default());
-        let place = [control.x_offset, control.y_offset, info.width].map(|it| it as usize);
+        let area = [control.x_offset, control.y_offset, info.width].map(|it| it as usize);
         assert_eq!(control.dispose_op, png::DisposeOp::None);
-        lay(&mut screen, width, place, &bytes[..info.buffer_size()], |alpha| {
+        blit(&mut screen, width, area, &bytes[..info.buffer_size()], |alpha| {
             let replaces = control.blend_op == png::BlendOp::Source || alpha == 255;
             assert!(replaces || alpha == 0, "viewers round blended pixels in different ways");
             replaces
@@ -42,7 +42,7 @@ pub fn read_png(path: &Path) -> (usize, Vec<Frame>) {
     (width, frames.collect())
 }
 
-/// The same for a GIF.
+/// The width and the frames of a GIF.
 pub fn read_gif(path: &Path) -> (usize, Vec<Frame>) {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
@@ -51,11 +51,11 @@ pub fn read_gif(path: &Path) -> (usize, Vec<Frame>) {
     let width = usize::from(reader.width());
     let mut screen = vec![[0; 4]; width * usize::from(reader.height())];
     let frames = reader.into_iter().map(Result::unwrap).map(|frame| {
-        let place = [frame.left, frame.top, frame.width].map(usize::from);
-        lay(&mut screen, width, place, &frame.buffer, |alpha| alpha > 0);
+        let area = [frame.left, frame.top, frame.width].map(usize::from);
+        blit(&mut screen, width, area, &frame.buffer, |alpha| alpha > 0);
         let pixels = screen.clone();
         if frame.dispose == gif::DisposalMethod::Background {
-            lay(&mut screen, width, place, &vec![0; frame.buffer.len()], |_| true);
+            blit(&mut screen, width, area, &vec![0; frame.buffer.len()], |_| true);
         }
         Frame { pixels, seconds: f64::from(frame.delay) / 100.0 }
     });

@@ -1,4 +1,4 @@
-//! Shapes cover their true area, and each pixel its true share.
+//! Shapes cover their true area, and each pixel gets its true coverage.
 
 use super::*;
 use carom::canvas::{Ball, Finish, Stroke};
@@ -11,23 +11,23 @@ use std::f64::consts::{PI, TAU};
 fn assert_area(image: &Image, area: f64) {
     let lit = image.pixels().iter().filter(|pixel| pixel.g > 0).count().max(4) as f64;
     let tolerance = (0.01 * area).max(0.5 * lit.sqrt().max(lit.min(6.0)) / 255.0);
-    assert!((ink(image) - area).abs() <= tolerance, "drew {} of {area}", ink(image));
+    assert!((covered_area(image) - area).abs() <= tolerance, "drew {} of {area}", covered_area(image));
 }
 
-/// Compares every pixel with the share of a 32 x 32 grid of points in it that are `inside`.
+/// Compares every pixel with the fraction of a 32 x 32 grid of points in it that are `inside`.
 #[track_caller]
 fn assert_pixels(image: &Image, tolerance: f64, inside: impl Fn(DVec2) -> bool) {
     for (x, y) in (0..image.size().y).flat_map(|y| (0..image.size().x).map(move |x| (x, y))) {
         let samples = (0..1024).map(|i| dvec2(f64::from(i % 32) + 0.5, f64::from(i / 32) + 0.5) / 32.0);
-        let share = samples.filter(|&offset| inside(dvec2(x.into(), y.into()) + offset)).count() as f64 / 1024.0;
+        let fraction = samples.filter(|&offset| inside(dvec2(x.into(), y.into()) + offset)).count() as f64 / 1024.0;
         let drawn = f64::from(image.pixel(x, y).g) / 255.0;
-        assert!((drawn - share).abs() <= tolerance, "pixel {x}, {y} is {drawn}, not {share}");
+        assert!((drawn - fraction).abs() <= tolerance, "pixel {x}, {y} is {drawn}, not {fraction}");
     }
 }
 
-/// Sizes from a tenth of a pixel to 100 pixels, each at a random place within a pixel of the middle of 256.
+/// Sizes from a tenth of a pixel to 100 pixels, each at a random position within a pixel of the middle of 256.
 fn sizes() -> impl Iterator<Item = (f64, DVec2)> {
-    let mut random = seeded();
+    let mut random = seeded_rng();
     (0..=60).map(move |step| (0.1 * 1000f64.powf(f64::from(step) / 60.0), random_point(&mut random, 127.0, 128.0)))
 }
 
@@ -56,7 +56,7 @@ fn rings_cover_their_area() {
 #[test]
 fn balls_cover_their_area() {
     for (radius, centre) in sizes() {
-        // Lighting changes the colour, so this reads how much of a clear background is covered.
+        // Lighting changes the colour, so this reads how much of a transparent background is covered.
         let image = picture(256, |canvas| {
             canvas.clear(canvas.size(), WHITE.with_alpha(0));
             canvas.ball(&Ball::new(centre, radius, Colour::hex(0x3050c0)));
@@ -69,7 +69,7 @@ fn balls_cover_their_area() {
 
 #[test]
 fn ellipses_cover_their_area() {
-    let mut random = seeded();
+    let mut random = seeded_rng();
     for (size, centre) in sizes() {
         let matrix = random_matrix(&mut random, size, centre);
         assert_area(&picture(256, |canvas| canvas.ellipse_under(matrix, WHITE)), PI * matrix.determinant().abs());
@@ -110,7 +110,7 @@ fn lines_and_rays_cover_their_area_at_every_angle() {
 
 #[test]
 fn polygons_cover_their_area_whether_instanced_or_cut_into_cells() {
-    let mut random = seeded();
+    let mut random = seeded_rng();
     for polygon in
         [Polygon::regular(3).unwrap(), Polygon::regular(8).unwrap(), star(&mut random, 9), star(&mut random, 300)]
     {
@@ -123,7 +123,7 @@ fn polygons_cover_their_area_whether_instanced_or_cut_into_cells() {
 }
 
 #[test]
-fn each_pixel_of_a_disc_has_its_share() {
+fn each_pixel_of_a_disc_has_exact_coverage() {
     for radius in [0.7, 2.3, 11.0, 14.0] {
         let centre = dvec2(16.3, 15.6);
         let image = picture(32, |canvas| canvas.disc(centre, radius, WHITE));
@@ -132,8 +132,8 @@ fn each_pixel_of_a_disc_has_its_share() {
 }
 
 #[test]
-fn each_pixel_of_an_ellipse_is_near_its_share() {
-    let mut random = seeded();
+fn each_pixel_of_an_ellipse_has_nearly_exact_coverage() {
+    let mut random = seeded_rng();
     for size in [3.0, 9.0, 20.0, 22.0, 23.0] {
         let matrix = random_matrix(&mut random, size, dvec2(24.3, 23.6));
         let (image, inverse) = (picture(48, |canvas| canvas.ellipse_under(matrix, WHITE)), matrix.inverse());
@@ -142,8 +142,8 @@ fn each_pixel_of_an_ellipse_is_near_its_share() {
 }
 
 #[test]
-fn each_pixel_of_a_polygon_has_its_share() {
-    let mut random = seeded();
+fn each_pixel_of_a_polygon_has_exact_coverage() {
+    let mut random = seeded_rng();
     for (corners, size) in [(5, 12.0), (40, 30.0)] {
         let (polygon, matrix) = (star(&mut random, corners), random_matrix(&mut random, size, dvec2(20.3, 19.6)));
         let (image, inverse) = (picture(40, |canvas| canvas.polygon(&polygon, matrix, WHITE)), matrix.inverse());
@@ -153,10 +153,10 @@ fn each_pixel_of_a_polygon_has_its_share() {
 
 #[test]
 fn a_translucent_polygon_or_outline_shows_no_seam() {
-    let (disc, veil) = (Polygon::regular(500).unwrap(), WHITE.with_alpha(100));
+    let (disc, translucent) = (Polygon::regular(500).unwrap(), WHITE.with_alpha(100));
     let matrix = DMat3::from_scale_angle_translation(DVec2::splat(500.0), 0.0, DVec2::splat(256.0));
     let image = picture(512, |canvas| {
-        canvas.polygon(&disc, matrix, veil);
+        canvas.polygon(&disc, matrix, translucent);
         assert!(canvas.list().instances() > 8, "this is meant to be cut into cells");
     });
     for (x, y) in (0..512).flat_map(|y| (0..512).map(move |x| (x, y))) {
@@ -179,7 +179,7 @@ fn a_self_crossing_outline_fills_by_the_non_zero_rule() {
 }
 
 #[test]
-fn shapes_with_no_area_or_no_numbers_draw_nothing() {
+fn empty_and_nan_shapes_draw_nothing() {
     let image = picture(32, |canvas| {
         let (middle, square, stroke) = (DVec2::splat(16.0), Polygon::square(), Stroke::new(2.0, WHITE));
         for bad in [0.0, -1.0, f64::NAN] {
@@ -200,5 +200,5 @@ fn shapes_with_no_area_or_no_numbers_draw_nothing() {
         canvas.line(dvec2(3.0, f64::NAN), middle, stroke);
         canvas.rect(Rect::spanning(dvec2(3.5, 3.5), dvec2(3.5, 9.0)), WHITE);
     });
-    assert_eq!(ink(&image), 0.0);
+    assert_eq!(covered_area(&image), 0.0);
 }

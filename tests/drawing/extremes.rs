@@ -1,4 +1,4 @@
-//! Lengths and counts far outside the usual.
+//! Extreme and invalid lengths, and very large counts.
 
 use super::*;
 use carom::canvas::{Ball, Finish, Label, Stroke};
@@ -8,7 +8,7 @@ use carom::glam::{DMat3, dvec2};
 const LENGTHS: [f64; 9] = [0.0, -3.0, 1e-300, 1e-9, 1e6, 1e39, f64::MAX, f64::INFINITY, f64::NAN];
 
 #[test]
-fn any_length_comes_out_alike_both_ways() {
+fn both_paths_agree_at_extreme_lengths() {
     let (at, colour) = (dvec2(9.3, 6.8), Colour::hex(0xc08040));
     let rect = Rect::around(at, dvec2(5.0, 3.0));
     for length in LENGTHS {
@@ -29,7 +29,7 @@ fn any_length_comes_out_alike_both_ways() {
         for (shape, paint) in shapes.into_iter().enumerate() {
             println!("shape {shape}, of length {length:?}");
             let image = picture(19, paint);
-            assert!(length >= 0.0 || ink(&image) == 0.0 || matches!(shape, 2..=4) && length < 0.0);
+            assert!(length >= 0.0 || covered_area(&image) == 0.0 || matches!(shape, 2..=4) && length < 0.0);
         }
     }
 }
@@ -44,16 +44,16 @@ fn any_pixel_ratio_draws_and_only_one_above_zero_draws_strokes() {
             canvas.ring(DVec2::splat(9.0), 1.0, Stroke::new(4.0, WHITE));
             canvas.outline(Rect::around(DVec2::splat(9.0), DVec2::ONE), Stroke::new(4.0, WHITE));
         });
-        assert_eq!(ink(&strokes) > 0.0, ratio > 1.0, "{ratio:?}");
+        assert_eq!(covered_area(&strokes) > 0.0, ratio > 1.0, "{ratio:?}");
     }
 }
 
 #[test]
-fn a_pixel_takes_more_edges_than_a_software_adapter_will_loop_over() {
+fn a_pixel_can_have_more_edges_than_the_software_adapter_loop_limit() {
     let circle = Polygon::regular(300_000).unwrap();
     for (centre, diameter) in [(2.5, 0.2), (2.5, 0.9), (2.0, 1.9)] {
-        let under = DMat3::from_scale_angle_translation(DVec2::splat(diameter), 0.0, DVec2::splat(centre));
-        let drawn = picture(5, |canvas| canvas.polygon(&circle, under, WHITE));
+        let matrix = DMat3::from_scale_angle_translation(DVec2::splat(diameter), 0.0, DVec2::splat(centre));
+        let drawn = picture(5, |canvas| canvas.polygon(&circle, matrix, WHITE));
         let disc = picture(5, |canvas| canvas.disc(DVec2::splat(centre), diameter / 2.0, WHITE));
         assert!(difference(&drawn, &disc) <= 1, "{diameter}");
     }
@@ -62,8 +62,8 @@ fn a_pixel_takes_more_edges_than_a_software_adapter_will_loop_over() {
 #[test]
 fn a_sliver_of_many_edges_is_cut_up_though_it_has_next_to_no_area() {
     let mut canvas = Canvas::new(UVec2::splat(1000), Colour::BLACK);
-    let under = DMat3::from_scale_angle_translation(dvec2(1000.0, 0.001), 0.0, DVec2::splat(500.5));
-    canvas.polygon(&Polygon::regular(10_000).unwrap(), under, WHITE);
+    let matrix = DMat3::from_scale_angle_translation(dvec2(1000.0, 0.001), 0.0, DVec2::splat(500.5));
+    canvas.polygon(&Polygon::regular(10_000).unwrap(), matrix, WHITE);
     assert!(canvas.list().instances() > 10);
 }
 
@@ -74,6 +74,6 @@ fn a_long_ellipse_ends_at_its_tip() {
         let image = picture(24, |canvas| canvas.ellipse(dvec2(12.1, 17.0 - radii.y), radii, 0.0, WHITE));
         let angle = 2.0 * (1.0 - 17.0 / radii.y).acos();
         let cap = radii.element_product() * (angle - angle.sin()) / 2.0;
-        assert!((ink(&image) - cap).abs() < 0.2, "{radii}: {} for {cap}", ink(&image));
+        assert!((covered_area(&image) - cap).abs() < 0.2, "{radii}: {} for {cap}", covered_area(&image));
     }
 }

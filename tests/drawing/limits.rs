@@ -1,6 +1,6 @@
 //! Large frames and small adapters.
 
-use super::far_away::paint_everything;
+use super::precision::paint_everything;
 use super::*;
 use carom::geom::Rect;
 use carom::glam::{DMat3, dvec2, uvec2};
@@ -18,11 +18,11 @@ fn two_million_shapes_all_draw() {
 }
 
 #[test]
-fn the_least_of_adapters_splits_its_buffers_and_draws_the_same() {
+fn an_adapter_with_minimal_limits_splits_its_buffers_and_draws_the_same() {
     let limits = wgpu::Limits { max_buffer_size: 50_000, ..wgpu::Limits::downlevel_webgl2_defaults() };
     let small = Gpu::with_limits(Gpu::headless().unwrap().adapter, limits).unwrap();
     let paint = |canvas: &mut Canvas| {
-        let mut random = seeded();
+        let mut random = seeded_rng();
         for _ in 0..2 {
             for _ in 0..7000 {
                 canvas.disc(random_point(&mut random, 0.0, 256.0), 2.0, Colour::hex(random.random()));
@@ -48,7 +48,7 @@ fn an_adapter_with_compute_shaders_but_small_buffers_is_not_given_tiles() {
 
 #[test]
 fn copies_of_a_polygon_share_its_points_and_one_draw_call() {
-    let (shapes, mut random) = ([Polygon::square(), Polygon::regular(20).unwrap()], seeded());
+    let (shapes, mut random) = ([Polygon::square(), Polygon::regular(20).unwrap()], seeded_rng());
     let mut canvas = Canvas::new(uvec2(256, 256), Colour::BLACK);
     for shape in shapes.iter().cycle().take(1000) {
         let at = random_point(&mut random, 0.0, 256.0);
@@ -60,18 +60,18 @@ fn copies_of_a_polygon_share_its_points_and_one_draw_call() {
 
 #[test]
 fn many_different_polygons_each_keep_their_own_points() {
-    let mut random = seeded();
+    let mut random = seeded_rng();
     let stars: Vec<Polygon> = (0..1024).map(|_| star(&mut random, 70)).collect();
     let image = picture(512, |canvas| {
-        for (star, place) in stars.iter().zip(0..) {
-            let at = dvec2(f64::from(place % 32), f64::from(place / 32)) * 16.0 + 8.0;
+        for (star, index) in stars.iter().zip(0..) {
+            let at = dvec2(f64::from(index % 32), f64::from(index / 32)) * 16.0 + 8.0;
             canvas.polygon(star, DMat3::from_scale_angle_translation(DVec2::splat(7.0), 0.0, at), WHITE);
         }
         assert!(canvas.list().points().len() > 1 << 16);
     });
-    for (star, place) in stars.iter().zip(0..) {
-        let cell = (0..256).map(|i| f64::from(image.pixel(place % 32 * 16 + i % 16, place / 32 * 16 + i / 16).g));
-        assert!((cell.sum::<f64>() / 255.0 - star.area() * 49.0).abs() < 0.1, "star {place}");
+    for (star, index) in stars.iter().zip(0..) {
+        let cell = (0..256).map(|i| f64::from(image.pixel(index % 32 * 16 + i % 16, index / 32 * 16 + i / 16).g));
+        assert!((cell.sum::<f64>() / 255.0 - star.area() * 49.0).abs() < 0.1, "star {index}");
     }
 }
 
@@ -105,7 +105,7 @@ fn the_first_draw_on_a_destroyed_device_is_an_error() {
 }
 
 #[test]
-#[should_panic = "a fault of our own"]
-fn a_panic_on_a_sound_device_is_not_hidden() {
-    GPU.guard(|| panic!("a fault of our own")).ok();
+#[should_panic = "a bug of our own"]
+fn a_panic_on_a_working_device_is_not_hidden() {
+    GPU.guard(|| panic!("a bug of our own")).ok();
 }

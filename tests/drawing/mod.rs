@@ -1,12 +1,12 @@
 //! Draws on a real adapter and compares the pixels with answers worked out another way.
 
 mod coverage;
+mod draw_paths;
 mod extremes;
-mod far_away;
 mod limits;
 mod order;
-mod paths;
-mod writing;
+mod precision;
+mod text;
 
 use crate::common::GPU;
 use carom::canvas::Canvas;
@@ -19,31 +19,31 @@ use std::sync::{LazyLock, Mutex};
 
 const WHITE: Colour = Colour::WHITE;
 
-/// By instancing and in tiles. Shared, so that each shader is compiled once.
+/// An instanced and a tiled renderer, shared so that each shader is compiled once.
 static OFFSCREENS: LazyLock<Mutex<[Offscreen; 2]>> = LazyLock::new(|| {
     Mutex::new([DrawPath::Instanced, DrawPath::Tiled].map(|path| Offscreen::new(&GPU).with_path(path)))
 });
 
 /// How far the two paths may differ in a channel. Each rounds every blend, and not in the same way.
-const ROUNDING: u8 = 6;
+const PATH_TOLERANCE: u8 = 6;
 
 /// A square picture of what `paint` draws on black.
 fn picture(side: u32, paint: impl FnOnce(&mut Canvas)) -> Image {
     let mut canvas = Canvas::new(UVec2::splat(side), Colour::BLACK);
     paint(&mut canvas);
-    let [instanced, _] = both_ways(&canvas);
+    let [instanced, _] = draw_both_paths(&canvas);
     instanced
 }
 
-/// `canvas` by instancing and in tiles, which must agree.
-fn both_ways(canvas: &Canvas) -> [Image; 2] {
+/// Draws `canvas` by instancing and in tiles, and asserts that the two agree.
+fn draw_both_paths(canvas: &Canvas) -> [Image; 2] {
     let [(_, instanced), (stats, tiled)] = OFFSCREENS
         .lock()
         .unwrap()
         .each_mut()
         .map(|offscreen| (offscreen.draw(canvas).unwrap(), Image::read(&GPU, offscreen.texture()).unwrap()));
     assert!(stats.tiled);
-    assert!(difference(&instanced, &tiled) <= ROUNDING, "the paths differ by {}", difference(&instanced, &tiled));
+    assert!(difference(&instanced, &tiled) <= PATH_TOLERANCE, "the paths differ by {}", difference(&instanced, &tiled));
     [instanced, tiled]
 }
 
@@ -63,11 +63,11 @@ fn target(size: UVec2, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) 
 }
 
 /// The area in pixels that white covers.
-fn ink(image: &Image) -> f64 {
+fn covered_area(image: &Image) -> f64 {
     image.pixels().iter().map(|pixel| f64::from(pixel.g)).sum::<f64>() / 255.0
 }
 
-/// The largest difference in any channel of any pixel, as far as its alpha lets it show.
+/// The largest difference in any channel of any pixel, after premultiplying by alpha.
 fn difference(a: &Image, b: &Image) -> u8 {
     let shown =
         |&Colour { r, g, b, a }: &Colour| [r, g, b, 255].map(|it| ((u32::from(it) * u32::from(a) + 127) / 255) as u8);
@@ -75,7 +75,7 @@ fn difference(a: &Image, b: &Image) -> u8 {
     a.zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap()
 }
 
-fn seeded() -> Pcg64 {
+fn seeded_rng() -> Pcg64 {
     Pcg64::seed_from_u64(7)
 }
 

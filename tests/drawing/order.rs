@@ -9,20 +9,20 @@ use carom::gpu::{Renderer, wgpu};
 /// Covers the middle of a 16-pixel picture with the nth kind of flat shape.
 fn cover(canvas: &mut Canvas, shape: u32, colour: Colour) {
     let middle = DVec2::splat(8.0);
-    let under = DMat3::from_scale_angle_translation(DVec2::splat(9.0), 0.3, middle);
+    let matrix = DMat3::from_scale_angle_translation(DVec2::splat(9.0), 0.3, middle);
     match shape {
         0 => canvas.disc(middle, 5.0, colour),
         1 => canvas.ellipse(middle, dvec2(6.0, 4.0), 1.0, colour),
         2 => canvas.rect(Rect::around(middle, DVec2::splat(4.0)), colour),
         3 => canvas.outline(Rect::around(middle, DVec2::ONE), Stroke::new(6.0, colour)),
         4 => canvas.line(DVec2::ZERO, middle * 2.0, Stroke::new(5.0, colour)),
-        _ => canvas.polygon(&Polygon::regular(12).unwrap(), under, colour),
+        _ => canvas.polygon(&Polygon::regular(12).unwrap(), matrix, colour),
     }
 }
 
 #[test]
 fn opaque_colours_come_out_unchanged() {
-    let mut random = seeded();
+    let mut random = seeded_rng();
     for shape in (0..6).cycle().take(60) {
         let colour = Colour::hex(random.random());
         assert_eq!(picture(16, |canvas| cover(canvas, shape, colour)).pixel(8, 8), colour);
@@ -37,15 +37,15 @@ fn half_of_white_on_black_is_128() {
 
 #[test]
 fn translucent_shapes_of_every_kind_blend_in_the_order_of_the_calls() {
-    let mut random = seeded();
+    let mut random = seeded_rng();
     for _ in 0..40 {
-        let layers =
+        let shapes =
             [(); 6].map(|()| (random.random_range(0..6), Colour::hex(random.random()).with_alpha(random.random())));
-        let image = picture(16, |canvas| layers.iter().for_each(|&(shape, colour)| cover(canvas, shape, colour)));
+        let image = picture(16, |canvas| shapes.iter().for_each(|&(shape, colour)| cover(canvas, shape, colour)));
         let over = |below: f64, &(_, colour): &(u32, Colour)| {
             below + (f64::from(colour.r) - below) * f64::from(colour.a) / 255.0
         };
-        assert!((f64::from(image.pixel(8, 8).r) - layers.iter().fold(0.0, over)).abs() <= 3.0, "{layers:?}");
+        assert!((f64::from(image.pixel(8, 8).r) - shapes.iter().fold(0.0, over)).abs() <= 3.0, "{shapes:?}");
     }
 }
 
@@ -65,16 +65,16 @@ fn a_camera_draws_only_in_its_viewport_and_y_may_run_up() {
         canvas.set_camera(Camera::pixels(viewport));
         canvas.disc(DVec2::ZERO, 1000.0, WHITE);
     });
-    assert!(ink(&image) == 256.0 && image.pixel(8, 16) == WHITE && image.pixel(23, 31) == WHITE);
+    assert!(covered_area(&image) == 256.0 && image.pixel(8, 16) == WHITE && image.pixel(23, 31) == WHITE);
     let image = picture(32, |canvas| {
         canvas.set_camera(Camera::fit(Rect::around(DVec2::ZERO, DVec2::ONE), YAxis::Up, canvas.viewport()));
         canvas.rect(Rect::spanning(DVec2::ZERO, DVec2::ONE), WHITE);
     });
-    assert!(ink(&image) == 256.0 && image.pixel(31, 0) == WHITE);
+    assert!(covered_area(&image) == 256.0 && image.pixel(31, 0) == WHITE);
 }
 
 #[test]
-fn a_clear_background_keeps_the_colours_of_translucent_shapes() {
+fn a_transparent_background_keeps_the_colours_of_translucent_shapes() {
     let colour = Colour::hex(0xff8000).with_alpha(128);
     let image = picture(16, |canvas| {
         canvas.clear(canvas.size(), Colour::BLACK.with_alpha(0));

@@ -1,6 +1,6 @@
 //! Times carom beside other libraries, on the workloads of `carom bench` and with the same code.
 //!
-//! Each group prints a Markdown table of ratios, and fails if the two sides did not do the same work.
+//! Each group prints a Markdown table of ratios, and fails if the libraries did not do the same work.
 
 // Not every group uses every helper.
 #![cfg_attr(not(any(feature = "render", feature = "physics")), allow(dead_code))]
@@ -26,7 +26,7 @@ struct Arguments {
     #[command(subcommand)]
     only: Option<Group>,
 
-    /// How many turns each side gets. A time is the median of its turns
+    /// How many times each library runs. The median time is reported
     #[arg(long, global = true, default_value = "3")]
     rounds: NonZeroUsize,
 }
@@ -75,40 +75,41 @@ fn main() -> ExitCode {
     outcome.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-/// What one side's turns came to.
-struct Score<T> {
-    /// The median of their times.
+/// The result of one candidate's runs.
+struct Measurement<T> {
+    /// The median time.
     ms: f64,
-    /// What the last of them did, to check against another side.
-    work: T,
+    /// The output of the last run, to check against another candidate's.
+    output: T,
 }
 
-/// Gives each of `sides` a turn in each of `rounds`, which spreads a slow spell of the machine over all of them.
-/// A turn returns its milliseconds and its work.
-fn take_turns<S, T>(
+/// Runs each candidate once per round, so that a slow period of the machine affects them all. `run_once` returns its
+/// milliseconds and its output.
+fn run_interleaved<S, T>(
     rounds: usize,
-    sides: &mut [S],
-    mut turn: impl FnMut(&mut S) -> Result<(f64, T)>,
-) -> Result<Vec<Score<T>>> {
-    let mut played: Vec<_> = sides.iter().map(|_| (Vec::new(), None)).collect();
+    candidates: &mut [S],
+    mut run_once: impl FnMut(&mut S) -> Result<(f64, T)>,
+) -> Result<Vec<Measurement<T>>> {
+    let mut samples: Vec<_> = candidates.iter().map(|_| (Vec::new(), None)).collect();
     for _ in 0..rounds {
-        for (side, (times, last)) in sides.iter_mut().zip(&mut played) {
-            let (ms, work) = turn(side)?;
+        for (candidate, (times, last)) in candidates.iter_mut().zip(&mut samples) {
+            let (ms, output) = run_once(candidate)?;
             times.push(ms);
-            *last = Some(work);
+            *last = Some(output);
         }
     }
-    let score = |(times, work): (_, Option<T>)| Some(Score { ms: carom::bench::median(times), work: work? });
-    Ok(played.into_iter().filter_map(score).collect())
+    let result =
+        |(times, output): (_, Option<T>)| Some(Measurement { ms: carom::bench::median(times), output: output? });
+    Ok(samples.into_iter().filter_map(result).collect())
 }
 
-/// Starts a table under `title`. Its first `words` columns are text, and the rest numbers.
-fn table(title: &str, words: usize, headings: &[&str]) {
-    let rule: String = (0..headings.len()).map(|column| if column < words { "---|" } else { "--:|" }).collect();
+/// Starts a table under `title`. Its first `text_columns` columns are text, and the rest numbers.
+fn table(title: &str, text_columns: usize, headings: &[&str]) {
+    let rule: String = (0..headings.len()).map(|column| if column < text_columns { "---|" } else { "--:|" }).collect();
     println!("\n{title}\n\n| {} |\n|{rule}", headings.join(" | "));
 }
 
-/// The values that were `given` or, if none were, the `usual` ones.
-fn or_usual<T: Clone>(given: &[T], usual: impl IntoIterator<Item = T>) -> Vec<T> {
-    if given.is_empty() { usual.into_iter().collect() } else { given.to_vec() }
+/// Returns `given`, or `defaults` if it is empty.
+fn or_default<T: Clone>(given: &[T], defaults: impl IntoIterator<Item = T>) -> Vec<T> {
+    if given.is_empty() { defaults.into_iter().collect() } else { given.to_vec() }
 }

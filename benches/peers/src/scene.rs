@@ -1,9 +1,9 @@
 //! Plays the same trees with carom and with bevy_transform.
 //!
 //! carom is timed on its whole update: reading keys, local matrices and world matrices. bevy reads
-//! no keys. It is handed ready-made local transforms, and timed on storing and propagating them.
+//! no keys. It is given precomputed local transforms, and timed on storing and propagating them.
 
-use crate::{Result, or_usual, table, take_turns};
+use crate::{Result, or_default, run_interleaved, table};
 use bevy_app::{App, PostUpdate, TaskPoolPlugin};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
@@ -20,7 +20,7 @@ struct Node(usize);
 
 /// The local transform that an entity is to be given.
 #[derive(Component)]
-struct Ready(Transform);
+struct NextTransform(Transform);
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
@@ -34,20 +34,20 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { workload, n }: Arguments, rounds: usize) -> Result {
-    let (wanted, nodes) = (or_usual(&workload, TREES.map(|tree| tree.name.to_owned())), n.unwrap_or(NODES));
+    let (wanted, nodes) = (or_default(&workload, TREES.map(|tree| tree.name.to_owned())), n.unwrap_or(NODES));
     let headings = ["Tree", "carom, ms", "bevy, default", "Times carom's", "bevy, untracked", "Times carom's"];
     table(&format!("Scenes of {nodes} moving nodes"), 1, &headings);
     for tree in TREES.iter().filter(|tree| wanted.iter().any(|name| name == tree.name)) {
         let mut scene = tree.scene(nodes)?;
         // Tracking which trees are dirty is bevy's default, and wasted when all of them are.
-        let mut sides = [None, Some(true), Some(false)];
-        let scores = take_turns(rounds, &mut sides, |side| match *side {
+        let mut candidates = [None, Some(true), Some(false)];
+        let results = run_interleaved(rounds, &mut candidates, |candidate| match *candidate {
             None => Ok((time_updates(&mut scene).mean, ())),
             Some(is_tracked) => Ok((time_bevy(&scene, is_tracked)?, ())),
         })?;
-        let ours = scores[0].ms;
+        let ours = results[0].ms;
         let theirs: String =
-            scores[1..].iter().map(|score| format!(" {:.2} | {:.1} |", score.ms, score.ms / ours)).collect();
+            results[1..].iter().map(|result| format!(" {:.2} | {:.1} |", result.ms, result.ms / ours)).collect();
         println!("| {} | {ours:.2} |{theirs}", tree.name);
     }
     Ok(())
@@ -62,19 +62,20 @@ fn time_bevy(scene: &Scene, is_tracked: bool) -> Result<f64> {
     // Depth first, as carom keeps them.
     let mut entities: Vec<Entity> = Vec::new();
     for (index, node) in scene.nodes().iter().enumerate() {
-        let mut entity = world.spawn((Node(index), Ready(convert(scene.transform(index))), Transform::IDENTITY));
+        let mut entity =
+            world.spawn((Node(index), NextTransform(convert(scene.transform(index))), Transform::IDENTITY));
         if let Some(parent) = node.parent {
             entity.insert(ChildOf(entities[parent]));
         }
         entities.push(entity.id());
     }
-    let (mut query, mut is_nudged) = (world.query::<(&Ready, &mut Transform)>(), false);
+    let (mut query, mut is_nudged) = (world.query::<(&NextTransform, &mut Transform)>(), false);
     let updates = play(|_| {
         // The poses differ from frame to frame, because bevy skips a subtree whose matrix comes out the same.
         is_nudged = !is_nudged;
         let nudge = if is_nudged { Vec3::X } else { Vec3::ZERO };
-        let store = |(Ready(ready), mut transform): (&Ready, Mut<Transform>)| {
-            *transform = ready.with_translation(ready.translation + nudge);
+        let store = |(NextTransform(next), mut transform): (&NextTransform, Mut<Transform>)| {
+            *transform = next.with_translation(next.translation + nudge);
         };
         timed(|| query.iter_mut(world).for_each(store)).0 + timed(|| world.run_schedule(PostUpdate)).0
     });

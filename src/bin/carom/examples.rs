@@ -3,7 +3,7 @@
 use clap::Command;
 use std::fmt::Write;
 
-/// A command, what follows it, and what that does. The first for a command also stands for it in its parent's help.
+/// `(command, arguments, description)`. A command's first example also appears in its parent's help.
 const EXAMPLES: &[(&str, &str, &str)] = &[
     ("pool", "--game nine-ball", "Play nine-ball"),
     ("pool", "config.json --at 2 --out table.png", "Draw a table two seconds in, with no display"),
@@ -40,7 +40,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("completions", "fish > ~/.config/fish/completions/carom.fish", "Complete in fish"),
 ];
 
-/// Gives `command`, which is called by `path`, and all below it their examples.
+/// Adds the examples to the help of `command`, whose full name is `path`, and of all its subcommands.
 pub fn attach(command: Command, path: &str) -> Command {
     let path_of = |child: &Command| format!("{path} {}", child.get_name()).trim_start().to_owned();
     let own = EXAMPLES.iter().filter(|example| example.0 == path);
@@ -62,7 +62,7 @@ pub fn attach(command: Command, path: &str) -> Command {
 mod tests {
     use super::*;
 
-    /// Checks the help of `command` and of all below it, and returns how many commands that was.
+    /// Checks the help of `command` and of its subcommands, and returns how many commands that was.
     fn check(command: &mut Command, call: &str) -> usize {
         let help = command.render_help().to_string();
         let examples: Vec<&str> = help.split_once("Examples:\n").map_or("", |(_, rest)| rest).lines().collect();

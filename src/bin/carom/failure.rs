@@ -1,3 +1,5 @@
+//! The ways in which a command can fail, and their exit codes.
+
 use carom::files::Problem;
 use std::{fmt::Display, io, process::ExitCode};
 
@@ -18,12 +20,12 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// A failure that has no place in a file.
+    /// A failure that has no location in a file.
     pub fn because(cause: impl Display) -> Self {
         Self::Problem(Problem::new(cause.to_string()))
     }
 
-    /// Tells the user, and gives the exit code.
+    /// Prints the failure on stderr, and returns the exit code.
     pub fn report(self) -> ExitCode {
         match self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,

@@ -51,14 +51,14 @@ enum Command {
 
 fn main() -> ExitCode {
     #[cfg(feature = "gpu")]
-    quieten_drivers();
-    let arguments = Arguments::from_arg_matches(&command().get_matches_from(words()));
+    silence_driver_messages();
+    let arguments = Arguments::from_arg_matches(&command().get_matches_from(args_with_default_command()));
     run(arguments.unwrap_or_else(|error| error.exit())).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 /// Keeps messages that would mislead off stderr. Call it before any thread starts.
 #[cfg(feature = "gpu")]
-fn quieten_drivers() {
+fn silence_driver_messages() {
     // Without this folder, as in containers and over ssh, Mesa's layer for choosing between GPUs
     // prints "error: XDG_RUNTIME_DIR is invalid" although nothing is wrong.
     if ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"].iter().all(|name| std::env::var_os(name).is_none()) {
@@ -80,15 +80,15 @@ fn command() -> clap::Command {
 }
 
 /// The process's arguments, with `pool` put in if they name no command.
-fn words() -> Vec<OsString> {
+fn args_with_default_command() -> Vec<OsString> {
     let (mut words, commands) = (Vec::from_iter(std::env::args_os()), Arguments::command());
-    let is_own = |word: &OsString| {
+    let is_top_level = |word: &OsString| {
         commands.find_subcommand(word).is_some() || ["-h", "--help", "-V", "--version"].iter().any(|flag| word == flag)
     };
     // Any other first word is more likely a mistyped command than a config.
     let starts_as_pool =
         words.get(1).and_then(|word| word.to_str()).is_none_or(|word| word.starts_with('-') || word.ends_with(".json"));
-    if cfg!(feature = "gpu") && starts_as_pool && !words.iter().skip(1).any(is_own) {
+    if cfg!(feature = "gpu") && starts_as_pool && !words.iter().skip(1).any(is_top_level) {
         words.insert(words.len().min(1), "pool".into());
     }
     words
@@ -114,12 +114,12 @@ fn run(arguments: Arguments) -> Outcome {
     }
 }
 
-/// Tells the user something on stderr. Unlike `eprintln!`, it does not panic if nobody listens.
+/// Prints a message on stderr. Unlike `eprintln!`, it does not panic if stderr is closed.
 fn note(message: impl std::fmt::Display) {
     writeln!(std::io::stderr(), "{message}").ok();
 }
 
-/// Shows a file's warnings and returns what it held.
+/// Prints a loaded file's warnings and returns its value.
 fn warn<T>(loaded: Loaded<T>) -> T {
     loaded.warnings.iter().for_each(note);
     loaded.value

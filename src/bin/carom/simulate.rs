@@ -1,7 +1,7 @@
 //! `carom simulate`.
 
 use super::values::{parse_positive, parse_seconds};
-use super::{Failure, Outcome, table::Table};
+use super::{Failure, Outcome, table::TableOptions};
 use carom::files::results::{write_event, write_state};
 use carom::files::{Problem, save};
 use carom::glam::DVec2;
@@ -13,12 +13,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// A run shows its progress once it has taken this long.
-const QUIET_START: Duration = Duration::from_millis(500);
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    table: Table,
+    table: TableOptions,
 
     /// How long to run in all [default: until nothing moves or spins]
     #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
@@ -46,10 +46,10 @@ pub fn run(arguments: Arguments) -> Outcome {
     check_outputs(&arguments)?;
     let mut config = arguments.table.load()?;
     config.world.record_events(arguments.events.is_some());
-    writing(arguments.events.as_deref(), |events| {
-        writing(arguments.trace.as_deref(), |trace| {
+    with_output_file(arguments.events.as_deref(), |events| {
+        with_output_file(arguments.trace.as_deref(), |trace| {
             let trace = trace.map(|out| Trace::start(out, arguments.fps)).transpose()?;
-            Run { config: &mut config, events, trace, bar: progress_bar(arguments.seconds) }.play(&arguments)
+            Simulation { config: &mut config, events, trace, bar: progress_bar(arguments.seconds) }.play(&arguments)
         })
     })?;
     let mut out = BufWriter::new(io::stdout().lock());
@@ -74,11 +74,11 @@ fn check_outputs(arguments: &Arguments) -> Outcome {
 }
 
 /// Runs `work` with the file at `path`, if there is one. The file is replaced only if the work succeeds.
-fn writing(path: Option<&Path>, work: impl FnOnce(Option<&mut dyn Write>) -> Outcome) -> Outcome {
+fn with_output_file(path: Option<&Path>, work: impl FnOnce(Option<&mut dyn Write>) -> Outcome) -> Outcome {
     let Some(path) = path else { return work(None) };
     let mut stopped = None;
     let saved = save(path, |out| {
-        let mut file = Watched { out, has_failed: false };
+        let mut file = ErrorTrackingWriter { out, has_failed: false };
         match work(Some(&mut file)) {
             Ok(()) => Ok(()),
             Err(Failure::Output(error)) if file.has_failed && error.kind() != io::ErrorKind::BrokenPipe => Err(error),
@@ -91,13 +91,13 @@ fn writing(path: Option<&Path>, work: impl FnOnce(Option<&mut dyn Write>) -> Out
     stopped.map_or_else(|| Ok(saved?), Err)
 }
 
-/// A file that knows whether an error is its own, since the same work may write another.
-struct Watched<'a> {
+/// Records whether a write failed, so that an error is blamed on the right one of two open files.
+struct ErrorTrackingWriter<'a> {
     out: &'a mut dyn Write,
     has_failed: bool,
 }
 
-impl Write for Watched<'_> {
+impl Write for ErrorTrackingWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write(bytes).inspect_err(|_| self.has_failed = true)
     }
@@ -114,14 +114,14 @@ fn progress_bar(seconds: Option<f64>) -> ProgressBar {
 }
 
 /// A simulation under way, and what it writes as it goes.
-struct Run<'a, 'b, 'c> {
+struct Simulation<'a, 'b, 'c> {
     config: &'a mut Config,
     events: Option<&'b mut dyn Write>,
     trace: Option<Trace<'c>>,
     bar: ProgressBar,
 }
 
-impl Run<'_, '_, '_> {
+impl Simulation<'_, '_, '_> {
     fn play(mut self, arguments: &Arguments) -> Outcome {
         let end = arguments.seconds.unwrap_or(f64::INFINITY);
         for (played, &shot) in arguments.shot.iter().enumerate() {
@@ -137,15 +137,15 @@ impl Run<'_, '_, '_> {
         Ok(self.trace.map_or(Ok(()), |mut trace| trace.finish(&self.config.world))?)
     }
 
-    /// Runs to second `end` or, if `until_rest`, to an earlier rest.
+    /// Runs to second `end`. With `until_rest`, stops early once the balls are at rest.
     fn advance(&mut self, end: f64, until_rest: bool) -> Outcome {
         let world = &mut self.config.world;
         if end.is_infinite() {
             world
                 .will_rest()
-                .map_err(|never| Problem::new(never.to_string()).with_help("give --seconds, or raise it"))?;
+                .map_err(|error| Problem::new(error.to_string()).with_help("give --seconds, or raise it"))?;
         }
-        let (mut done, mut patience) = (false, end.is_infinite().then(|| Patience::new(world)));
+        let (mut done, mut rest_limit) = (false, end.is_infinite().then(|| Patience::new(world)));
         loop {
             if let Some(out) = &mut self.events {
                 world.drain_events().try_for_each(|event| write_event(&event, out))?;
@@ -153,9 +153,9 @@ impl Run<'_, '_, '_> {
             if done || until_rest && world.at_rest() {
                 return Ok(());
             }
-            if let Some(patience) = &mut patience {
+            if let Some(rest_limit) = &mut rest_limit {
                 let help = "give --seconds, or raise \"friction\"";
-                patience.check(world).map_err(|restless| Problem::new(restless.to_string()).with_help(help))?;
+                rest_limit.check(world).map_err(|error| Problem::new(error.to_string()).with_help(help))?;
             }
             let target = self.trace.as_ref().map_or(end, |trace| trace.next_time().min(end));
             if world.step_towards(target) {
@@ -164,7 +164,7 @@ impl Run<'_, '_, '_> {
                     trace.frame(world)?;
                 }
             }
-            if !self.bar.is_hidden() && self.bar.elapsed() > QUIET_START {
+            if !self.bar.is_hidden() && self.bar.elapsed() > PROGRESS_DELAY {
                 self.bar.set_position((1000.0 * world.time() / end) as u64);
                 self.bar.set_message(format!("{:.1} s simulated", world.time()));
             }

@@ -1,6 +1,6 @@
 //! `carom solve`.
 
-use super::{Failure, Outcome, table::Table};
+use super::{Failure, Outcome, table::TableOptions};
 use carom::files::{Problem, results::write_solution};
 use carom::pool::{Game, Match, solve};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -9,7 +9,7 @@ use std::io::stdout;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    table: Table,
+    table: TableOptions,
 
     /// The same seed gives the same shots
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -37,12 +37,12 @@ pub fn run(Arguments { table, seed }: Arguments) -> Outcome {
 
 /// The solver's own shots never need a ball respotted, but a saved shot that is under way may.
 fn warn_of_respot(table: &Match) {
-    const MOST_IMPACTS: u64 = 100_000;
+    const MAX_IMPACTS: u64 = 100_000;
     if table.game() == Game::Classic || table.verdict().is_some() {
         return;
     }
     let mut table = table.clone();
-    table.settle(MOST_IMPACTS);
+    table.settle(MAX_IMPACTS);
     if let Some(ball) = table.verdict().and_then(|verdict| verdict.respot) {
         let problem = Problem::new(format!("the shot under way respots ball {ball}, which `simulate` leaves down"));
         super::note(problem.with_help("to repeat these shots there, save the game again at rest").into_warning());

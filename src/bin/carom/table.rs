@@ -6,7 +6,7 @@ use carom::pool::{Config, Game};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-pub struct Table {
+pub struct TableOptions {
     /// The table and its balls, or a saved game [default: ./config.json, else the built-in copy]
     config: Option<PathBuf>,
 
@@ -16,13 +16,13 @@ pub struct Table {
     pub game: Option<Game>,
 }
 
-impl Table {
-    /// Where the config is looked for, unless a game stands for it. The default may not exist.
+impl TableOptions {
+    /// The config's path, or `None` with `--game`. The default path may not exist.
     pub fn path(&self) -> Option<&Path> {
         self.config.as_deref().or(self.game.is_none().then_some(Path::new(DEFAULT_PATH)))
     }
 
-    /// The table, after showing its file's warnings.
+    /// Loads the table, and prints its file's warnings.
     pub fn load(&self) -> Outcome<Config> {
         match self.game {
             Some(game) => Ok(game.config()),

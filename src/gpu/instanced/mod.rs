@@ -7,34 +7,35 @@ use super::Error;
 use crate::canvas::list::Kind;
 use crate::canvas::{Canvas, Viewport};
 use pipelines::Pipeline;
-use upload::{Draw, Upload};
+use upload::{DrawCall, Upload};
 
 #[derive(Debug)]
 pub struct Instanced {
     format: wgpu::TextureFormat,
     layout: wgpu::BindGroupLayout,
-    /// Each is compiled when its kind is first drawn, which shortens the wait for the first frame.
+    /// A pipeline is compiled when its kind is first drawn, which shortens the wait for the first frame.
     pipelines: [Option<Pipeline>; Kind::ALL.len()],
     /// The canvas that was prepared last.
     prepared: Upload,
-    /// Earlier ones, kept for their buffers until the commands that read them have run.
-    earlier: Vec<Upload>,
+    /// Earlier uploads, kept until the commands that read their buffers have run.
+    in_flight: Vec<Upload>,
 }
 
 impl Instanced {
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
         let layout = pipelines::bind_group_layout(device);
         let prepared = Upload::new(device, &layout);
-        Self { format, layout, pipelines: Default::default(), prepared, earlier: Vec::new() }
+        Self { format, layout, pipelines: Default::default(), prepared, in_flight: Vec::new() }
     }
 
     /// Uploads a canvas, and returns how many draw calls it takes.
     pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, canvas: &Canvas) -> Result<usize, Error> {
-        // The queue writes before all the commands of a submission, so buffers that those still read must be left alone.
-        let spare = self.earlier.extract_if(.., |upload| !upload.is_in_use()).last();
+        // Queue writes run before every command of a submission, so buffers that pending commands read must not be
+        // overwritten.
+        let spare = self.in_flight.extract_if(.., |upload| !upload.is_in_use()).last();
         if self.prepared.is_in_use() {
             let next = spare.unwrap_or_else(|| Upload::new(device, &self.layout));
-            self.earlier.push(std::mem::replace(&mut self.prepared, next));
+            self.in_flight.push(std::mem::replace(&mut self.prepared, next));
         }
         self.prepared.write(device, queue, &self.layout, canvas)?;
         for kind in canvas.list().batches().map(|batch| batch.kind) {
@@ -50,15 +51,15 @@ impl Instanced {
         let Upload { instances, size, .. } = &self.prepared;
         self.prepared.bind(pass);
         let mut clip = None;
-        for Draw { buffer, batch } in &instances.draws {
-            let shape = self.pipelines[batch.kind as usize].as_ref().expect("`prepare` made it");
+        for DrawCall { buffer, batch } in &instances.draws {
+            let pipeline = self.pipelines[batch.kind as usize].as_ref().expect("`prepare` made it");
             if clip.replace(batch.clip) != Some(batch.clip) {
                 scissor(pass, batch.clip);
             }
-            pass.set_pipeline(&shape.pipeline);
+            pass.set_pipeline(&pipeline.pipeline);
             let bytes = batch.bytes.start as u64..batch.bytes.end as u64;
             pass.set_vertex_buffer(0, instances.buffers[*buffer].slice(bytes));
-            pass.draw(0..shape.vertices, 0..(batch.bytes.len() / batch.kind.stride()) as u32);
+            pass.draw(0..pipeline.vertices, 0..(batch.bytes.len() / batch.kind.stride()) as u32);
         }
         scissor(pass, Viewport::whole(*size));
     }

@@ -5,7 +5,7 @@ use crate::gpu::shapes::{PRELUDE, Shape, shader};
 use crate::gpu::{device::is_llvmpipe, resources};
 use wgpu::VertexFormat;
 
-/// What draws one kind.
+/// The render pipeline for one kind, and its vertex count per instance.
 #[derive(Debug)]
 pub struct Pipeline {
     pub pipeline: wgpu::RenderPipeline,
@@ -92,8 +92,8 @@ fn source(kind: Kind) -> String {
     [PRELUDE, Shape::of(kind).text, shader!("instanced")].concat()
 }
 
-/// Mesa's software adapter fills an upright rectangle much faster than two triangles, but only if
-/// no input is flat (and the target is BGRA). It interpolates equal values exactly, so nothing else changes.
+/// Mesa's software adapter fills an axis-aligned rectangle much faster than two triangles, but only if no input is flat
+/// (and the target is BGRA). It interpolates equal values exactly, so the picture does not change.
 fn for_adapter(source: String, adapter: &wgpu::AdapterInfo) -> String {
     if adapter.backend == wgpu::Backend::Vulkan && is_llvmpipe(adapter) {
         source.replace("@interpolate(flat, either)", "@interpolate(linear)")
@@ -102,14 +102,14 @@ fn for_adapter(source: String, adapter: &wgpu::AdapterInfo) -> String {
     }
 }
 
-/// Lays `fields` end to end.
+/// Tightly packed vertex attributes for `fields`.
 fn attributes(fields: &[VertexFormat]) -> Vec<wgpu::VertexAttribute> {
     let mut end = 0;
-    let place = |(&format, shader_location): (&VertexFormat, u32)| {
+    let attribute = |(&format, shader_location): (&VertexFormat, u32)| {
         end += format.size();
         wgpu::VertexAttribute { format, offset: end - format.size(), shader_location }
     };
-    fields.iter().zip(0..).map(place).collect()
+    fields.iter().zip(0..).map(attribute).collect()
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use super::slab::{Slab, sides};
 use boxdd_sys::ffi::*;
-use carom::bench::map::{Index, Workload};
+use carom::bench::map::{MapWorkload, SpatialIndex};
 use carom::geom::{Ray, Rect};
 use std::ffi::{c_int, c_void};
 
@@ -11,7 +11,7 @@ pub struct Box2d {
     tree: b2DynamicTree,
     boxes: Vec<[f32; 4]>,
     proxies: Vec<c_int>,
-    reach: f32,
+    max_distance: f32,
 }
 
 struct Cast<'a> {
@@ -36,23 +36,23 @@ impl Box2d {
     }
 }
 
-impl Index for Box2d {
+impl SpatialIndex for Box2d {
     type Item = [f32; 4];
     const RAYS: bool = true;
     const REFIT: bool = true;
 
-    fn item(_: u32, rect: Rect, _: &Workload) -> [f32; 4] {
+    fn item(_: u32, rect: Rect, _: &MapWorkload) -> [f32; 4] {
         sides(rect).map(|v| v as f32)
     }
 
-    fn build(boxes: Vec<[f32; 4]>, workload: &Workload) -> Self {
+    fn build(boxes: Vec<[f32; 4]>, workload: &MapWorkload) -> Self {
         // SAFETY: the tree is created here and destroyed only on drop.
         unsafe {
             let mut tree = b2DynamicTree_Create(boxes.len() as c_int);
             let insert = |(id, b): (u64, &[f32; 4])| b2DynamicTree_CreateProxy(&mut tree, aabb(*b), 1, id);
             let proxies = (0..).zip(&boxes).map(insert).collect();
             b2DynamicTree_Rebuild(&mut tree, true);
-            Self { tree, boxes, proxies, reach: workload.reach as f32 }
+            Self { tree, boxes, proxies, max_distance: workload.max_distance as f32 }
         }
     }
 
@@ -86,7 +86,7 @@ impl Index for Box2d {
         let input = b2RayCastInput {
             origin: b2Vec2 { x: o[0], y: o[1] },
             translation: b2Vec2 { x: d[0], y: d[1] },
-            maxFraction: self.reach,
+            maxFraction: self.max_distance,
         };
         let mut cast = Cast { boxes: &self.boxes, slab: Slab::new(o, d), best: None };
         // SAFETY: the tree is valid and the callback matches its context.

@@ -4,7 +4,7 @@ use broccoli::Tree;
 use broccoli::aabb::pin::AabbPin;
 use broccoli::axgeom::{self, CastResult};
 use broccoli::queries::raycast::AabbRaycast;
-use carom::bench::map::{Index, Workload};
+use carom::bench::map::{MapWorkload, SpatialIndex};
 use carom::geom::{Ray, Rect};
 use std::mem::ManuallyDrop;
 
@@ -20,15 +20,15 @@ fn rect(r: Rect) -> axgeom::Rect<f32> {
     broccoli::rect(r.min().x as f32, r.max().x as f32, r.min().y as f32, r.max().y as f32)
 }
 
-impl Index for Broccoli {
+impl SpatialIndex for Broccoli {
     type Item = Item;
     const RAYS: bool = true;
 
-    fn item(id: u32, r: Rect, _: &Workload) -> Item {
+    fn item(id: u32, r: Rect, _: &MapWorkload) -> Item {
         (rect(r), id)
     }
 
-    fn build(items: Vec<Item>, _: &Workload) -> Self {
+    fn build(items: Vec<Item>, _: &MapWorkload) -> Self {
         let items = Box::into_raw(items.into_boxed_slice());
         // SAFETY: the tree is the only user of `items` until drop.
         Self { tree: ManuallyDrop::new(Tree::new(unsafe { &mut *items })), items }

@@ -1,7 +1,7 @@
 //! obvhs is 3D. Boxes get a depth as large as the scene, which turns its surface-area cost into
 //! (nearly) the perimeter, the right cost for 2D rays.
 
-use carom::bench::map::{Index, Workload};
+use carom::bench::map::{MapWorkload, SpatialIndex};
 use carom::geom::{Ray as Shot, Rect};
 use glam::UVec2;
 use obvhs::BvhBuildParams;
@@ -23,7 +23,7 @@ fn ray(s: &Shot) -> Ray {
     Ray::new_inf(vector(s.origin().to_array()), vector(s.direction().to_array()))
 }
 
-/// One of obvhs's trees. A slot is a place in the tree's own order, in which the `boxes` given to it lie.
+/// One of obvhs's trees. A slot is an index in the tree's own order, and every `boxes` argument is in that order.
 pub trait Tree {
     const REFIT: bool = false;
 
@@ -34,7 +34,7 @@ pub trait Tree {
     fn slots(&self, boxes: &[Aabb]) -> impl Iterator<Item = (usize, Aabb)>;
     fn visit(&self, boxes: &[Aabb], query: Aabb, found: impl FnMut(usize));
     fn cast(&self, ray: Ray, hit: &mut RayHit, test: impl FnMut(&Ray, usize) -> f32) -> bool;
-    /// Moves `boxes` to their places in `moved`, which is by number, and fits the tree to them.
+    /// Copies `moved`, which is in input order, into `boxes`, and refits the tree.
     fn refit(&mut self, _boxes: &mut [Aabb], _moved: &[Aabb]) {}
 }
 
@@ -50,16 +50,16 @@ impl<T: Tree> Obvhs<T> {
     }
 }
 
-impl<T: Tree> Index for Obvhs<T> {
+impl<T: Tree> SpatialIndex for Obvhs<T> {
     type Item = Aabb;
     const RAYS: bool = true;
     const REFIT: bool = T::REFIT;
 
-    fn item(_: u32, rect: Rect, workload: &Workload) -> Aabb {
-        aabb(rect, workload.reach)
+    fn item(_: u32, rect: Rect, workload: &MapWorkload) -> Aabb {
+        aabb(rect, workload.max_distance)
     }
 
-    fn build(boxes: Vec<Aabb>, _: &Workload) -> Self {
+    fn build(boxes: Vec<Aabb>, _: &MapWorkload) -> Self {
         let tree = T::build(&boxes);
         Self { boxes: tree.order().iter().map(|&number| boxes[number as usize]).collect(), tree }
     }

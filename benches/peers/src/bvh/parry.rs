@@ -1,11 +1,11 @@
 //! parry's `Bvh`. Its SIMD node tests exist in 3D only; the `simd8` feature does not touch it.
 
 macro_rules! adapter {
-    ($module:ident, $parry:ident, $real:ty) => {
+    ($module:ident, $parry:ident, $float:ty) => {
         #[allow(clippy::unnecessary_cast)]
         pub mod $module {
             use crate::bvh::slab::Slab;
-            use carom::bench::map::{Index, Workload};
+            use carom::bench::map::{MapWorkload, SpatialIndex};
             use carom::geom::{Ray as Shot, Rect};
             use $parry::bounding_volume::Aabb;
             use $parry::math::Vector;
@@ -20,23 +20,23 @@ macro_rules! adapter {
             }
 
             fn vector(x: f64, y: f64) -> Vector {
-                Vector::new(x as $real, y as $real)
+                Vector::new(x as $float, y as $float)
             }
 
             fn aabb(r: Rect) -> Aabb {
                 Aabb::new(vector(r.min().x, r.min().y), vector(r.max().x, r.max().y))
             }
 
-            impl<const PLOC: bool, const SLAB: bool> Index for Parry<PLOC, SLAB> {
+            impl<const PLOC: bool, const SLAB: bool> SpatialIndex for Parry<PLOC, SLAB> {
                 type Item = Aabb;
                 const RAYS: bool = true;
                 const REFIT: bool = true;
 
-                fn item(_: u32, rect: Rect, _: &Workload) -> Aabb {
+                fn item(_: u32, rect: Rect, _: &MapWorkload) -> Aabb {
                     aabb(rect)
                 }
 
-                fn build(boxes: Vec<Aabb>, _: &Workload) -> Self {
+                fn build(boxes: Vec<Aabb>, _: &MapWorkload) -> Self {
                     let strategy = if PLOC { BvhBuildStrategy::Ploc } else { BvhBuildStrategy::Binned };
                     Self { bvh: Bvh::from_leaves(strategy, &boxes), boxes, workspace: Default::default() }
                 }
@@ -56,14 +56,14 @@ macro_rules! adapter {
                             s.direction().to_array().map(|v| v as f32),
                         );
                         let cast =
-                            |b: Aabb| slab.cast([b.mins.x, b.mins.y, b.maxs.x, b.maxs.y].map(|v| v as f32)) as $real;
+                            |b: Aabb| slab.cast([b.mins.x, b.mins.y, b.maxs.x, b.maxs.y].map(|v| v as f32)) as $float;
                         let leaf = |id: u32, _| Some(cast(self.boxes[id as usize]));
-                        self.bvh.find_best(f32::MAX as $real, |node, _| cast(node.aabb()), leaf)
+                        self.bvh.find_best(f32::MAX as $float, |node, _| cast(node.aabb()), leaf)
                     } else {
                         let ray =
                             Ray::new(vector(s.origin().x, s.origin().y), vector(s.direction().x, s.direction().y));
                         let leaf = |id: u32, best| self.boxes[id as usize].cast_local_ray(&ray, best, true);
-                        self.bvh.cast_ray(&ray, <$real>::MAX, leaf)
+                        self.bvh.cast_ray(&ray, <$float>::MAX, leaf)
                     };
                     hit.map(|(id, t)| (id, t as f64))
                 }

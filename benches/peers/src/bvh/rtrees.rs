@@ -1,7 +1,7 @@
 //! Bulk-loaded R-trees. None of them has a ray cast or a refit.
 
 use super::slab::sides;
-use carom::bench::map::{Index, Workload};
+use carom::bench::map::{MapWorkload, SpatialIndex};
 use carom::geom::Rect;
 use geo_index::rtree::{RTreeBuilder, RTreeIndex, sort::HilbertSort};
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -17,14 +17,14 @@ fn cast<T: IndexableNum>(rect: Rect) -> [T; 4] {
     sides(rect).map(|v| T::from(v).expect("floats convert to floats"))
 }
 
-impl<T: IndexableNum> Index for StaticAabb<T> {
+impl<T: IndexableNum> SpatialIndex for StaticAabb<T> {
     type Item = [T; 4];
 
-    fn item(_: u32, rect: Rect, _: &Workload) -> [T; 4] {
+    fn item(_: u32, rect: Rect, _: &MapWorkload) -> [T; 4] {
         cast(rect)
     }
 
-    fn build(items: Vec<[T; 4]>, _: &Workload) -> Self {
+    fn build(items: Vec<[T; 4]>, _: &MapWorkload) -> Self {
         let mut builder = StaticAABB2DIndexBuilder::new(items.len());
         for b in &items {
             builder.add(b[0], b[1], b[2], b[3]);
@@ -52,14 +52,14 @@ impl<T: IndexableNum> Index for StaticAabb<T> {
 
 pub struct GeoIndex(geo_index::rtree::RTree<f64>);
 
-impl Index for GeoIndex {
+impl SpatialIndex for GeoIndex {
     type Item = [f64; 4];
 
-    fn item(_: u32, rect: Rect, _: &Workload) -> [f64; 4] {
+    fn item(_: u32, rect: Rect, _: &MapWorkload) -> [f64; 4] {
         sides(rect)
     }
 
-    fn build(items: Vec<[f64; 4]>, _: &Workload) -> Self {
+    fn build(items: Vec<[f64; 4]>, _: &MapWorkload) -> Self {
         let mut builder = RTreeBuilder::new(items.len() as u32);
         for b in &items {
             builder.add(b[0], b[1], b[2], b[3]);
@@ -80,14 +80,14 @@ type RstarItem = GeomWithData<Rectangle<[f64; 2]>, u32>;
 
 pub struct Rstar(rstar::RTree<RstarItem>);
 
-impl Index for Rstar {
+impl SpatialIndex for Rstar {
     type Item = RstarItem;
 
-    fn item(id: u32, r: Rect, _: &Workload) -> RstarItem {
+    fn item(id: u32, r: Rect, _: &MapWorkload) -> RstarItem {
         GeomWithData::new(Rectangle::from_corners(r.min().to_array(), r.max().to_array()), id)
     }
 
-    fn build(items: Vec<RstarItem>, _: &Workload) -> Self {
+    fn build(items: Vec<RstarItem>, _: &MapWorkload) -> Self {
         Self(rstar::RTree::bulk_load(items))
     }
 

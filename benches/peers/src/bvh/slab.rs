@@ -1,4 +1,4 @@
-//! What the adapters share.
+//! Box conversion and a ray-box test for the adapters.
 
 use carom::geom::Rect;
 

@@ -3,7 +3,7 @@
 mod engines;
 mod scene;
 
-use crate::{Result, Score, or_usual, table, take_turns};
+use crate::{Measurement, Result, or_default, run_interleaved, table};
 use carom::bench::physics::{DISCS, STEP, time_steps};
 use carom::files::config::load_config;
 use carom::physics::World;
@@ -13,15 +13,15 @@ use scene::Scene;
 /// Near a million discs Box2D fails its "simulation too big" assertion, which this build leaves out.
 const BOX2D_LIMIT: usize = 500_000;
 
-/// The simulated seconds in a turn, and the discs past which it is a quarter of that.
+/// The simulated seconds in a run, and the disc count above which a run is a quarter as long.
 const SECONDS: f64 = 1.0;
-const CROWD: usize = 500_000;
+const SHORT_RUN_DISCS: usize = 500_000;
 
-/// The most that carom's energy may drift, and its discs overlap in radii.
-const EXACTNESS: f64 = 1e-6;
+/// The limit on carom's relative energy drift, and on the overlap of its discs in radii.
+const MAX_ERROR: f64 = 1e-6;
 
-/// The share of the discs that a peer must have moved, and kept in the box.
-const DILIGENCE: f64 = 0.99;
+/// The fraction of the discs that a peer must have moved, and kept in the box.
+const MIN_MOVED_FRACTION: f64 = 0.99;
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
@@ -29,13 +29,13 @@ pub struct Arguments {
     #[arg(long, value_delimiter = ',')]
     workload: Vec<String>,
 
-    /// The simulated time of a turn [default: 1, or 0.25 for a million discs]
+    /// The simulated time of a run [default: 1, or 0.25 for a million discs]
     #[arg(long)]
     seconds: Option<f64>,
 }
 
-/// An engine's name, and its turn: the mean milliseconds of a step, and where it left the discs.
-type Side = (&'static str, fn(&World, f64) -> Result<(f64, Scene)>);
+/// An engine's name, and a function that runs it and returns the mean milliseconds per step and the final state.
+type Candidate = (&'static str, fn(&World, f64) -> Result<(f64, Scene)>);
 
 pub fn run(Arguments { workload, seconds }: Arguments, rounds: usize) -> Result {
     if cfg!(all(target_arch = "x86_64", not(target_feature = "avx2"))) {
@@ -45,33 +45,33 @@ pub fn run(Arguments { workload, seconds }: Arguments, rounds: usize) -> Result 
     let headings =
         ["Workload", "Engine", "Discs", "ms a step", "Times carom's", "Energy drift", "Worst overlap, radii"];
     table("Colliding discs", 2, &headings);
-    for name in or_usual(&workload, DISCS.map(|discs| discs.name.to_owned())) {
+    for name in or_default(&workload, DISCS.map(|discs| discs.name.to_owned())) {
         let world = match DISCS.iter().find(|discs| discs.name == name) {
             Some(discs) => discs.world(),
             None => load_config(Some(name.as_ref()))?.value.world,
         };
-        let seconds = seconds.unwrap_or(if world.balls().len() > CROWD { SECONDS / 4.0 } else { SECONDS });
+        let seconds = seconds.unwrap_or(if world.balls().len() > SHORT_RUN_DISCS { SECONDS / 4.0 } else { SECONDS });
         one_thread.install(|| compare(&name, &world, seconds, rounds).map_err(|error| error.to_string()))?;
     }
     Ok(())
 }
 
-/// Discs in a crowd soon part ways in any two engines, so they are held to the same start and time, not the same end.
+/// Colliding discs are chaotic, so the engines share the start state and the duration, but their end states differ.
 fn compare(workload: &str, world: &World, seconds: f64, rounds: usize) -> Result {
     let (start, count) = (Scene::in_metres(world), world.balls().len());
-    let mut sides: Vec<Side> = vec![("carom", carom), ("rapier2d", peer::<Rapier>)];
+    let mut candidates: Vec<Candidate> = vec![("carom", carom), ("rapier2d", peer::<Rapier>)];
     if count <= BOX2D_LIMIT {
-        sides.push(("Box2D", peer::<Box2d>));
+        candidates.push(("Box2D", peer::<Box2d>));
     }
-    let scores = take_turns(rounds, &mut sides, |side| side.1(world, seconds))?;
-    let enough = DILIGENCE * scores[0].work.moved_inside(&start) as f64;
-    for (index, ((engine, _), Score { ms, work: end })) in sides.iter().zip(&scores).enumerate() {
-        let (drift, overlap, ratio) = (end.energy() / start.energy() - 1.0, end.worst_overlap(), ms / scores[0].ms);
+    let results = run_interleaved(rounds, &mut candidates, |candidate| candidate.1(world, seconds))?;
+    let min_moved = MIN_MOVED_FRACTION * results[0].output.moved_inside(&start) as f64;
+    for (index, ((engine, _), Measurement { ms, output: end })) in candidates.iter().zip(&results).enumerate() {
+        let (drift, overlap, ratio) = (end.energy() / start.energy() - 1.0, end.worst_overlap(), ms / results[0].ms);
         println!("| {workload} | {engine} | {count} | {ms:.2} | {ratio:.1} | {drift:.1e} | {overlap:.2} |");
-        if index == 0 && (drift.abs() > EXACTNESS || overlap > EXACTNESS) {
+        if index == 0 && (drift.abs() > MAX_ERROR || overlap > MAX_ERROR) {
             return Err("carom lost energy or let discs overlap: the workload must be frictionless and elastic".into());
         }
-        if (end.moved_inside(&start) as f64) < enough {
+        if (end.moved_inside(&start) as f64) < min_moved {
             return Err(format!("{engine} left discs standing, or let them out of the box").into());
         }
     }

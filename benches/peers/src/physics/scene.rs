@@ -1,4 +1,4 @@
-//! A world as the peers want it, and the measures of accuracy that every engine is held to.
+//! A world rescaled for the peers, and the measures of accuracy applied to every engine.
 
 use carom::bvh::Bvh;
 use carom::glam::DVec2;
@@ -42,10 +42,10 @@ impl Scene {
         self.balls.iter().map(Ball::energy).sum()
     }
 
-    /// How many centres have left their places at the `start`, but not the box.
+    /// The number of discs that have moved from their positions in `start` and are still in the box.
     pub fn moved_inside(&self, start: &Self) -> usize {
         let is_inside = |ball: &Ball| ball.position.abs().cmple(self.half_size).all();
-        // As the peers hold it, or rounding would pass for motion.
+        // Compare in f32, as the peers store positions, or rounding would count as motion.
         let has_moved = |ball: &Ball, was: &Ball| ball.position.as_vec2() != was.position.as_vec2();
         self.balls.iter().zip(&start.balls).filter(|(ball, was)| is_inside(ball) && has_moved(ball, was)).count()
     }

@@ -1,7 +1,7 @@
 //! epaint at its fastest: one reused tessellator and mesh, with its pre-rasterised discs.
 
 use carom::bench::FrameTimes;
-use carom::bench::render::{ARROW, Contender, SIZE, Shapes};
+use carom::bench::render::{ARROW, RenderBackend, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::glam::Vec2;
 use carom::gpu::{Error, Gpu, Image, wgpu};
@@ -49,18 +49,18 @@ impl Epaint {
             let shape = epaint::RectShape::stroke(rect, 0.0, (1.0, rgb(colour)), egui::StrokeKind::Middle);
             tessellator.tessellate_rect(&shape.with_round_to_pixels(false), mesh);
         }
-        // The arrow is concave, but all of it shows from its first corner, so epaint's fan fills it rightly.
+        // The arrow is concave but star-shaped from its first vertex, so epaint's triangle fan fills it correctly.
         let mut arrow = epaint::PathShape::convex_polygon(Vec::new(), Color32::WHITE, egui::Stroke::NONE);
-        for &(placement, colour) in &shapes.arrows {
+        for &(matrix, colour) in &shapes.arrows {
             arrow.points.clear();
-            arrow.points.extend(ARROW.map(|point| pos(placement.transform_point2(point.into()))));
+            arrow.points.extend(ARROW.map(|point| pos(matrix.transform_point2(point.into()))));
             arrow.fill = rgb(colour);
             tessellator.tessellate_path(&arrow, mesh);
         }
     }
 }
 
-impl Contender for Epaint {
+impl RenderBackend for Epaint {
     fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
         self.tessellate(shapes);
         let Gpu { device, queue, .. } = &self.gpu;

@@ -4,36 +4,36 @@ mod epaint;
 mod tiny_skia;
 mod vello_cpu;
 
-use crate::{Result, Score, or_usual, table, take_turns};
+use crate::{Measurement, Result, or_default, run_interleaved, table};
+use carom::bench::frame_timer::FrameTimer;
 use carom::bench::median;
-use carom::bench::meter::Meter;
-use carom::bench::render::{Carom, Contender, SIZE, Timing, Workload, measure};
+use carom::bench::render::{CaromBackend, RenderBackend, RenderTiming, RenderWorkload, SIZE, measure};
 use carom::geom::Colour;
 use carom::gpu::{DrawPath, Gpu, GpuTimer};
 use clap::ValueEnum;
 
-/// About how long a turn is.
+/// About how long a run is.
 const SECONDS: f64 = 1.0;
 
-/// The side of the blocks of pixels in which pictures are compared. It hides how each side smooths an edge.
+/// The side of the blocks of pixels in which pictures are compared. It hides differences in anti-aliasing.
 const BLOCK: usize = 8;
 
-/// How much of the ink may lie elsewhere.
+/// The largest [`difference`] allowed between two pictures.
 const TOLERANCE: f64 = 0.08;
 
 /// The same for discs about a pixel wide, which epaint draws a third too bold, and vello_cpu a third too faint.
 const DOTS_TOLERANCE: f64 = 0.45;
 
-fn parse_workload(name: &str) -> std::result::Result<Workload, String> {
-    let names = || format!("it must be one of {}", Workload::ALL.map(Workload::name).join(", "));
-    Workload::ALL.into_iter().find(|workload| workload.name() == name).ok_or_else(names)
+fn parse_workload(name: &str) -> std::result::Result<RenderWorkload, String> {
+    let names = || format!("it must be one of {}", RenderWorkload::ALL.map(RenderWorkload::name).join(", "));
+    RenderWorkload::ALL.into_iter().find(|workload| workload.name() == name).ok_or_else(names)
 }
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
     /// Which shapes to draw [default: all]
     #[arg(long, value_delimiter = ',', value_parser = parse_workload)]
-    workload: Vec<Workload>,
+    workload: Vec<RenderWorkload>,
 
     /// How many shapes [default: 10,000 and 100,000, or a million dots]
     #[arg(long, value_delimiter = ',')]
@@ -52,23 +52,23 @@ enum Peer {
 }
 
 /// A renderer in one of its settings.
-type Side = (String, Box<dyn Contender>);
+type Candidate = (String, Box<dyn RenderBackend>);
 
 impl Peer {
-    /// carom as it is set against this peer, and then the peer in each setting that may be its best.
-    fn sides(self, gpu: &Gpu) -> Vec<Side> {
-        // epaint draws with the rasteriser, so that is what it is set against.
+    /// carom as configured for this peer, then the peer in each configuration that may be its fastest.
+    fn candidates(self, gpu: &Gpu) -> Vec<Candidate> {
+        // epaint draws with the rasteriser, so it is compared with instancing.
         let path = if matches!(self, Self::Epaint) { DrawPath::Instanced } else { DrawPath::Auto };
-        let carom = Carom::new(Meter::new(gpu, GpuTimer::wall_clock(gpu)).with_path(path));
-        let mut sides: Vec<Side> = vec![("carom".into(), Box::new(carom))];
+        let carom = CaromBackend::new(FrameTimer::new(gpu, GpuTimer::wall_clock(gpu)).with_path(path));
+        let mut candidates: Vec<Candidate> = vec![("carom".into(), Box::new(carom))];
         match self {
-            Self::VelloCpu => sides.extend(vello_cpu::thread_counts().map(|threads| -> Side {
+            Self::VelloCpu => candidates.extend(vello_cpu::thread_counts().map(|threads| -> Candidate {
                 (format!("vello_cpu, {threads} workers"), Box::new(vello_cpu::VelloCpu::new(threads)))
             })),
-            Self::Epaint => sides.push(("epaint".into(), Box::new(epaint::Epaint::new(gpu)))),
-            Self::TinySkia => sides.push(("tiny-skia".into(), Box::new(tiny_skia::TinySkia::new()))),
+            Self::Epaint => candidates.push(("epaint".into(), Box::new(epaint::Epaint::new(gpu)))),
+            Self::TinySkia => candidates.push(("tiny-skia".into(), Box::new(tiny_skia::TinySkia::new()))),
         }
-        sides
+        candidates
     }
 }
 
@@ -76,30 +76,30 @@ pub fn run(Arguments { workload, n, peer }: Arguments, rounds: usize) -> Result 
     let gpu = Gpu::headless()?;
     let headings = ["Workload", "Peer", "Shapes", "carom, ms", "Peer, ms", "Times as fast", "Pictures differ"];
     table(&format!("Drawing, with {}", gpu.describe()), 2, &headings);
-    for peer in or_usual(&peer, Peer::value_variants().iter().copied()) {
-        for workload in or_usual(&workload, Workload::ALL) {
-            let usual: &[usize] = if workload == Workload::Dots { &[1_000_000] } else { &[10_000, 100_000] };
-            for count in or_usual(&n, usual.iter().copied()) {
-                compare(&mut peer.sides(&gpu), workload, count, rounds)?;
+    for peer in or_default(&peer, Peer::value_variants().iter().copied()) {
+        for workload in or_default(&workload, RenderWorkload::ALL) {
+            let defaults: &[usize] = if workload == RenderWorkload::Dots { &[1_000_000] } else { &[10_000, 100_000] };
+            for count in or_default(&n, defaults.iter().copied()) {
+                compare(&mut peer.candidates(&gpu), workload, count, rounds)?;
             }
         }
     }
     Ok(())
 }
 
-/// Prints the first of `sides` beside the best of the rest.
-fn compare(sides: &mut [Side], workload: Workload, count: usize, rounds: usize) -> Result {
-    let scores = take_turns(rounds, sides, |(_, contender)| {
-        let Timing { frames, pixels } = measure(&mut **contender, workload, count, SECONDS)?;
+/// Prints the first of `candidates` beside the best of the rest.
+fn compare(candidates: &mut [Candidate], workload: RenderWorkload, count: usize, rounds: usize) -> Result {
+    let results = run_interleaved(rounds, candidates, |(_, backend)| {
+        let RenderTiming { frames, pixels } = measure(&mut **backend, workload, count, SECONDS)?;
         Ok((median(frames.iter().map(|frame| frame.total)), blocks(&pixels)))
     })?;
-    let peers = scores.iter().zip(&*sides).skip(1);
+    let peers = results.iter().zip(&*candidates).skip(1);
     let (theirs, (peer, _)) = peers.min_by(|a, b| a.0.ms.total_cmp(&b.0.ms)).expect("there is a peer");
-    let (Score { ms, work }, name) = (&scores[0], workload.name());
-    let (ratio, apart) = (theirs.ms / ms, difference(work, &theirs.work));
-    println!("| {name} | {peer} | {count} | {ms:.2} | {:.2} | {ratio:.2} | {:.1}% |", theirs.ms, 100.0 * apart);
-    let tolerance = if workload == Workload::Dots { DOTS_TOLERANCE } else { TOLERANCE };
-    if apart > tolerance { Err(format!("carom and {peer} did not draw the same picture").into()) } else { Ok(()) }
+    let (Measurement { ms, output }, name) = (&results[0], workload.name());
+    let (ratio, mismatch) = (theirs.ms / ms, difference(output, &theirs.output));
+    println!("| {name} | {peer} | {count} | {ms:.2} | {:.2} | {ratio:.2} | {:.1}% |", theirs.ms, 100.0 * mismatch);
+    let tolerance = if workload == RenderWorkload::Dots { DOTS_TOLERANCE } else { TOLERANCE };
+    if mismatch > tolerance { Err(format!("carom and {peer} did not draw the same picture").into()) } else { Ok(()) }
 }
 
 /// The sum of each channel in each block.
@@ -112,7 +112,7 @@ fn blocks(pixels: &[Colour]) -> Vec<u32> {
     sums.into_flattened()
 }
 
-/// The share of the two pictures' ink that only one of them has.
+/// The summed absolute difference of two pictures, as a fraction of their summed brightness.
 fn difference(a: &[u32], b: &[u32]) -> f64 {
     let total = |of: fn(u32, u32) -> u32| a.iter().zip(b).map(|(&a, &b)| f64::from(of(a, b))).sum::<f64>();
     total(u32::abs_diff) / total(u32::max).max(1.0)

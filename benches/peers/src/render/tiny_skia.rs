@@ -1,7 +1,7 @@
 //! tiny-skia, which draws on one thread.
 
 use carom::bench::FrameTimes;
-use carom::bench::render::{ARROW, Contender, SIZE, Shapes};
+use carom::bench::render::{ARROW, RenderBackend, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::gpu::Error;
 use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
@@ -22,7 +22,7 @@ impl TinySkia {
     }
 }
 
-impl Contender for TinySkia {
+impl RenderBackend for TinySkia {
     fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
         self.target.fill(Color::BLACK);
         for &(centre, radius, colour) in &shapes.discs {
@@ -33,8 +33,8 @@ impl Contender for TinySkia {
             let path = PathBuilder::from_rect(Rect::from_xywh(min.x, min.y, size.x, size.y).expect("it has area"));
             self.target.stroke_path(&path, &paint(colour), &Stroke::default(), Transform::identity(), None);
         }
-        for &(placement, colour) in &shapes.arrows {
-            let [a, b, c, d, e, f] = placement.to_cols_array();
+        for &(matrix, colour) in &shapes.arrows {
+            let [a, b, c, d, e, f] = matrix.to_cols_array();
             let transform = Transform::from_row(a, b, c, d, e, f);
             self.target.fill_path(&self.arrow, &paint(colour), FillRule::Winding, transform, None);
         }

@@ -1,7 +1,7 @@
 //! vello_cpu, with its context, path and pixmap reused.
 
 use carom::bench::FrameTimes;
-use carom::bench::render::{ARROW, Contender, SIZE, Shapes};
+use carom::bench::render::{ARROW, RenderBackend, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::gpu::Error;
 use vello_cpu::kurbo::{Affine, BezPath, Circle, Rect, Shape};
@@ -35,7 +35,7 @@ impl VelloCpu {
     }
 }
 
-impl Contender for VelloCpu {
+impl RenderBackend for VelloCpu {
     fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
         let Self { context, circle, arrow, .. } = self;
         context.reset();
@@ -55,8 +55,8 @@ impl Contender for VelloCpu {
             context.fill_rect(&Rect { x0: outer.x0, x1: inner.x0, ..inner });
             context.fill_rect(&Rect { x0: inner.x1, x1: outer.x1, ..inner });
         }
-        for &(placement, colour) in &shapes.arrows {
-            context.set_transform(Affine::new(placement.to_cols_array().map(f64::from)));
+        for &(matrix, colour) in &shapes.arrows {
+            context.set_transform(Affine::new(matrix.to_cols_array().map(f64::from)));
             context.set_paint(rgb(colour));
             context.fill_path(arrow);
         }
@@ -65,7 +65,7 @@ impl Contender for VelloCpu {
         Ok(FrameTimes::default())
     }
 
-    /// Premultiplied colours on a clear ground are those on black.
+    /// Premultiplied colours on a transparent background equal the colours on black.
     fn pixels(&self) -> Result<Vec<Colour>, Error> {
         Ok(self.target.data().iter().map(|pixel| Colour::rgb(pixel.r, pixel.g, pixel.b)).collect())
     }

@@ -1,17 +1,17 @@
 //! A saved run, and how this one compares with it.
 
-use super::case::{Case, figure};
+use super::case::{Case, format_number};
 use carom::files::{Problem, Source};
 use std::collections::HashMap;
 
-/// A change of fewer milliseconds than this is the clock's and the scheduler's, whatever the samples say.
+/// A change of fewer milliseconds than this is clock and scheduler noise, whatever the samples say.
 const RESOLUTION_MS: f64 = 0.01;
 
 const HOW_TO_SAVE: &str = "save a run with: carom bench --json > FILE";
 
 /// The keys of a saved line that a comparison needs.
 #[derive(serde::Deserialize)]
-struct Saved {
+struct SavedCase {
     case: String,
     #[serde(alias = "ms_per_step")]
     ms: f64,
@@ -22,8 +22,8 @@ struct Saved {
 
 pub struct Baseline {
     file: String,
-    cases: HashMap<String, Saved>,
-    /// The share by which two runs may differ, beyond what their samples explain.
+    cases: HashMap<String, SavedCase>,
+    /// The fraction by which two runs may differ, beyond the noise of their samples.
     tolerance: f64,
     compared: usize,
     regressions: Vec<String>,
@@ -34,22 +34,22 @@ impl Baseline {
     pub fn read(source: &Source, threads: usize, tolerance: f64) -> Result<Self, Problem> {
         let mut cases = HashMap::new();
         for line in source.text().lines().map(str::trim).filter(|line| !line.is_empty()) {
-            let wrong = |cause: &str| source.error(line, format!("this is not a case of a saved run: {cause}"));
-            let saved: Saved = serde_json::from_str(line).map_err(|error| {
-                // Its place counts from the start of the line.
+            let invalid = |cause: &str| source.error(line, format!("this is not a case of a saved run: {cause}"));
+            let saved: SavedCase = serde_json::from_str(line).map_err(|error| {
+                // serde_json's location is relative to this line, not to the file, so drop it.
                 let cause = error.to_string();
-                wrong(cause.split(" at line ").next().unwrap_or_default()).with_help(HOW_TO_SAVE)
+                invalid(cause.split(" at line ").next().unwrap_or_default()).with_help(HOW_TO_SAVE)
             })?;
             if saved.ms < 0.0 || saved.noise_ms < 0.0 {
-                return Err(wrong("a time is negative").with_help(HOW_TO_SAVE));
+                return Err(invalid("a time is negative").with_help(HOW_TO_SAVE));
             }
             if saved.threads != threads {
                 let message = format!("the baseline ran with --threads {}, and this run has {threads}", saved.threads);
                 return Err(source.error(line, message).with_help("give the same --threads, or save a new baseline"));
             }
-            if let Some(twin) = cases.insert(saved.case.clone(), saved) {
+            if let Some(duplicate) = cases.insert(saved.case.clone(), saved) {
                 return Err(source
-                    .error(line, format!("\"{}\" is here twice", twin.case))
+                    .error(line, format!("\"{}\" is here twice", duplicate.case))
                     .with_help("keep one run a file"));
             }
         }
@@ -76,7 +76,12 @@ impl Baseline {
         let noise = saved.noise_ms + case.noise_ms + RESOLUTION_MS;
         let exceeds = |longer: f64, shorter: f64| longer > shorter * (1.0 + self.tolerance) + noise;
         let verdict = if exceeds(case.ms, saved.ms) {
-            self.regressions.push(format!("{}: {} ms, from {}", case.name, figure(case.ms), figure(saved.ms)));
+            self.regressions.push(format!(
+                "{}: {} ms, from {}",
+                case.name,
+                format_number(case.ms),
+                format_number(saved.ms)
+            ));
             "slower"
         } else if exceeds(saved.ms, case.ms) {
             "faster"
@@ -88,7 +93,7 @@ impl Baseline {
         case.with("baseline_ms", saved.ms).column("change", &change, 7).with("verdict", verdict)
     }
 
-    /// What to tell the user at the end.
+    /// The summary to print at the end, or an error if a case is slower or none was compared.
     pub fn conclusion(&self) -> Result<String, Problem> {
         let Self { file, compared, regressions, .. } = self;
         if *compared == 0 {
@@ -109,7 +114,7 @@ mod tests {
     use carom::bench::Times;
 
     fn case(samples: [f64; 4]) -> Case {
-        Case::new("a").median(Times::of(samples)).unlisted("threads", 2)
+        Case::new("a").median(Times::of(samples)).json_only("threads", 2)
     }
 
     #[test]
@@ -126,9 +131,9 @@ mod tests {
             ([13.1; 4], steady, "faster"),
             ([0.001; 4], [0.01; 4], "same"),
         ] {
-            let mut baseline = Baseline::read(&Source::new("run.json", case(before).line()), 2, 0.3).unwrap();
-            let line = baseline.compare(case(now)).line();
-            assert!(line.contains(&format!(r#""verdict":"{verdict}""#)), "{before:?} {line}");
+            let mut baseline = Baseline::read(&Source::new("run.json", case(before).json_line()), 2, 0.3).unwrap();
+            let json_line = baseline.compare(case(now)).json_line();
+            assert!(json_line.contains(&format!(r#""verdict":"{verdict}""#)), "{before:?} {json_line}");
             assert_eq!(baseline.conclusion().is_err(), verdict == "slower");
         }
     }

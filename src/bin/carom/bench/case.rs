@@ -1,4 +1,4 @@
-//! One measured thing, as a line of JSON and as a row of a table.
+//! The result of one benchmark case, as a line of JSON and as a row of a table.
 
 #[cfg(feature = "gpu")]
 use carom::bench::FrameTimes;
@@ -10,9 +10,9 @@ use serde_json::Value;
 const TIMES_WIDTH: usize = 15;
 
 pub struct Case {
-    /// What tells it from every other, in this run and in a baseline.
+    /// Identifies the case, in this run and in a baseline.
     pub name: String,
-    /// The time that a baseline is held to, and how far off that may be by chance.
+    /// The time to compare with a baseline, and its statistical noise.
     pub ms: f64,
     pub noise_ms: f64,
     members: Vec<(String, Value)>,
@@ -25,7 +25,7 @@ impl Case {
         Self { name: name.into(), ms: f64::NAN, noise_ms: f64::NAN, members: Vec::new(), columns: Vec::new() }
     }
 
-    /// Adds a key to both the line and the row.
+    /// Adds a value to both the JSON line and the table row.
     pub fn with(self, key: &str, value: impl Into<Value>) -> Self {
         let value = value.into();
         self.column(
@@ -39,35 +39,35 @@ impl Case {
                 9
             },
         )
-        .unlisted(key, value)
+        .json_only(key, value)
     }
 
-    /// Adds a key to the line alone.
-    pub fn unlisted(mut self, key: &str, value: impl Into<Value>) -> Self {
+    /// Adds a value to the JSON line only.
+    pub fn json_only(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.members.push((key.into(), value.into()));
         self
     }
 
-    /// Adds a column to the row alone.
+    /// Adds a column to the table row only.
     pub fn column(mut self, heading: &str, cell: &str, width: usize) -> Self {
         let width = 2 + width.max(heading.len());
         self.columns.push([heading, cell].map(|text| format!("{:>width$}", format!(" {text}"))));
         self
     }
 
-    /// Adds the median of `times` as `ms`, the time that counts.
+    /// Adds the median of `times` as `ms`, the time to compare with a baseline.
     pub fn median(self, times: Times) -> Self {
         Self { ms: times.median, noise_ms: times.noise, ..self.times("ms", "", times) }
     }
 
-    /// Adds the mean of `times` as the time that counts, for work that comes unevenly.
+    /// Adds the mean of `times` as the time to compare with a baseline, for work that varies from step to step.
     pub fn mean(self, key: &str, times: Times) -> Self {
-        let case = self.with(key, times.mean).column("median (99%)", &pair(times), TIMES_WIDTH);
-        let case = case.unlisted("median_ms", times.median).unlisted("p99_ms", times.p99);
+        let case = self.with(key, times.mean).column("median (99%)", &median_and_p99(times), TIMES_WIDTH);
+        let case = case.json_only("median_ms", times.median).json_only("p99_ms", times.p99);
         Self { ms: times.mean, noise_ms: times.noise, ..case }
     }
 
-    /// Adds the time of `frames`, and of their parts but the first `skipped`.
+    /// Adds the total time of `frames`, and the time of each stage after the first `skipped`.
     #[cfg(feature = "gpu")]
     pub fn frames(self, frames: &[FrameTimes], skipped: usize) -> Self {
         let whole = self.median(Times::of(frames.iter().map(|frame| frame.total)));
@@ -80,17 +80,17 @@ impl Case {
     }
 
     fn times(self, heading: &str, prefix: &str, times: Times) -> Self {
-        self.column(heading, &pair(times), TIMES_WIDTH)
-            .unlisted(&format!("{prefix}ms"), times.median)
-            .unlisted(&format!("{prefix}p99_ms"), times.p99)
+        self.column(heading, &median_and_p99(times), TIMES_WIDTH)
+            .json_only(&format!("{prefix}ms"), times.median)
+            .json_only(&format!("{prefix}p99_ms"), times.p99)
     }
 
     /// A JSON object, with the keys in the order in which they were added.
-    pub fn line(&self) -> String {
+    pub fn json_line(&self) -> String {
         let last = [("case".to_owned(), Value::from(&*self.name)), ("noise_ms".to_owned(), self.noise_ms.into())];
-        let mut line = serde_json::Serializer::new(Vec::new());
-        line.collect_map(self.members.iter().cloned().chain(last)).expect("it is in memory");
-        String::from_utf8(line.into_inner()).expect("JSON is UTF-8")
+        let mut json_line = serde_json::Serializer::new(Vec::new());
+        json_line.collect_map(self.members.iter().cloned().chain(last)).expect("it is in memory");
+        String::from_utf8(json_line.into_inner()).expect("JSON is UTF-8")
     }
 
     /// The table's heading, and this case's row.
@@ -99,12 +99,12 @@ impl Case {
     }
 }
 
-fn pair(times: Times) -> String {
-    format!("{} ({})", figure(times.median), figure(times.p99))
+fn median_and_p99(times: Times) -> String {
+    format!("{} ({})", format_number(times.median), format_number(times.p99))
 }
 
 /// A measured number, to about three significant digits.
-pub fn figure(number: f64) -> String {
+pub fn format_number(number: f64) -> String {
     match number.abs() {
         0.0 => "0".into(),
         ..1e-3 => format!("{number:.1e}"),
@@ -118,7 +118,7 @@ pub fn figure(number: f64) -> String {
 fn cell(value: &Value) -> String {
     match (value, value.as_f64()) {
         (Value::String(text), _) => text.clone(),
-        (_, Some(number)) if value.is_f64() => figure(number),
+        (_, Some(number)) if value.is_f64() => format_number(number),
         _ => value.to_string(),
     }
 }

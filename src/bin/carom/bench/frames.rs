@@ -1,8 +1,10 @@
-use super::easel::{Easel, Options, path_of};
-use super::{Case, Report, launch, or_usual};
+//! `carom bench frames`: times whole frames of each view.
+
+use super::target::{BenchTarget, DrawOptions, draw_path_name};
+use super::{Case, Report, launch, or_default};
 use crate::{Failure, Outcome, map::load_map};
-use carom::bench::frames::{Motion, Take};
-use carom::bench::{map::uniform_map, meter::repeat, scene};
+use carom::bench::frames::{CameraMotion, ViewWorkload};
+use carom::bench::{frame_timer::repeat, map::uniform_map, scene};
 use carom::gpu::DrawPath;
 use carom::map::{MAX_COUNT, Map};
 use clap::{ValueEnum, builder::RangedU64ValueParser};
@@ -14,7 +16,7 @@ const BOXES: usize = 1_000_000;
 const ZOOMS: [f64; 1] = [5.0];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Workload {
+enum WorkloadName {
     /// An eight-ball break
     Pool,
     /// 100,000 balls under their live BVH
@@ -33,7 +35,7 @@ enum Workload {
 pub struct Arguments {
     /// Which frames to time [default: all]
     #[arg(long, value_delimiter = ',')]
-    workload: Vec<Workload>,
+    workload: Vec<WorkloadName>,
 
     /// Another number of balls, boxes or nodes
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_COUNT as u64))]
@@ -48,7 +50,7 @@ pub struct Arguments {
     zoom: Vec<f64>,
 
     #[command(flatten)]
-    options: Options,
+    options: DrawOptions,
 }
 
 pub fn run(
@@ -56,41 +58,46 @@ pub fn run(
     draw_path: DrawPath,
     report: &mut Report,
 ) -> Outcome {
-    let motions = |&workload: &Workload| match workload {
-        Workload::Pan => or_usual(&zoom, &ZOOMS).iter().map(|&zoom| (workload, Motion::Pan(zoom))).collect(),
-        Workload::Zoom => vec![(workload, Motion::Zoom)],
-        _ => vec![(workload, Motion::Still)],
+    let motions = |&workload: &WorkloadName| match workload {
+        WorkloadName::Pan => {
+            or_default(&zoom, &ZOOMS).iter().map(|&zoom| (workload, CameraMotion::Pan(zoom))).collect()
+        }
+        WorkloadName::Zoom => vec![(workload, CameraMotion::Zoom)],
+        _ => vec![(workload, CameraMotion::Still)],
     };
-    let cases: Vec<_> = or_usual(&workload, Workload::value_variants()).iter().flat_map(motions).collect();
+    let cases: Vec<_> = or_default(&workload, WorkloadName::value_variants()).iter().flat_map(motions).collect();
     let mut map: Option<Map> = path.as_deref().map(load_map).transpose()?;
-    let (seconds, easel) = (options.seconds.unwrap_or(SECONDS), Easel::new(options, draw_path)?);
-    easel.section(report, "Real frames", cases.len())?;
+    let (seconds, target) = (options.seconds.unwrap_or(SECONDS), BenchTarget::new(options, draw_path)?);
+    target.section(report, "Real frames", cases.len())?;
     for (workload, motion) in cases {
         let name = workload.to_possible_value().expect("none is hidden");
-        let name = if let Motion::Pan(zoom) = motion { format!("pan-{zoom}x") } else { name.get_name().into() };
+        let name = if let CameraMotion::Pan(zoom) = motion { format!("pan-{zoom}x") } else { name.get_name().into() };
         report.step(format!("frames {name}"));
-        let mut take = match workload {
-            Workload::Pool => Take::pool(),
-            Workload::Bounce => Take::bounce(n.unwrap_or(BALLS)).map_err(Failure::because)?,
-            Workload::Pan | Workload::Zoom => {
+        let mut view = match workload {
+            WorkloadName::Pool => ViewWorkload::pool(),
+            WorkloadName::Bounce => ViewWorkload::bounce(n.unwrap_or(BALLS)).map_err(Failure::because)?,
+            WorkloadName::Pan | WorkloadName::Zoom => {
                 let map = map.get_or_insert_with(|| uniform_map(n.unwrap_or(BOXES)).expect("there is a box"));
-                Take::boxes(map.clone(), motion)
+                ViewWorkload::boxes(map.clone(), motion)
             }
-            Workload::Scene => Take::scene(scene::RANDOM.scene(n.unwrap_or(scene::NODES)).map_err(Failure::because)?),
-            Workload::Launch => {
+            WorkloadName::Scene => {
+                ViewWorkload::scene(scene::RANDOM.scene(n.unwrap_or(scene::NODES)).map_err(Failure::because)?)
+            }
+            WorkloadName::Launch => {
                 launch::measure(seconds, report)?;
                 continue;
             }
         };
-        let (count, mut meter) = (take.count(), easel.meter());
-        take.frame(&mut meter, 0).map_err(Failure::because)?;
-        easel.keep(&meter, &format!("{name}-{count}"))?;
-        let frames = repeat(seconds, |number| take.frame(&mut meter, number)).map_err(Failure::because)?;
-        let file = path.as_ref().filter(|_| motion != Motion::Still);
+        let (count, mut frame_timer) = (view.count(), target.frame_timer());
+        view.frame(&mut frame_timer, 0).map_err(Failure::because)?;
+        target.save_picture(&frame_timer, &format!("{name}-{count}"))?;
+        let frames = repeat(seconds, |number| view.frame(&mut frame_timer, number)).map_err(Failure::because)?;
+        let file = path.as_ref().filter(|_| motion != CameraMotion::Still);
         let file = file.map_or_else(String::new, |path| format!(" {}", path.display()));
         let case = Case::new(format!("frames {name} {count}{file}")).with("workload", name).with("n", count);
-        let case = case.frames(&frames, 0).unlisted("instances", meter.stats().instances);
-        report.case(case.with("draw_calls", meter.stats().draw_calls).with("path", path_of(&meter)))?;
+        let case = case.frames(&frames, 0).json_only("instances", frame_timer.stats().instances);
+        report
+            .case(case.with("draw_calls", frame_timer.stats().draw_calls).with("path", draw_path_name(&frame_timer)))?;
     }
     Ok(())
 }

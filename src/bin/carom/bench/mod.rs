@@ -3,8 +3,6 @@
 mod baseline;
 mod case;
 #[cfg(feature = "gpu")]
-mod easel;
-#[cfg(feature = "gpu")]
 mod frames;
 #[cfg(feature = "gpu")]
 mod launch;
@@ -15,6 +13,8 @@ mod render;
 mod report;
 mod scene;
 mod shots;
+#[cfg(feature = "gpu")]
+mod target;
 
 use super::Outcome;
 use baseline::Baseline;
@@ -36,7 +36,7 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "FILE")]
     baseline: Option<PathBuf>,
 
-    /// How much slower than the baseline a case may be, on top of the scatter of its samples
+    /// How much slower than the baseline a case may be, on top of the noise of its samples
     #[arg(long, global = true, value_name = "PERCENT", default_value_t = 30, requires = "baseline")]
     tolerance: u32,
 
@@ -104,8 +104,8 @@ pub fn run(arguments: Arguments) -> Outcome {
     report.finish()
 }
 
-/// The values that were `given` or, if none were, the `usual` ones.
+/// Returns `given`, or `defaults` if it is empty.
 #[cfg(feature = "gpu")]
-fn or_usual<'a, T>(given: &'a [T], usual: &'a [T]) -> &'a [T] {
-    if given.is_empty() { usual } else { given }
+fn or_default<'a, T>(given: &'a [T], defaults: &'a [T]) -> &'a [T] {
+    if given.is_empty() { defaults } else { given }
 }

@@ -1,6 +1,8 @@
+//! `carom bench physics`: times the ball engine.
+
 use super::{Case, Report};
 use crate::{Outcome, warn};
-use carom::bench::physics::{DISCS, STEP, time_steps, usual_seconds};
+use carom::bench::physics::{DISCS, STEP, default_seconds, time_steps};
 use carom::files::config::load_config;
 use carom::physics::World;
 use clap::builder::PossibleValuesParser;
@@ -38,19 +40,19 @@ fn measure(name: &str, build: impl FnOnce() -> World, seconds: Option<f64>, repo
     report.step(format!("physics {name}"));
     let mut world = build();
     let (energy, balls) = (world.energy(), world.balls().len());
-    let times = time_steps(seconds.unwrap_or_else(|| usual_seconds(&world)), || world.advance(STEP));
+    let times = time_steps(seconds.unwrap_or_else(|| default_seconds(&world)), || world.advance(STEP));
     let case = Case::new(format!("physics {name} {balls} {} steps", times.count))
         .with("workload", name)
         .with("balls", balls)
         .with("steps", times.count)
         .mean("ms_per_step", times)
-        .unlisted("worst_ms", times.worst)
+        .json_only("worst_ms", times.worst)
         .with("energy_drift", if energy > 0.0 { world.energy() / energy - 1.0 } else { 0.0 })
         .with("collision_rate", 2.0 * world.collisions().balls as f64 / balls as f64 / world.time());
     report.case(case)
 }
 
-/// Each step's time is kept, so there must be an end to them.
+/// Each step's time is stored, so the number of steps must be bounded.
 fn parse_seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds)).ok_or("it must be a number from 0 to 3600")
 }

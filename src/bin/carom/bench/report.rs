@@ -1,4 +1,4 @@
-//! Prints a run as it goes.
+//! Prints benchmark results and progress.
 
 use super::{Baseline, Case};
 use crate::{Outcome, note};
@@ -22,7 +22,7 @@ impl Report {
         Self { json, baseline, device: None, heading: String::new(), bar: bar.with_finish(ProgressFinish::AndClear) }
     }
 
-    /// Starts a benchmark that will take `steps`, under a title. It draws on `device`, if on any.
+    /// Starts a titled section of `steps` steps. `device` is the adapter and the timing method, if the section draws.
     pub fn section(&mut self, title: &str, steps: usize, device: Option<[String; 2]>) -> Outcome {
         let gap = if std::mem::take(&mut self.heading).is_empty() { "" } else { "\n" };
         let mut title = format!("{gap}{title}");
@@ -45,15 +45,15 @@ impl Report {
 
     /// Prints one case. A table gets a new heading whenever the columns change.
     pub fn case(&mut self, case: Case) -> Outcome {
-        let mut case = case.unlisted("threads", rayon::current_num_threads());
+        let mut case = case.json_only("threads", rayon::current_num_threads());
         if let Some([adapter, timing]) = &self.device {
-            case = case.unlisted("adapter", &**adapter).unlisted("gpu_timing", &**timing);
+            case = case.json_only("adapter", &**adapter).json_only("gpu_timing", &**timing);
         }
         if let Some(baseline) = &mut self.baseline {
             case = baseline.compare(case);
         }
         if self.json {
-            return self.print(&case.line());
+            return self.print(&case.json_line());
         }
         let [heading, row] = case.heading_and_row();
         if heading != self.heading {
@@ -63,7 +63,7 @@ impl Report {
         self.print(&row)
     }
 
-    /// Ends the run, and fails if it fell behind the baseline.
+    /// Ends the run, and fails if it was slower than the baseline.
     pub fn finish(self) -> Outcome {
         drop(self.bar);
         Ok(self.baseline.iter().try_for_each(|baseline| baseline.conclusion().map(note))?)

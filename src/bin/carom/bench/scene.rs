@@ -1,3 +1,5 @@
+//! `carom bench scene`: times scene updates, and the editor's painting, picking and dragging.
+
 use super::Report;
 use crate::{Failure, Outcome};
 use carom::bench::scene::{NODES, TREES, Tree, time_updates};
@@ -51,7 +53,7 @@ pub fn run(Arguments { workload, n, save: path }: Arguments, report: &mut Report
             canvas.set_camera(Camera::fit(view.home(), YAxis::Up, canvas.viewport()));
             view.paint(&mut canvas);
         });
-        // One move of a drag at its worst: the first root's step is taken back and made anew.
+        // The worst case for one mouse move of a drag: the edit of the first root is undone and applied again.
         let value = view.scene().transform(0).value() + 1.0;
         let drag_ms = median_ms(|| {
             view.editor.rewind();

@@ -46,7 +46,7 @@ pub fn print(out: &mut Output, map: &Map) -> io::Result<()> {
     boxes.try_for_each(|(number, rect)| {
         out.point(rect.min()).text(" to ").point(rect.max());
         out.text(if map.is_solid(number) { " SOLID" } else { " NOT SOLID Children:" });
-        map.children(number).fold(&mut *out, |out, child| out.text(" ").whole(child)).end_line()
+        map.children(number).fold(&mut *out, |out, child| out.text(" ").integer(child)).end_line()
     })
 }
 
@@ -70,7 +70,7 @@ pub fn shots(out: &mut Output, shots: &[Shot]) -> io::Result<()> {
     shots.iter().try_for_each(|shot| {
         out.point(shot.origin()).text(" Slope: ");
         match shot.slope() {
-            Some(slope) => out.real(slope),
+            Some(slope) => out.float(slope),
             None => out.text("Vertical"),
         };
         out.text(if shot.forwards() { " Forwards" } else { " Backwards" }).end_line()
@@ -92,7 +92,7 @@ pub fn check(out: &mut Output, map: &Map, all: bool) -> io::Result<bool> {
     } else if correct {
         out.text("Map Correct").end_line()?;
     } else {
-        errors.try_for_each(|(_, child)| out.text("Map Error: Box ").whole(child).end_line())?;
+        errors.try_for_each(|(_, child)| out.text("Map Error: Box ").integer(child).end_line())?;
     }
     Ok(correct)
 }
@@ -124,7 +124,7 @@ pub fn pairs(out: &mut Output, map: &Map) -> io::Result<()> {
     if pairs.peek().is_none() {
         return out.text("No boxes overlapped!").end_line();
     }
-    pairs.try_for_each(|(a, b)| out.text("Box ").whole(a).text(" and Box ").whole(b).text(" intersect.").end_line())
+    pairs.try_for_each(|(a, b)| out.text("Box ").integer(a).text(" and Box ").integer(b).text(" intersect.").end_line())
 }
 
 pub fn fire(out: &mut Output, volley: &Volley) -> io::Result<()> {
@@ -145,7 +145,7 @@ pub fn fire(out: &mut Output, volley: &Volley) -> io::Result<()> {
         return out.json_line(Answer { most_hit: volley.most_hit(), shots: Streamed::new(entries) });
     }
     match volley.most_hit() {
-        Some(number) => out.text("Box ").whole(number).text(" got hit the most"),
+        Some(number) => out.text("Box ").integer(number).text(" got hit the most"),
         None => out.text("No boxes were hit!"),
     }
     .end_line()
@@ -170,7 +170,7 @@ pub fn stats(out: &mut Output, map: &Map) -> io::Result<()> {
         return out.json_line(json!({"solids": solids, "file": file, "carom": ours}));
     }
     let cell = |value: &serde_json::Value| {
-        value.as_f64().filter(|_| value.is_f64()).map_or(value.to_string(), |real| format!("{real:.2}"))
+        value.as_f64().filter(|_| value.is_f64()).map_or(value.to_string(), |float| format!("{float:.2}"))
     };
     let mut row = |name: &str, file: &str, ours: &str| out.text(&format!("{name:<18}{file:>12}{ours:>12}")).end_line();
     row("", "file", "carom")?;

@@ -28,12 +28,12 @@ const ASK_SECOND_RECT: &str = "And then again for a second Rectangle:";
 const ASK_SHOT: &str = "Please enter a shot (for example: 0 5 1.1 1 means it comes from (0 5) heading up at a slope \
     of 1.1 in the forwards direction):";
 
-/// The most bytes of replies that are read, so that input with no end and no answer is refused.
+/// The input limit in bytes, so that endless input with no answer is rejected.
 const MAX_INPUT: u64 = 1 << 14;
 
 pub fn run(out: &mut Output, map: Option<PathBuf>, shots: Option<PathBuf>) -> Outcome {
     out.text(BANNER).end_line()?;
-    let mut user = Dialogue { out, input: stdin().lock().take(MAX_INPUT), unread: String::new() };
+    let mut user = Prompter { out, input: stdin().lock().take(MAX_INPUT), unread: String::new() };
     let map = load_map(&map.map_or_else(|| user.path("Please enter the map filename:"), Ok)?)?;
     let shots = load_shots(&shots.map_or_else(|| user.path("Please enter filename with the shots:"), Ok)?)?;
     match user.fields(MENU, 1)?.text() {
@@ -61,20 +61,21 @@ pub fn run(out: &mut Output, map: Option<PathBuf>, shots: Option<PathBuf>) -> Ou
 }
 
 /// Asks on stdout and reads the replies, which may share a line or spread over several.
-struct Dialogue<'a> {
+struct Prompter<'a> {
     out: &'a mut Output,
     input: Take<StdinLock<'static>>,
     unread: String,
 }
 
-impl Dialogue<'_> {
-    /// A whole line, since a name may hold spaces. A file dropped on a terminal comes in quotes.
+impl Prompter<'_> {
+    /// Asks for a path. It takes a whole line, since a path may hold spaces. A file dropped on a terminal comes in
+    /// quotes.
     fn path(&mut self, question: &str) -> Outcome<PathBuf> {
         self.ask(question)?;
         Ok(self.take(|_| false)?.trim_matches(['"', '\'']).into())
     }
 
-    /// Words, until they hold `count` fields.
+    /// Asks `question`, and reads words until they hold `count` fields.
     fn fields(&mut self, question: &str, count: usize) -> Outcome<Source> {
         self.ask(question)?;
         let mut reply = String::new();

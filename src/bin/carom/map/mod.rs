@@ -50,7 +50,7 @@ enum Command {
         #[command(flatten)]
         rect: FirstRect,
         #[command(flatten)]
-        shot: ShotWords,
+        shot: ShotArguments,
     },
     /// List the pairs of solid boxes that overlap or touch
     Pairs { map: PathBuf },
@@ -80,7 +80,7 @@ enum Command {
 }
 
 /// Declares arguments that are read as a line of a file would be. Each may start with a hyphen, as `-.5` does.
-macro_rules! words {
+macro_rules! positional_args {
     ($name:ident, $label:literal, $($field:ident $value:literal $help:literal),+) => {
         #[derive(clap::Args)]
         struct $name {
@@ -94,9 +94,9 @@ macro_rules! words {
         }
     };
 }
-words!(FirstRect, "rectangle", x0 "X0" "Left", y0 "Y0" "Bottom", x1 "X1" "Right", y1 "Y1" "Top");
-words!(SecondRect, "second rectangle", x2 "X0" "The second's left", y2 "Y0" "Bottom", x3 "X1" "Right", y3 "Y1" "Top");
-words!(ShotWords, "shot",
+positional_args!(FirstRect, "rectangle", x0 "X0" "Left", y0 "Y0" "Bottom", x1 "X1" "Right", y1 "Y1" "Top");
+positional_args!(SecondRect, "second rectangle", x2 "X0" "The second's left", y2 "Y0" "Bottom", x3 "X1" "Right", y3 "Y1" "Top");
+positional_args!(ShotArguments, "shot",
     x "X" "Where the shot starts",
     y "Y" "",
     slope "SLOPE" "A number, or `Vertical`",

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::io::{self, StdoutLock, Write};
 
 /// How many bytes are gathered for one write.
-const BATCH: usize = 1 << 16;
+const FLUSH_BYTES: usize = 1 << 16;
 
 /// Where a map command's answer goes.
 pub struct Output {
@@ -17,7 +17,7 @@ pub struct Output {
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Self { json, pending: Vec::with_capacity(2 * BATCH), stdout: io::stdout().lock() }
+        Self { json, pending: Vec::with_capacity(2 * FLUSH_BYTES), stdout: io::stdout().lock() }
     }
 
     #[inline]
@@ -27,13 +27,13 @@ impl Output {
     }
 
     #[inline]
-    pub fn whole(&mut self, number: usize) -> &mut Self {
+    pub fn integer(&mut self, number: usize) -> &mut Self {
         self.text(itoa::Buffer::new().format(number))
     }
 
     /// Adds a number with two decimals.
     #[inline]
-    pub fn real(&mut self, number: f64) -> &mut Self {
+    pub fn float(&mut self, number: f64) -> &mut Self {
         push_two_decimals(&mut self.pending, number);
         self
     }
@@ -41,7 +41,7 @@ impl Output {
     /// Adds `(x,y)`.
     #[inline]
     pub fn point(&mut self, point: carom::glam::DVec2) -> &mut Self {
-        self.text("(").real(point.x).text(",").real(point.y).text(")")
+        self.text("(").float(point.x).text(",").float(point.y).text(")")
     }
 
     /// Adds a line of JSON, which is written out as it is made.
@@ -57,7 +57,7 @@ impl Output {
 
     #[inline]
     fn flush_if_full(&mut self) -> io::Result<()> {
-        if self.pending.len() < BATCH { Ok(()) } else { self.flush() }
+        if self.pending.len() < FLUSH_BYTES { Ok(()) } else { self.flush() }
     }
 }
 
@@ -80,7 +80,7 @@ impl Write for Output {
     }
 }
 
-/// Serialises, once, the items of an iterator as a list. An answer may be larger than memory.
+/// Serialises an iterator as a list without collecting it, since an answer may be larger than memory. Single use.
 pub struct Streamed<I>(RefCell<I>);
 
 impl<I> Streamed<I> {
@@ -95,7 +95,7 @@ impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
     }
 }
 
-/// What `{:.2}` writes, several times quicker, and never `-0.00`.
+/// Appends what `{:.2}` would, but several times quicker, and never `-0.00`.
 #[inline]
 fn push_two_decimals(text: &mut Vec<u8>, number: f64) {
     if number.abs() >= 1e15 {

@@ -1,6 +1,6 @@
 //! `carom bounce`.
 
-use super::Picture;
+use super::ViewOptions;
 use crate::{Failure, Outcome};
 use carom::files::config::{would_drop, write_config};
 use carom::files::{check_replace, save};
@@ -36,14 +36,14 @@ pub struct Arguments {
     seed: u64,
 
     /// Write the start as a config, and exit
-    #[arg(long, value_name = "CONFIG", conflicts_with = "Out")]
+    #[arg(long, value_name = "CONFIG", conflicts_with = "ExportOptions")]
     save: Option<PathBuf>,
 
     #[command(flatten)]
-    picture: Picture,
+    options: ViewOptions,
 }
 
-pub fn run(Arguments { count, radius, width, spread, speed, seed, save: path, picture }: Arguments) -> Outcome {
+pub fn run(Arguments { count, radius, width, spread, speed, seed, save: path, options }: Arguments) -> Outcome {
     let crowd = Crowd { count, radius, size: width, spread, seed, ..Crowd::default() };
     let crowd = Crowd { speed: speed.unwrap_or_else(|| crowd.usual_speed()), ..crowd };
     let bounce = BounceView::new(crowd).map_err(Failure::because)?;
@@ -53,6 +53,6 @@ pub fn run(Arguments { count, radius, width, spread, speed, seed, save: path, pi
             check_replace(&path, would_drop)?;
             Ok(save(path, |out| write_config(&bounce.to_config(), out))?)
         }
-        None => picture.show(bounce, None),
+        None => options.show(bounce, None),
     }
 }

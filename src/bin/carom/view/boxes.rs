@@ -1,6 +1,6 @@
 //! `carom boxes`.
 
-use super::Picture;
+use super::ViewOptions;
 use crate::{Outcome, values::one_of, warn};
 use carom::files::map::{read_map, read_rect, read_shot, read_shots};
 use carom::files::{Problem, Source};
@@ -15,7 +15,7 @@ const LAYERS: [(Layer, &str, &str); 7] = [
     (Layer::Solids, "solids", "The solid boxes, filled"),
     (Layer::Containers, "containers", "The containers, outlined in the colour of their depth"),
     (Layer::Errors, "errors", "The children that stick out of their parents"),
-    (Layer::Pairs, "pairs", "The places where two solids overlap or touch"),
+    (Layer::Pairs, "pairs", "The regions where two solids overlap or touch"),
     (Layer::Shots, "shots", "The shots, and where they stop"),
     (Layer::Hits, "hits", "The solids by how many shots hit them, with the most-hit marked"),
     (Layer::Heat, "heat", "What a ray costs, by where it starts"),
@@ -49,20 +49,20 @@ pub struct Arguments {
     #[arg(long, value_name = "BOX", conflicts_with = "bvh")]
     isolate: Option<usize>,
 
-    /// Draw this ray's way through the hierarchy
+    /// Draw this ray's traversal of the hierarchy
     #[arg(long, value_name = "X,Y,SLOPE,FORWARDS", value_parser = parse_ray, allow_hyphen_values = true, group = "probe")]
     ray: Option<Shot>,
 
-    /// Draw this box query's way through the hierarchy
+    /// Draw this box query's traversal of the hierarchy
     #[arg(long, value_name = "XMIN,YMIN,XMAX,YMAX", value_parser = parse_query, allow_hyphen_values = true, group = "probe")]
     query: Option<Rect>,
 
-    /// Stop that way once N containers have been visited
+    /// Stop the traversal once N containers have been visited
     #[arg(long, value_name = "N", requires = "probe")]
     step: Option<usize>,
 
     #[command(flatten)]
-    picture: Picture,
+    options: ViewOptions,
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
@@ -77,7 +77,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         view.set_shots(warn(read_shots(&Source::read(path)?)?));
     }
     arguments.apply(&mut view)?;
-    arguments.picture.show(view, arguments.map.into_iter().chain(arguments.shots))
+    arguments.options.show(view, arguments.map.into_iter().chain(arguments.shots))
 }
 
 impl Arguments {
@@ -86,8 +86,8 @@ impl Arguments {
         view.layers.pierce = self.pierce;
         *view.layers.switch(Layer::Heat) |= self.heat;
         self.depth.clone().into_iter().for_each(|depths| view.layers.depths = depths);
-        view.measure_heat_over(self.picture.view.filter(|_| view.layers.has(Layer::Heat)));
-        view.show_built(self.picture.bvh);
+        view.measure_heat_over(self.options.view.filter(|_| view.layers.has(Layer::Heat)));
+        view.show_built(self.options.bvh);
         view.isolate(self.isolate.map(Item::Box));
         if let (Some(number), None) = (self.isolate, view.isolated()) {
             let help = format!("boxes are numbered in file order, from 0 to {}", view.map().rects().len() - 1);

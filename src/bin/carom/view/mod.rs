@@ -2,14 +2,14 @@
 
 mod bounce;
 mod boxes;
-mod out;
-mod picture;
+mod export;
+mod options;
 mod pool;
 mod scene;
 
 use super::Outcome;
 use carom::views::Stage;
-use picture::Picture;
+use options::ViewOptions;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,7 +22,7 @@ pub enum Command {
     /// Show a scene graph
     Scene(scene::Arguments),
     /// Show all four at once
-    Demo(Picture),
+    Demo(ViewOptions),
 }
 
 pub fn run(command: Command) -> Outcome {
@@ -31,6 +31,6 @@ pub fn run(command: Command) -> Outcome {
         Command::Bounce(arguments) => bounce::run(arguments),
         Command::Boxes(arguments) => boxes::run(arguments),
         Command::Scene(arguments) => scene::run(arguments),
-        Command::Demo(picture) => picture.show_stage(Stage::samples(), None),
+        Command::Demo(options) => options.show_stage(Stage::samples(), None),
     }
 }

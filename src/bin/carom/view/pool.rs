@@ -1,24 +1,24 @@
 //! `carom pool`.
 
-use super::Picture;
-use crate::{Outcome, table::Table};
+use super::ViewOptions;
+use crate::{Outcome, table::TableOptions};
 use carom::views::PoolView;
 use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    table: Table,
+    table: TableOptions,
 
     /// Let the solver play the game to its end
     #[arg(long)]
     autoplay: bool,
 
     #[command(flatten)]
-    picture: Picture,
+    options: ViewOptions,
 }
 
-pub fn run(Arguments { table, autoplay, picture }: Arguments) -> Outcome {
+pub fn run(Arguments { table, autoplay, options }: Arguments) -> Outcome {
     let mut pool = match table.game {
         Some(game) => PoolView::with_game(table.load()?, game),
         None => PoolView::new(table.load()?),
@@ -27,5 +27,5 @@ pub fn run(Arguments { table, autoplay, picture }: Arguments) -> Outcome {
         pool.set_autoplay(true);
     }
     let file = table.path().filter(|path| path.exists()).map(Path::to_owned);
-    picture.show(pool, file)
+    options.show(pool, file)
 }

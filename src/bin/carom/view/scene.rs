@@ -1,6 +1,6 @@
 //! `carom scene`.
 
-use super::Picture;
+use super::ViewOptions;
 use crate::{Failure, Outcome, warn};
 use carom::files::{Source, results::write_matrices, samples, scene::blank, scene::read_scene};
 use carom::scene::Scene;
@@ -18,21 +18,21 @@ pub struct Arguments {
     new: bool,
 
     /// Print each node's world matrix at --at as JSON, and exit
-    #[arg(long, conflicts_with = "Out")]
+    #[arg(long, conflicts_with = "ExportOptions")]
     matrices: bool,
 
     #[command(flatten)]
-    picture: Picture,
+    options: ViewOptions,
 }
 
-pub fn run(Arguments { scene: path, new, matrices, picture }: Arguments) -> Outcome {
+pub fn run(Arguments { scene: path, new, matrices, options }: Arguments) -> Outcome {
     let built_in = || Ok(if new { blank() } else { samples::puppet() });
     let mut scene = warn(read_scene(&path.as_ref().map_or_else(built_in, Source::read)?)?);
     if matrices {
-        scene.set_time(picture.at);
+        scene.set_time(options.at);
         return print_matrices(&scene);
     }
-    picture.show(SceneView::new(scene), path)
+    options.show(SceneView::new(scene), path)
 }
 
 fn print_matrices(scene: &Scene) -> Outcome {

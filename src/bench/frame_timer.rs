@@ -10,23 +10,23 @@ use std::time::Instant;
 /// The size of a frame.
 pub const SIZE: UVec2 = uvec2(1920, 1080);
 
-/// The most frames that a case times.
-const MOST_FRAMES: u32 = 240;
+/// The maximum number of frames that a case times.
+const MAX_FRAMES: u32 = 240;
 
-/// A case times at least this many frames, unless they take over so many seconds.
-const LEAST_FRAMES: u32 = 3;
-const PATIENCE: f64 = 10.0;
+/// A case times at least this many frames, unless they take longer than the timeout, in seconds.
+const MIN_FRAMES: u32 = 3;
+const MIN_FRAMES_TIMEOUT: f64 = 10.0;
 
-/// A canvas, and all that it takes to draw it.
+/// Paints and draws frames offscreen, and times each stage.
 #[derive(Debug)]
-pub struct Meter {
+pub struct FrameTimer {
     canvas: Canvas,
     offscreen: Offscreen,
     timer: GpuTimer,
     stats: Stats,
 }
 
-impl Meter {
+impl FrameTimer {
     /// Prepares to draw on `gpu`, and to time that with `timer`.
     pub fn new(gpu: &Gpu, timer: GpuTimer) -> Self {
         Self {
@@ -37,12 +37,12 @@ impl Meter {
         }
     }
 
-    /// Chooses a way of drawing.
+    /// Sets the draw path.
     pub fn with_path(self, path: DrawPath) -> Self {
         Self { offscreen: self.offscreen.with_path(path), ..self }
     }
 
-    /// Has `paint` start and fill the canvas, draws that, and waits for the end.
+    /// Calls `paint` to clear and fill the canvas, draws the canvas, and waits for the GPU to finish.
     pub fn draw(&mut self, paint: impl FnOnce(&mut Canvas)) -> Result<FrameTimes, Error> {
         let start = Instant::now();
         let (paint, ()) = timed(|| paint(&mut self.canvas));
@@ -53,7 +53,7 @@ impl Meter {
         Ok(FrameTimes { total: ms(start.elapsed()), simulate: 0.0, paint, upload, gpu })
     }
 
-    /// What the last frame took to draw.
+    /// The statistics of the last frame.
     pub fn stats(&self) -> Stats {
         self.stats
     }
@@ -64,10 +64,10 @@ impl Meter {
     }
 }
 
-/// Calls `frame` with 1, 2, 3 and on for about `seconds`: up to 240 times, and at least 3 unless those take over ten
+/// Calls `frame` with 1, 2, 3... for about `seconds`: up to 240 times, and at least 3 unless those take over ten
 /// seconds. Draw frame 0 beforehand, as it compiles shaders and grows buffers.
 pub fn repeat<T, E>(seconds: f64, frame: impl FnMut(u32) -> Result<T, E>) -> Result<Vec<T>, E> {
     let start = Instant::now();
-    let limit = |number: u32| if number <= LEAST_FRAMES { seconds.max(PATIENCE) } else { seconds };
-    (1..=MOST_FRAMES).take_while(|&number| start.elapsed().as_secs_f64() <= limit(number)).map(frame).collect()
+    let limit = |number: u32| if number <= MIN_FRAMES { seconds.max(MIN_FRAMES_TIMEOUT) } else { seconds };
+    (1..=MAX_FRAMES).take_while(|&number| start.elapsed().as_secs_f64() <= limit(number)).map(frame).collect()
 }

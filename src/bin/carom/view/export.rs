@@ -1,4 +1,4 @@
-//! Drawing a view to a file: the flags, what they come to, and the progress bar.
+//! Exporting a view to a file: the flags, the job that they describe, and the progress bar.
 
 use crate::values::parse_positive;
 use crate::{Failure, Outcome, note};
@@ -10,10 +10,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::path::PathBuf;
 
 /// A rate that gives a GIF's frames equal delays.
-const USUAL_FPS: f64 = 25.0;
+const DEFAULT_FPS: f64 = 25.0;
 
 #[derive(clap::Args)]
-pub struct Out {
+pub struct ExportOptions {
     /// Draw to a file, with no window or display: .png for a still, .gif or .apng for an animation
     #[arg(long, value_name = "FILE", value_parser = parse_out)]
     out: Option<(PathBuf, Option<Format>)>,
@@ -22,48 +22,48 @@ pub struct Out {
     #[arg(long, value_name = "S", value_parser = parse_positive, allow_negative_numbers = true)]
     seconds: Option<f64>,
 
-    /// Its frames a second, up to 50 in a GIF and 90 in an APNG [default: 25]
+    /// An animation's frames a second, up to 50 in a GIF and 90 in an APNG [default: 25]
     #[arg(long, value_name = "N", value_parser = parse_positive, allow_negative_numbers = true)]
     fps: Option<f64>,
 }
 
 /// A file to write.
-pub enum Job {
+pub enum ExportJob {
     Still { path: PathBuf, at: f64 },
     Animation(PathBuf, Animation),
 }
 
-impl Out {
+impl ExportOptions {
     pub fn is_given(&self) -> bool {
         self.out.is_some()
     }
 
-    /// What the flags ask for, of `stage` from second `at`.
-    pub fn job(self, stage: &Stage, at: f64) -> Outcome<Option<Job>> {
+    /// The export that the flags ask for, if any, of `stage` from second `at`.
+    pub fn job(self, stage: &Stage, at: f64) -> Outcome<Option<ExportJob>> {
         let Some((path, Some(format))) = self.out else {
             if self.seconds.or(self.fps).is_some() {
                 let problem = Problem::new("--seconds and --fps apply only to an animation");
                 return Err(Failure::Usage(problem.with_help("give --out a name that ends in .gif or .apng")));
             }
-            return Ok(self.out.map(|(path, _)| Job::Still { path, at }));
+            return Ok(self.out.map(|(path, _)| ExportJob::Still { path, at }));
         };
-        let (mut fps, most) = (self.fps.unwrap_or(USUAL_FPS), *format.rates().end());
-        if fps > most {
-            let problem = Problem::new(format!("browsers play this format at no more than {most} frames a second"));
-            note(problem.with_help(format!("this animation gets {most}")).into_warning());
-            fps = most;
+        let (mut fps, max_fps) = (self.fps.unwrap_or(DEFAULT_FPS), *format.rates().end());
+        if fps > max_fps {
+            let problem = Problem::new(format!("browsers play this format at no more than {max_fps} frames a second"));
+            note(problem.with_help(format!("this animation gets {max_fps}")).into_warning());
+            fps = max_fps;
         }
         if !stage.is_moving() {
             note(Problem::new("nothing moves in this view, so all the frames are the same").into_warning());
         }
-        let seconds = self.seconds.unwrap_or_else(|| Animation::usual_seconds(stage, at));
+        let seconds = self.seconds.unwrap_or_else(|| Animation::default_seconds(stage, at));
         let animation = Animation { format, at, seconds, fps };
         animation.frames().map_err(Failure::Usage)?;
-        Ok(Some(Job::Animation(path, animation)))
+        Ok(Some(ExportJob::Animation(path, animation)))
     }
 }
 
-impl Job {
+impl ExportJob {
     pub fn run(self, offscreen: Offscreen, stage: &mut Stage) -> Outcome {
         let style = ProgressStyle::with_template("{bar:40} {pos} of {len}, {eta} left").map_err(Failure::because)?;
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);

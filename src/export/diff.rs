@@ -1,18 +1,18 @@
-//! What differs from one frame to the next, which is all that an animation stores.
+//! The difference between two consecutive frames, which is all that an animation stores.
 
 use glam::{UVec2, uvec2};
 use std::iter::zip;
 
 /// The smallest rectangle that holds every pixel in which two frames differ. If none does, it is the first pixel,
 /// since a frame cannot be empty.
-pub(super) struct Changes<'a, T> {
+pub(super) struct FrameDiff<'a, T> {
     pub origin: UVec2,
     pub size: UVec2,
     frames: [&'a [T]; 2],
     width: usize,
 }
 
-impl<'a, T: Copy + PartialEq> Changes<'a, T> {
+impl<'a, T: Copy + PartialEq> FrameDiff<'a, T> {
     /// Compares frames that have rows of `width` pixels.
     pub fn between(old: &'a [T], new: &'a [T], width: u32) -> Self {
         let rows = zip(old.chunks(width as usize), new.chunks(width as usize));
@@ -25,7 +25,7 @@ impl<'a, T: Copy + PartialEq> Changes<'a, T> {
         Self { origin, size: last - origin + 1, frames: [old, new], width: width as usize }
     }
 
-    /// Each pixel of the rectangle in rows from the top, as it was and as it is.
+    /// The old and new value of each pixel of the rectangle, in rows from the top.
     pub fn pixels(&self) -> impl Iterator<Item = (T, T)> {
         (self.origin.y..self.origin.y + self.size.y).flat_map(|y| {
             let start = y as usize * self.width + self.origin.x as usize;

@@ -5,14 +5,14 @@ use carom::canvas::{Align, Ball, Camera, Label, Markings, YAxis};
 use carom::geom::Rect;
 use carom::glam::{DMat3, DQuat, dvec2};
 
-/// The first and last column that has ink.
+/// The first and last column with a lit pixel.
 fn columns(image: &Image) -> (u32, u32) {
-    let mut inked = (0..image.size().x).filter(|&x| (0..image.size().y).any(|y| image.pixel(x, y).g > 0));
-    (inked.next().unwrap(), inked.next_back().unwrap())
+    let mut lit = (0..image.size().x).filter(|&x| (0..image.size().y).any(|y| image.pixel(x, y).g > 0));
+    (lit.next().unwrap(), lit.next_back().unwrap())
 }
 
 #[test]
-fn digits_light_the_usual_segments() {
+fn digits_light_the_standard_segments() {
     let probes =
         [('a', 50, 16), ('b', 67, 33), ('c', 67, 67), ('d', 50, 84), ('e', 33, 67), ('f', 33, 33), ('g', 50, 50)];
     let segments = ["abcdef", "", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"];
@@ -30,7 +30,7 @@ fn digits_light_the_usual_segments() {
 }
 
 #[test]
-fn a_number_is_as_wide_as_it_says_and_reads_from_the_left() {
+fn a_number_matches_digits_width_and_reads_from_the_left() {
     let upright = DMat3::from_scale_angle_translation(dvec2(40.0, -40.0), 0.0, DVec2::splat(64.0));
     let image = picture(128, |canvas| canvas.digits(upright, 800, WHITE));
     let (first, last) = columns(&image);
@@ -58,7 +58,7 @@ fn a_glyph_has_its_hole_and_the_same_area_at_any_size() {
         |size: f64| picture(512, |c| c.text(DVec2::splat(256.0), 'O', Label::new(size, WHITE).aligned(Align::Centre)));
     let (small, large) = (draw(10.0), draw(500.0));
     assert_eq!(large.pixel(256, 256), Colour::BLACK);
-    assert!((ink(&small) * 2500.0 / ink(&large) - 1.0).abs() < 0.02);
+    assert!((covered_area(&small) * 2500.0 / covered_area(&large) - 1.0).abs() < 0.02);
 }
 
 #[test]
@@ -70,16 +70,16 @@ fn a_balls_number_turns_with_it() {
             canvas.ball_number(&ball, 1);
         })
     };
-    let middle_of_ink = |image: Image| {
+    let centroid = |image: Image| {
         let dark = (0..10_000).filter(|i| image.pixel(i % 100, i / 100).g < 128);
-        let places: Vec<DVec2> = dark.map(|i| dvec2((i % 100).into(), (i / 100).into())).collect();
-        places.iter().sum::<DVec2>() / places.len() as f64
+        let positions: Vec<DVec2> = dark.map(|i| dvec2((i % 100).into(), (i / 100).into())).collect();
+        positions.iter().sum::<DVec2>() / positions.len() as f64
     };
-    let facing = middle_of_ink(draw(DQuat::IDENTITY));
+    let facing = centroid(draw(DQuat::IDENTITY));
     // Rolling along +x turns a ball about -y, and carries its top towards +x.
-    let rolled = middle_of_ink(draw(DQuat::from_rotation_y(-0.5)));
+    let rolled = centroid(draw(DQuat::from_rotation_y(-0.5)));
     assert!((rolled - facing).distance(dvec2(46.0 * 0.5f64.sin(), 0.0)) < 1.5, "{facing} {rolled}");
-    assert!(middle_of_ink(draw(DQuat::from_rotation_y(std::f64::consts::PI))).distance(facing) < 0.5);
+    assert!(centroid(draw(DQuat::from_rotation_y(std::f64::consts::PI))).distance(facing) < 0.5);
 }
 
 #[test]

@@ -1,14 +1,14 @@
-//! What the benchmarks that draw share.
+//! The GPU and the output folder of the benchmarks that draw.
 
 use super::Report;
 use crate::{Failure, Outcome, values::parse_seconds};
-use carom::bench::meter::Meter;
+use carom::bench::frame_timer::FrameTimer;
 use carom::files::save;
 use carom::gpu::{DrawPath, Gpu, GpuTimer};
 use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
-pub struct Options {
+pub struct DrawOptions {
     /// About how long to time each case, up to 240 frames [default: 1 for render, 2 for frames]
     #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
     pub seconds: Option<f64>,
@@ -19,14 +19,14 @@ pub struct Options {
 }
 
 /// The adapter, and the folder for pictures.
-pub struct Easel {
+pub struct BenchTarget {
     gpu: Gpu,
     path: DrawPath,
     folder: Option<PathBuf>,
 }
 
-impl Easel {
-    pub fn new(options: Options, path: DrawPath) -> Outcome<Self> {
+impl BenchTarget {
+    pub fn new(options: DrawOptions, path: DrawPath) -> Outcome<Self> {
         if let Some(folder) = &options.png {
             let failed = |cause| Failure::because(format!("cannot make the folder {}: {cause}", folder.display()));
             std::fs::create_dir_all(folder).map_err(failed)?;
@@ -40,24 +40,24 @@ impl Easel {
         report.section(&title, steps, Some([self.gpu.describe(), GpuTimer::new(&self.gpu).method().into()]))
     }
 
-    /// A meter with no shaders or buffers left from another case.
-    pub fn meter(&self) -> Meter {
-        Meter::new(&self.gpu, GpuTimer::new(&self.gpu)).with_path(self.path)
+    /// A fresh timer, with no shaders or buffers left from another case.
+    pub fn frame_timer(&self) -> FrameTimer {
+        FrameTimer::new(&self.gpu, GpuTimer::new(&self.gpu)).with_path(self.path)
     }
 
-    pub fn keeps_pictures(&self) -> bool {
+    pub fn saves_pictures(&self) -> bool {
         self.folder.is_some()
     }
 
-    /// Saves what `meter` drew last, if pictures are wanted.
-    pub fn keep(&self, meter: &Meter, name: &str) -> Outcome {
+    /// Saves what `frame_timer` drew last, if pictures are wanted.
+    pub fn save_picture(&self, frame_timer: &FrameTimer, name: &str) -> Outcome {
         let Some(folder) = &self.folder else { return Ok(()) };
-        let image = meter.image().map_err(Failure::because)?;
+        let image = frame_timer.image().map_err(Failure::because)?;
         Ok(save(folder.join(format!("{name}.png")), |out| image.write_png(out))?)
     }
 }
 
-/// The way that `meter` drew last, by its name in `--draw-path`.
-pub fn path_of(meter: &Meter) -> &'static str {
-    if meter.stats().tiled { "tiled" } else { "instanced" }
+/// The draw path of the last frame, as `--draw-path` names it.
+pub fn draw_path_name(frame_timer: &FrameTimer) -> &'static str {
+    if frame_timer.stats().tiled { "tiled" } else { "instanced" }
 }

@@ -1,6 +1,6 @@
-//! The flags that all views share, and showing a view by them.
+//! The flags that all views share, and showing a view in the window or exporting it.
 
-use super::out::Out;
+use super::export::ExportOptions;
 use crate::values::parse_seconds;
 use crate::{Failure, Outcome};
 use carom::canvas::Viewport;
@@ -11,16 +11,16 @@ use carom::gpu::{DrawPath, Gpu, Offscreen};
 use carom::views::{Stage, View};
 use std::path::PathBuf;
 
-/// The most pixels along a side of a picture.
+/// The maximum width or height of a picture, in pixels.
 const MAX_SIDE: u32 = 16384;
 
 const NO_DISPLAY_HELP: &str = "to draw with no display, add --out picture.png";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Picture")]
-pub struct Picture {
+pub struct ViewOptions {
     #[command(flatten)]
-    out: Out,
+    export: ExportOptions,
 
     /// The view's size in pixels, up to 16384 a side
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
@@ -51,10 +51,10 @@ pub struct Picture {
     draw_path: DrawPath,
 }
 
-impl Picture {
-    /// Shows `view`, which holds `files`. The window has the other views too.
+impl ViewOptions {
+    /// Shows `view`, which was loaded from `files`. The window has the other views too.
     pub fn show(self, view: impl View, files: impl IntoIterator<Item = PathBuf>) -> Outcome {
-        let stage = if self.out.is_given() { Stage::of(view) } else { Stage::with_samples(view) };
+        let stage = if self.export.is_given() { Stage::of(view) } else { Stage::with_samples(view) };
         self.show_stage(stage, files)
     }
 
@@ -64,7 +64,7 @@ impl Picture {
         stage.viewport = self.size.map_or(stage.viewport, Viewport::whole);
         stage.set_grid(stage.has_grid() && !self.no_grid);
         stage.fit(self.view);
-        if let Some(job) = self.out.job(&stage, self.at)? {
+        if let Some(job) = self.export.job(&stage, self.at)? {
             return job.run(
                 Offscreen::new(&Gpu::headless().map_err(Failure::because)?).with_path(self.draw_path),
                 &mut stage,
