@@ -1,10 +1,10 @@
-//! Habits that keep the BVH and the ball engine off the allocator and ahead of the cache.
+//! Allocation and prefetch helpers for the hot loops of the BVH and the ball engine.
 
-/// Makes `buffer` able to hold `room` items in all, with nothing to spare.
-pub fn reserve<T>(buffer: &mut Vec<T>, room: usize) {
-    if buffer.capacity() < room {
+/// Gives `buffer` a capacity of at least `capacity`. If it must grow, its contents are dropped.
+pub fn reserve<T>(buffer: &mut Vec<T>, capacity: usize) {
+    if buffer.capacity() < capacity {
         // Not `reserve_exact`, which would copy the old contents.
-        *buffer = Vec::with_capacity(room);
+        *buffer = Vec::with_capacity(capacity);
         #[cfg(target_os = "linux")]
         ask_for_huge_pages(buffer.spare_capacity_mut());
     }
@@ -37,14 +37,14 @@ pub fn prefetch<T>(items: &[T], at: usize) {
     }
 }
 
-/// Makes `values` `len` copies of `value`, with room for `capacity`.
+/// Makes `values` `len` copies of `value`, with at least `capacity`.
 pub fn refill<T: Clone>(values: &mut Vec<T>, len: usize, value: T, capacity: usize) {
     values.clear();
     values.reserve(capacity);
     values.resize(len, value);
 }
 
-/// [`Vec::retain`] without a branch, for when it is a toss-up which values stay.
+/// [`Vec::retain`] without a branch, for when the predicate is unpredictable.
 #[inline(always)]
 pub fn keep_if<T: Copy>(values: &mut Vec<T>, keep: impl Fn(&T) -> bool) {
     let (slice, mut kept) = (values.as_mut_slice(), 0);

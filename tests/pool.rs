@@ -4,7 +4,7 @@ use crate::common::command::{self, Run};
 use carom::geom::Colour;
 use carom::glam::{DVec2, DVec3, dvec2};
 use carom::physics::{Ball, Cloth, Event, EventKind, Impact, Impacts, Pocket, Pockets, WorldBuilder};
-use carom::pool::{Config, End, Foul, Game, Match, Obstacle, Paint, Shot, Tally, Unsolved, Verdict, advise, solve};
+use carom::pool::{Config, End, Foul, Game, Match, Paint, Shot, Tally, Unplayable, Unsolved, Verdict, advise, solve};
 use std::sync::atomic::AtomicBool;
 
 /// Judges a log written as words: `0-3` for an impact of two balls, `3|` for a cushion and `3o` for a pocket.
@@ -87,13 +87,13 @@ fn a_scratch_costs_a_stroke_and_gives_ball_in_hand_on_free_spots_only() {
 #[test]
 fn a_table_that_cannot_be_finished_says_why() {
     let small = Pockets::Circles(vec![Pocket { centre: dvec2(8.0, 8.0), radius: 9.0 }]);
-    let reason = |pockets, friction| table(dvec2(600.0, 300.0), pockets, friction, &two_balls()).obstacle();
+    let reason = |pockets, friction| table(dvec2(600.0, 300.0), pockets, friction, &two_balls()).unplayable();
     assert_eq!(reason(Pockets::Standard, 0.1), None);
-    assert_eq!(reason(Pockets::Circles(Vec::new()), 0.1), Some(Obstacle::NoPockets));
-    assert_eq!(reason(small, 0.1), Some(Obstacle::BallTooLarge { ball: 1 }));
-    assert!(matches!(reason(Pockets::Standard, 0.0), Some(Obstacle::NeverRests(_))));
+    assert_eq!(reason(Pockets::Circles(Vec::new()), 0.1), Some(Unplayable::NoPockets));
+    assert_eq!(reason(small, 0.1), Some(Unplayable::BallTooLarge { ball: 1 }));
+    assert!(matches!(reason(Pockets::Standard, 0.0), Some(Unplayable::NeverRests(_))));
     let stuck = table(dvec2(600.0, 300.0), Pockets::Circles(Vec::new()), 0.1, &two_balls());
-    assert_eq!(solve(stuck, 1, |_, _| ()), Err(Unsolved::Obstacle(Obstacle::NoPockets)));
+    assert_eq!(solve(stuck, 1, |_, _| ()), Err(Unsolved::Unplayable(Unplayable::NoPockets)));
 }
 
 #[test]
@@ -155,7 +155,10 @@ fn the_solvers_shots_win_under_the_rules_and_clear_the_table_without_them() {
                 assert!(with_rules.settle(u64::MAX) && without_rules.world.settle().is_ok());
             }
             assert_eq!((with_rules.end(), with_rules.strokes()), (Some(End::Won), with_rules.shots()), "{game} {seed}");
-            assert!(with_rules.left().is_empty() && without_rules.world.balls().eq(with_rules.world().balls()), "{game} {seed}");
+            assert!(
+                with_rules.left().is_empty() && without_rules.world.balls().eq(with_rules.world().balls()),
+                "{game} {seed}"
+            );
         }
     }
 }

@@ -84,7 +84,7 @@ fn a_missed_deadline_slows_time_and_changes_nothing_else() {
 
 #[test]
 fn a_large_crowd_is_slower_by_default() {
-    let [few, many] = [20, 100_000].map(|count| Crowd { count, ..Crowd::default() }.usual_speed());
+    let [few, many] = [20, 100_000].map(|count| Crowd { count, ..Crowd::default() }.default_speed());
     assert!(few == 150.0 && (5.0..15.0).contains(&many), "{few} {many}");
 }
 

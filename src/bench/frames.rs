@@ -56,7 +56,7 @@ impl ViewWorkload {
     /// `count` bouncing balls under their live BVH.
     pub fn bounce(count: usize) -> Result<Self, CrowdError> {
         let crowd = Crowd { count, ..Crowd::default() };
-        let bounce = BounceView::new(Crowd { speed: crowd.usual_speed(), ..crowd })?;
+        let bounce = BounceView::new(Crowd { speed: crowd.default_speed(), ..crowd })?;
         let mut workload = Self::new(Stage::of(bounce), CameraMotion::Still);
         workload.stage.bvh = true;
         Ok(workload)

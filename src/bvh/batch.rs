@@ -1,13 +1,13 @@
 //! Many queries at once, on rayon's threads. The results are those of single queries, at any thread count.
 
-use super::{Bvh, Hit, Nearest, curve};
+use super::{Bvh, Hit, Nearest, hilbert};
 use crate::geom::{Ray, Rect};
 use fearless_simd::dispatch;
 use glam::DVec2;
 use rayon::prelude::*;
 use std::ops::ControlFlow;
 
-/// The fewest queries that are worth a thread, and the most that are put in order together.
+/// The minimum number of queries for a thread, and the maximum that are sorted together.
 const MIN_CHUNK: usize = 256;
 const MAX_CHUNK: usize = 1 << 17;
 
@@ -45,11 +45,11 @@ impl Bvh {
         self.pair_tasks().into_par_iter().map(run).collect::<Vec<_>>().concat()
     }
 
-    /// In a tree too large for the cache, neighbouring queries run together, so that they share their nodes.
+    /// In a tree too large for the cache, queries run in Hilbert order, so that consecutive ones visit the same nodes.
     fn batch<Q: Sync, T: Default + Send>(
         &self,
         queries: &[Q],
-        place: impl Fn(&Q) -> DVec2 + Sync,
+        position: impl Fn(&Q) -> DVec2 + Sync,
         run: impl Fn(&Q, &mut T) + Sync,
     ) -> Vec<T> {
         let mut results: Vec<T> = queries.iter().map(|_| T::default()).collect();
@@ -59,15 +59,16 @@ impl Bvh {
         }
         let chunk = queries.len().div_ceil(rayon::current_num_threads()).clamp(MIN_CHUNK, MAX_CHUNK);
         queries.par_chunks(chunk).zip(results.par_chunks_mut(chunk)).for_each(|(queries, results)| {
-            let places: Vec<Rect> = queries.iter().map(|query| Rect::around(place(query), DVec2::ZERO)).collect();
-            self.along_curve(&places).for_each(|at| run(&queries[at], &mut results[at]));
+            let positions: Vec<Rect> = queries.iter().map(|query| Rect::around(position(query), DVec2::ZERO)).collect();
+            self.hilbert_order(&positions).for_each(|at| run(&queries[at], &mut results[at]));
         });
         results
     }
 
-    fn along_curve(&self, places: &[Rect]) -> impl Iterator<Item = usize> {
-        let (mut items, mut spare, mut seams) = (vec![0; places.len()], vec![0; places.len()], vec![0; places.len()]);
-        dispatch!(self.simd, simd => curve::order(simd, places, &mut items, &mut spare, &mut seams));
-        items.into_iter().map(curve::index)
+    fn hilbert_order(&self, positions: &[Rect]) -> impl Iterator<Item = usize> {
+        let (mut items, mut spare, mut split_scores) =
+            (vec![0; positions.len()], vec![0; positions.len()], vec![0; positions.len()]);
+        dispatch!(self.simd, simd => hilbert::order(simd, positions, &mut items, &mut spare, &mut split_scores));
+        items.into_iter().map(hilbert::index)
     }
 }

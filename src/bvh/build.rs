@@ -1,7 +1,7 @@
-//! Building: order the boxes along a curve, cut the order into nodes level by level, then fit their bounds.
+//! Building: sort the boxes along a Hilbert curve, split the order into nodes level by level, then fit their bounds.
 
-use super::lanes::{Frame, Lanes, Planes, lane_numbers};
-use super::{Bvh, MAX_BOXES, MAX_HEIGHT, MIN_FILL, WIDTH, curve};
+use super::wide_node::{Aabb, Quantiser, WideNode, lane_numbers};
+use super::{Bvh, MAX_BOXES, MAX_HEIGHT, MIN_FILL, WIDTH, hilbert};
 use crate::geom::Rect;
 use crate::memory;
 use bytemuck::Zeroable;
@@ -38,40 +38,40 @@ impl Bvh {
         if boxes.len() != self.len || boxes.is_empty() {
             return self.rebuild(boxes);
         }
-        self.frame = frame_for(boxes);
+        self.quantiser = quantiser_for(boxes);
         dispatch!(self.simd, simd => self.fit(simd, boxes));
     }
 
-    /// Leaves no nodes, and room for the most that `len` boxes can need.
+    /// Clears the tree and reserves the worst-case capacity for `len` boxes.
     fn reset(&mut self, len: usize) {
         let nodes = if len <= WIDTH { 1 } else { len / (MIN_FILL - 1) + MAX_HEIGHT };
-        memory::reserve(&mut self.lanes, nodes);
+        memory::reserve(&mut self.nodes, nodes);
         memory::reserve(&mut self.starts, nodes + 1);
-        memory::reserve(&mut self.planes, len + nodes);
+        memory::reserve(&mut self.aabbs, len + nodes);
         memory::reserve(&mut self.indices, len + nodes + WIDTH);
-        self.lanes.clear();
+        self.nodes.clear();
         self.starts.clear();
         self.indices.clear();
-        self.planes.resize(len, Planes::zeroed());
+        self.aabbs.resize(len, Aabb::zeroed());
         (self.len, self.height) = (len, 0);
     }
 
-    /// Decides the tree's shape: all but `planes` and `lanes`.
+    /// Decides the tree's shape: everything except `aabbs` and `nodes`.
     #[inline(always)]
     fn arrange<S: Simd>(&mut self, simd: S, boxes: &[Rect]) {
-        // `planes` has four words a box and is not filled until later, so it serves as the working space.
-        let (items, rest) = bytemuck::cast_slice_mut(&mut self.planes).split_at_mut(self.len);
-        let (spare, seams) = rest.split_at_mut(self.len);
-        let mut seams = &mut bytemuck::cast_slice_mut(seams)[..self.len];
+        // `aabbs` has four words a box and is not filled until later, so it serves as the working space.
+        let (items, rest) = bytemuck::cast_slice_mut(&mut self.aabbs).split_at_mut(self.len);
+        let (spare, split_scores) = rest.split_at_mut(self.len);
+        let mut split_scores = &mut bytemuck::cast_slice_mut(split_scores)[..self.len];
         if self.len <= WIDTH {
             self.indices.extend(0..self.len as u32);
         } else {
-            curve::order(simd, boxes, items, spare, seams);
-            self.indices.extend(items.iter().map(|&item| curve::index(item) as u32));
+            hilbert::order(simd, boxes, items, spare, split_scores);
+            self.indices.extend(items.iter().map(|&item| hilbert::index(item) as u32));
         }
         self.starts.push(0);
-        while self.height == 0 || seams.len() > 1 {
-            seams = cut(simd, seams, &mut self.starts);
+        while self.height == 0 || split_scores.len() > 1 {
+            split_scores = cut(simd, split_scores, &mut self.starts);
             self.height += 1;
             self.levels[self.height] = self.starts.len() - 1;
         }
@@ -85,18 +85,18 @@ impl Bvh {
         }
     }
 
-    /// Fills `planes` and `lanes`. Children come before their parents, so one pass does it.
+    /// Fills `aabbs` and `nodes`. Children come before their parents, so one pass does it.
     #[inline(always)]
     fn fit<S: Simd>(&mut self, simd: S, boxes: &[Rect]) {
-        self.planes.clear();
-        self.planes.extend(self.indices[..self.len].iter().map(|&index| Planes::new(&boxes[index as usize])));
-        self.lanes.clear();
-        let frame = self.frame;
+        self.aabbs.clear();
+        self.aabbs.extend(self.indices[..self.len].iter().map(|&index| Aabb::new(&boxes[index as usize])));
+        self.nodes.clear();
+        let quantiser = self.quantiser;
         for node in 0..self.starts.len() - 1 {
-            let children = &self.planes[self.children(node)];
+            let children = &self.aabbs[self.children(node)];
             let (mut bounds, last) = (children[0].load(simd), children.len() - 1);
             // Repeating the last child costs less than a loop whose length cannot be predicted.
-            let rows = frame.rows(
+            let rows = quantiser.rows(
                 simd,
                 #[inline(always)]
                 |lane| {
@@ -106,25 +106,25 @@ impl Bvh {
                 },
             );
             let used = lane_numbers(simd).simd_le(last as u32);
-            let mut lanes = Lanes([[0.0; WIDTH]; 4]);
+            let mut lanes = WideNode([[0.0; WIDTH]; 4]);
             for (row, stored) in rows.into_iter().zip(&mut lanes.0) {
                 used.select(row, f32x16::splat(simd, f32::INFINITY)).store_array(stored);
             }
-            self.lanes.push(lanes);
-            self.planes.push(Planes(bounds.into()));
+            self.nodes.push(lanes);
+            self.aabbs.push(Aabb(bounds.into()));
         }
     }
 }
 
-/// Cuts one level into nodes, each at the greatest seam that leaves it full enough, and adds their ends to
-/// `starts`. Returns the seams between those nodes.
+/// Splits one level into nodes, each ending at the highest split score that leaves it at least half full, and adds
+/// their ends to `starts`. Returns the split scores between those nodes.
 #[inline(always)]
-fn cut<'a, S: Simd>(simd: S, seams: &'a mut [u32], starts: &mut Vec<u32>) -> &'a mut [u32] {
+fn cut<'a, S: Simd>(simd: S, split_scores: &'a mut [u32], starts: &mut Vec<u32>) -> &'a mut [u32] {
     let first_slot = starts[starts.len() - 1];
     let full_enough = lane_numbers(simd).simd_ge(MIN_FILL as u32 - 1);
     let (mut taken, mut nodes) = (0, 0);
-    while taken < seams.len() {
-        taken += match &seams[taken..] {
+    while taken < split_scores.len() {
+        taken += match &split_scores[taken..] {
             rest if rest.len() <= WIDTH => rest.len(),
             rest => {
                 let ranked = u32x16::from_slice(simd, &rest[..WIDTH]) << WIDTH.ilog2() | lane_numbers(simd);
@@ -132,24 +132,24 @@ fn cut<'a, S: Simd>(simd: S, seams: &'a mut [u32], starts: &mut Vec<u32>) -> &'a
             }
         };
         starts.push(first_slot + taken as u32);
-        seams[nodes] = seams[taken - 1];
+        split_scores[nodes] = split_scores[taken - 1];
         nodes += 1;
     }
-    &mut seams[..nodes]
+    &mut split_scores[..nodes]
 }
 
-/// A frame with the bulk of the boxes about 1 from its origin, whatever a few others do.
-fn frame_for(boxes: &[Rect]) -> Frame {
-    let centre = DVec2::new(typical(boxes, |rect| rect.centre().x), typical(boxes, |rect| rect.centre().y));
-    let reach = typical(boxes, |rect| (rect.max() - centre).max(centre - rect.min()).max_element());
-    // At any smaller scale, a difference that overflows f64 could lie within a beam's reach.
+/// A quantiser that puts most boxes about 1 from its origin. It uses medians, so outliers do not affect it.
+fn quantiser_for(boxes: &[Rect]) -> Quantiser {
+    let centre = DVec2::new(sample_median(boxes, |rect| rect.centre().x), sample_median(boxes, |rect| rect.centre().y));
+    let reach = sample_median(boxes, |rect| (rect.max() - centre).max(centre - rect.min()).max_element());
+    // At any smaller scale, a difference that overflows f64 could lie within a conservative ray's range.
     let scale = if reach > 0.0 { reach.recip().clamp(1e-290, f64::MAX) } else { 1.0 };
-    Frame { origin: [centre.x, centre.y, -centre.x, -centre.y], scale }
+    Quantiser { origin: [centre.x, centre.y, -centre.x, -centre.y], scale }
 }
 
 /// The median of `measure` over a sample of `boxes`.
 #[inline]
-fn typical(boxes: &[Rect], measure: impl Fn(&Rect) -> f64) -> f64 {
+fn sample_median(boxes: &[Rect], measure: impl Fn(&Rect) -> f64) -> f64 {
     let mut sample = [0.0; 31];
     let count = sample.len().min(1 + boxes.len() / (4 * WIDTH) * 2);
     let sample = &mut sample[..count];

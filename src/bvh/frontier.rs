@@ -1,10 +1,10 @@
 //! Breadth-first search in fixed space.
 //!
-//! Depth-first search guesses wrong at nearly every node, and waits for each before it knows the next. Taking a
+//! Depth-first search mispredicts a branch at nearly every node, and each load depends on the last. Taking a
 //! whole level at a time needs no branch per node, and lets the processor work on many at once. When a level
-//! outgrows its share of the space, the search finishes what it has found so far and then comes back for the rest.
+//! outgrows half of the free space, the search finishes what it has found so far and then comes back for the rest.
 
-use super::lanes::Bits;
+use super::wide_node::LaneMask;
 use super::{MAX_HEIGHT, WIDTH};
 use fearless_simd::{prelude::*, u32x8};
 use std::ops::ControlFlow;
@@ -22,34 +22,34 @@ static SET_BITS: [[u32; 8]; 256] = {
     table
 };
 
-/// An entry for each bit set in `lanes`: `first`, with the bit's number added to its first column.
+/// The children selected in one node. Each set lane gives an entry: `first`, with the lane added to column 0.
 #[derive(Clone, Copy)]
-pub struct Fan<const COLUMNS: usize> {
-    pub lanes: Bits,
+pub struct Selection<const COLUMNS: usize> {
+    pub lanes: LaneMask,
     pub first: [u32; COLUMNS],
 }
 
-/// Space for `ROOM` entries: the first ones, and at least a node's worth for each stage.
-pub struct Room<const COLUMNS: usize, const ROOM: usize> {
-    columns: [[u32; ROOM]; COLUMNS],
-    lanes: [[u8; ROOM]; 2],
+/// Storage for `CAPACITY` entries. It must fit the initial entries plus one node's children for each stage.
+pub struct FrontierStorage<const COLUMNS: usize, const CAPACITY: usize> {
+    columns: [[u32; CAPACITY]; COLUMNS],
+    lanes: [[u8; CAPACITY]; 2],
 }
 
-impl<const COLUMNS: usize, const ROOM: usize> Room<COLUMNS, ROOM> {
+impl<const COLUMNS: usize, const CAPACITY: usize> FrontierStorage<COLUMNS, CAPACITY> {
     pub const EMPTY: Self = Self { columns: [[0; _]; _], lanes: [[0; _]; _] };
 }
 
 /// A stack of entries, each of `COLUMNS` numbers, with the latest stage of the search on top.
-pub struct Frontier<'a, S, const COLUMNS: usize, const ROOM: usize> {
+pub struct Frontier<'a, S, const COLUMNS: usize, const CAPACITY: usize> {
     simd: S,
-    room: &'a mut Room<COLUMNS, ROOM>,
+    storage: &'a mut FrontierStorage<COLUMNS, CAPACITY>,
     len: usize,
 }
 
-impl<'a, S: Simd, const COLUMNS: usize, const ROOM: usize> Frontier<'a, S, COLUMNS, ROOM> {
+impl<'a, S: Simd, const COLUMNS: usize, const CAPACITY: usize> Frontier<'a, S, COLUMNS, CAPACITY> {
     #[inline(always)]
-    pub fn new(simd: S, room: &'a mut Room<COLUMNS, ROOM>) -> Self {
-        Self { simd, room, len: 0 }
+    pub fn new(simd: S, storage: &'a mut FrontierStorage<COLUMNS, CAPACITY>) -> Self {
+        Self { simd, storage, len: 0 }
     }
 
     #[inline(always)]
@@ -58,16 +58,16 @@ impl<'a, S: Simd, const COLUMNS: usize, const ROOM: usize> Frontier<'a, S, COLUM
     }
 
     #[inline(always)]
-    pub fn push(&mut self, fan: Fan<COLUMNS>) {
+    pub fn push(&mut self, selection: Selection<COLUMNS>) {
         for column in 1..COLUMNS {
-            self.room.columns[column][self.len..self.len + WIDTH].fill(fan.first[column]);
+            self.storage.columns[column][self.len..self.len + WIDTH].fill(selection.first[column]);
         }
-        let free = &mut self.room.columns[0][self.len..self.len + WIDTH];
-        let Bits { low, high } = fan.lanes;
+        let free = &mut self.storage.columns[0][self.len..self.len + WIDTH];
+        let LaneMask { low, high } = selection.lanes;
         let numbers = |byte: u8| u32x8::simd_from(self.simd, SET_BITS[usize::from(byte)]);
-        (numbers(low) + fan.first[0]).store_slice(&mut free[..8]);
-        (numbers(high) + fan.first[0] + 8).store_slice(&mut free[u32::from(low).count_ones() as usize..][..8]);
-        self.len += fan.lanes.count();
+        (numbers(low) + selection.first[0]).store_slice(&mut free[..8]);
+        (numbers(high) + selection.first[0] + 8).store_slice(&mut free[u32::from(low).count_ones() as usize..][..8]);
+        self.len += selection.lanes.count();
     }
 
     /// Takes every entry through `stages` stages, and leaves the frontier empty unless `finish` breaks.
@@ -78,50 +78,55 @@ impl<'a, S: Simd, const COLUMNS: usize, const ROOM: usize> Frontier<'a, S, COLUM
     pub fn drain(
         &mut self,
         stages: usize,
-        mut expand: impl FnMut(usize, [u32; COLUMNS]) -> Fan<COLUMNS>,
+        mut expand: impl FnMut(usize, [u32; COLUMNS]) -> Selection<COLUMNS>,
         mut finish: impl FnMut([&mut [u32]; COLUMNS]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         // Each stage that was cut short, as its `left`, `next` and `end`.
-        let (mut put_off, mut waiting) = ([[0_u16; 3]; 2 * MAX_HEIGHT], 0);
+        let (mut deferred, mut waiting) = ([[0_u16; 3]; 2 * MAX_HEIGHT], 0);
         let (mut left, mut next) = (stages, 0);
         loop {
             while left > 0 && next < self.len {
-                // The `min` changes nothing, but spares the loops their bounds checks.
-                let (start, end) = (next, self.len.min(ROOM));
-                let mut share = ((ROOM - end - WIDTH * left) / 2) as isize;
+                // The `min` changes nothing, but lets the compiler drop bounds checks in the loops.
+                let (start, end) = (next, self.len.min(CAPACITY));
+                let mut budget = ((CAPACITY - end - WIDTH * left) / 2) as isize;
                 // All the tests come before any push. Where a push goes depends on the tests before it, and the
                 // loads of the next test would wait to learn that.
-                while next < end && share >= 0 {
-                    let fan = expand(left - 1, self.entry(next));
-                    self.room.columns.iter_mut().zip(fan.first).for_each(|(column, value)| column[next] = value);
-                    (self.room.lanes[0][next], self.room.lanes[1][next]) = (fan.lanes.low, fan.lanes.high);
-                    share -= fan.lanes.count() as isize;
+                while next < end && budget >= 0 {
+                    let selection = expand(left - 1, self.entry(next));
+                    self.storage
+                        .columns
+                        .iter_mut()
+                        .zip(selection.first)
+                        .for_each(|(column, value)| column[next] = value);
+                    (self.storage.lanes[0][next], self.storage.lanes[1][next]) =
+                        (selection.lanes.low, selection.lanes.high);
+                    budget -= selection.lanes.count() as isize;
                     next += 1;
                 }
                 for at in start..next {
-                    let lanes = Bits { low: self.room.lanes[0][at], high: self.room.lanes[1][at] };
-                    self.push(Fan { lanes, first: self.entry(at) });
+                    let lanes = LaneMask { low: self.storage.lanes[0][at], high: self.storage.lanes[1][at] };
+                    self.push(Selection { lanes, first: self.entry(at) });
                 }
                 if next < end {
-                    put_off[waiting] = [left as u16, next as u16, end as u16];
+                    deferred[waiting] = [left as u16, next as u16, end as u16];
                     waiting += 1;
                 }
                 (left, next) = (left - 1, end);
             }
             if next < self.len {
-                finish(self.room.columns.each_mut().map(|column| &mut column[next..self.len]))?;
+                finish(self.storage.columns.each_mut().map(|column| &mut column[next..self.len]))?;
             }
             if waiting == 0 {
                 self.len = 0;
                 return ControlFlow::Continue(());
             }
             waiting -= 1;
-            [left, next, self.len] = put_off[waiting].map(usize::from);
+            [left, next, self.len] = deferred[waiting].map(usize::from);
         }
     }
 
     #[inline(always)]
     fn entry(&self, at: usize) -> [u32; COLUMNS] {
-        std::array::from_fn(|column| self.room.columns[column][at])
+        std::array::from_fn(|column| self.storage.columns[column][at])
     }
 }

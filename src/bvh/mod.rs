@@ -1,7 +1,7 @@
 //! A bounding volume hierarchy over rectangles, whose queries give what testing every box in f64 would.
 //!
 //! A node holds up to 16 children as four rows of f32, so one SIMD step tests them all. f32 only culls: wherever
-//! it cannot be sure, f64 decides. Every leaf lies at one depth and nodes are at least half full, so the height
+//! its result is uncertain, f64 decides. All leaves are at one depth and nodes are at least half full, so the height
 //! depends on the number of boxes alone, and no input can overflow a query's fixed working space.
 //!
 //! ```
@@ -15,17 +15,17 @@
 //! ```
 
 mod batch;
-mod beam;
 mod build;
-mod coarse;
-mod curve;
+mod conservative_ray;
 mod frontier;
-mod lanes;
+mod hilbert;
+mod level_of_detail;
 mod nearest;
 mod overlap;
 mod pairs;
 mod ray;
 mod walk;
+mod wide_node;
 
 pub use nearest::Nearest;
 pub use ray::Hit;
@@ -33,8 +33,8 @@ pub use walk::{Node, Query};
 
 use crate::geom::Rect;
 use fearless_simd::Level;
-use lanes::{Frame, Lanes, Planes};
 use std::ops::Range;
+use wide_node::{Aabb, Quantiser, WideNode};
 
 /// The most children that a node has.
 const WIDTH: usize = 16;
@@ -55,34 +55,34 @@ pub const MAX_BOXES: usize = MIN_FILL.pow(MAX_HEIGHT as u32);
 #[derive(Clone, Debug)]
 pub struct Bvh {
     // Nodes are numbered level by level, from the leaves to the root. Boxes and nodes also share one numbering,
-    // of slots: first the boxes along the curve, then the nodes. A node's children are a run of slots.
+    // of slots: first the boxes in Hilbert order, then the nodes. A node's children have consecutive slots.
     /// By node: its children's bounds in f32.
-    lanes: Vec<Lanes>,
+    nodes: Vec<WideNode>,
     /// By node: the slot of its first child. One more entry ends the root's children.
     starts: Vec<u32>,
     /// By slot: its exact bounds.
-    planes: Vec<Planes>,
+    aabbs: Vec<Aabb>,
     /// By slot: the box's index, or the lowest index below the node. Padded, so that 16 can be loaded at once.
     indices: Vec<u32>,
     /// By level, from the leaves: its first node. One more entry ends the root's level.
     levels: [usize; MAX_HEIGHT + 1],
     height: usize,
     len: usize,
-    frame: Frame,
+    quantiser: Quantiser,
     simd: Level,
 }
 
 impl Default for Bvh {
     fn default() -> Self {
         Self {
-            lanes: Vec::new(),
+            nodes: Vec::new(),
             starts: Vec::new(),
-            planes: Vec::new(),
+            aabbs: Vec::new(),
             indices: Vec::new(),
             levels: [0; _],
             height: 0,
             len: 0,
-            frame: Frame::IDENTITY,
+            quantiser: Quantiser::IDENTITY,
             simd: Level::new(),
         }
     }
@@ -103,17 +103,17 @@ impl Bvh {
 
     /// The smallest rectangle round all the boxes, if there are any.
     pub fn bounds(&self) -> Option<Rect> {
-        self.root().map(|root| self.planes[self.slot(root)].rect())
+        self.root().map(|root| self.aabbs[self.slot(root)].rect())
     }
 
     /// The bytes that it has allocated, with all that a rebuild needs: at most 80 a box, plus 4 KiB.
     pub fn allocated_bytes(&self) -> usize {
-        self.lanes.capacity() * size_of::<Lanes>()
-            + self.planes.capacity() * size_of::<Planes>()
+        self.nodes.capacity() * size_of::<WideNode>()
+            + self.aabbs.capacity() * size_of::<Aabb>()
             + (self.starts.capacity() + self.indices.capacity()) * size_of::<u32>()
     }
 
-    /// Whether it is so large that avoiding cache misses saves more than it costs.
+    /// Whether the tree is large enough for prefetching and query sorting to pay off.
     #[inline(always)]
     fn outgrows_cache(&self) -> bool {
         self.len >= 200_000
@@ -121,7 +121,7 @@ impl Bvh {
 
     #[inline(always)]
     fn root(&self) -> Option<usize> {
-        self.lanes.len().checked_sub(1)
+        self.nodes.len().checked_sub(1)
     }
 
     #[inline(always)]
@@ -158,12 +158,12 @@ mod tests {
     use crate::geom::Ray;
     use glam::DVec2;
 
-    /// `tests/bvh.rs` holds this machine's best instruction set to brute force. This holds the least to the best.
+    /// `tests/bvh.rs` checks the best available instruction set against brute force. This checks the baseline against it.
     #[test]
     fn the_baseline_instruction_set_gives_the_same_results_in_the_same_order() {
         let spiral = |k: u32| DVec2::from_angle(f64::from(k) * 2.4) * f64::from(k).sqrt();
         let boxes: Vec<_> = (0..3000).map(|k| Rect::around(spiral(k), spiral(k % 7).abs() * 0.8)).collect();
-        let [best, least] = [Level::new(), Level::baseline()].map(|simd| {
+        let [best, baseline_results] = [Level::new(), Level::baseline()].map(|simd| {
             let mut bvh = Bvh { simd, ..Bvh::default() };
             bvh.rebuild(&boxes);
             let rays: Vec<_> = (1..500).filter_map(|k| Ray::new(spiral(8 * k), spiral(k).round())).collect();
@@ -171,6 +171,6 @@ mod tests {
             (bvh.pairs_batch(), overlaps, bvh.nearest_hit_batch(&rays), bvh.hits_batch(&rays, Vec::push))
         });
         assert!(best.0.len() > 1000);
-        assert!(best == least);
+        assert!(best == baseline_results);
     }
 }

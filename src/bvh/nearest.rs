@@ -1,4 +1,4 @@
-//! The box of least cost, found in f64 alone: the nearest to a point, or along a ray that f32 cannot follow.
+//! The box of least cost, found in f64 alone: the nearest to a point, or along a ray where f32 is inconclusive.
 
 use super::{Bvh, MAX_HEIGHT, WIDTH};
 use crate::geom::Rect;
@@ -27,7 +27,7 @@ impl Bvh {
 
     /// The least cost of a box, and the lowest index that has it. A rectangle must never cost more than one inside it.
     ///
-    /// Nodes are ranked by their lowest index too, so a heap of equal boxes costs no more to search than one.
+    /// Nodes are ranked by their lowest index too, so many identical boxes cost no more to search than one.
     pub(super) fn cheapest(
         &self,
         cost: impl Fn(&Rect) -> Option<f64>,
@@ -47,7 +47,7 @@ impl Bvh {
             visit(node);
             let siblings = len;
             for slot in self.children(node) {
-                match cost(&self.planes[slot].rect()).map(|cost| (cost, self.indices[slot])) {
+                match cost(&self.aabbs[slot].rect()).map(|cost| (cost, self.indices[slot])) {
                     Some(rank) if rank < best && self.is_leaf(node) => best = rank,
                     Some(rank) if rank < best => {
                         stack[len] = (rank, self.node(slot) as u32);

@@ -3,25 +3,25 @@
 //! Any two boxes lie under two different children of exactly one node. So each node pairs up its own children,
 //! and each pair that touches is followed down, opening one side and then the other, until both are boxes.
 
-use super::frontier::{Fan, Frontier, Room};
-use super::lanes::{Bits, Lanes, set_lanes};
+use super::frontier::{Frontier, FrontierStorage, Selection};
+use super::wide_node::{LaneMask, WideNode, set_lanes};
 use super::{Bvh, MAX_HEIGHT, WIDTH};
 use fearless_simd::{dispatch, prelude::*, u8x16};
 use std::ops::{ControlFlow, Range};
 
 /// How many pairs of siblings are gathered before they are followed down.
-const SEEDS: usize = 192;
+const BATCH_PAIRS: usize = 192;
 
-const ROOM: usize = SEEDS + WIDTH * WIDTH / 2 + 2 * MAX_HEIGHT * WIDTH;
+const CAPACITY: usize = BATCH_PAIRS + WIDTH * WIDTH / 2 + 2 * MAX_HEIGHT * WIDTH;
 
 /// A subtree whose root is at this level fits in the cache, so all its pairs are found in one go.
 const TASK_LEVEL: usize = 2;
 
-/// Its entries are pairs of seats while they are nodes, and pairs of slots once they are boxes. A seat is a child's
-/// place in its parent, `WIDTH * parent + lane`, which is where its bounds in f32 are.
-type Pending<'a, S> = Frontier<'a, S, 2, ROOM>;
+/// Pairs still to be tested. A node is given by its lane address, `WIDTH * parent + lane`, which locates its f32
+/// bounds. A box is given by its slot.
+type Pending<'a, S> = Frontier<'a, S, 2, CAPACITY>;
 
-/// Takes some pairs, as their lower indices and their higher ones.
+/// Receives a run of pairs, as their lower indices and their higher ones.
 type Sink<'a> = &'a mut dyn FnMut(&[u32], &[u32]) -> ControlFlow<()>;
 
 impl Bvh {
@@ -44,9 +44,9 @@ impl Bvh {
         self.pair_tasks().try_for_each(|task| self.run_pair_task(task, &mut sink))
     }
 
-    /// Nodes that share out the pairs. The lowest stand for their whole subtrees, and the rest for themselves.
+    /// The nodes that divide the work. A task at [`TASK_LEVEL`] covers its subtree, and a higher one its own children.
     pub(super) fn pair_tasks(&self) -> Range<usize> {
-        self.levels[TASK_LEVEL.min(self.height.saturating_sub(1))]..self.lanes.len()
+        self.levels[TASK_LEVEL.min(self.height.saturating_sub(1))]..self.nodes.len()
     }
 
     pub(super) fn run_pair_task(&self, task: usize, found: Sink) -> ControlFlow<()> {
@@ -56,16 +56,16 @@ impl Bvh {
     #[inline(always)]
     fn search_pairs<S: Simd>(&self, simd: S, task: usize, found: Sink) -> ControlFlow<()> {
         let top = self.level(task);
-        let mut room = Room::EMPTY;
-        let mut pending = Pending::new(simd, &mut room);
+        let mut storage = FrontierStorage::EMPTY;
+        let mut pending = Pending::new(simd, &mut storage);
         // Leaves first: reading them in order fills the cache faster than the jumps of the levels above would.
         for level in if top <= TASK_LEVEL { 0 } else { top }..=top {
             let descend = |node: usize| (level..top).fold(node, |node, _| self.node(self.starts[node] as usize));
             let nodes = descend(task)..descend(task + 1);
             for node in nodes.clone() {
                 let first = if level == 0 { self.starts[node] } else { (WIDTH * node) as u32 };
-                pair_siblings(simd, &self.lanes[node], first, &mut pending);
-                if pending.len() > SEEDS || node + 1 == nodes.end {
+                pair_siblings(simd, &self.nodes[node], first, &mut pending);
+                if pending.len() > BATCH_PAIRS || node + 1 == nodes.end {
                     self.follow_down(simd, &mut pending, level, found)?;
                 }
             }
@@ -77,29 +77,32 @@ impl Bvh {
     #[inline(always)]
     fn follow_down<S: Simd>(&self, simd: S, pending: &mut Pending<S>, level: usize, found: Sink) -> ControlFlow<()> {
         // Slices of one length share their bounds checks.
-        let (all_lanes, starts, len) = (&self.lanes[..], &self.starts[..self.lanes.len()], self.len);
-        let (planes, indices) = (&self.planes[..], &self.indices[..self.planes.len()]);
-        let slot_at = |seat: usize| starts[seat / WIDTH] as usize + seat % WIDTH;
+        let (nodes, starts, len) = (&self.nodes[..], &self.starts[..self.nodes.len()], self.len);
+        let (aabbs, indices) = (&self.aabbs[..], &self.indices[..self.aabbs.len()]);
+        let slot_at = |address: usize| starts[address / WIDTH] as usize + address % WIDTH;
         pending.drain(
             2 * level,
             #[inline(always)]
             |left, [kept, opened]| {
                 let (kept, opened) = (kept as usize, slot_at(opened as usize));
-                let (node, rough) = (opened - len, all_lanes[kept / WIDTH].lane(kept % WIDTH));
-                let lanes = Bits::new(all_lanes[node].gaps(simd, rough).simd_le(0.0));
+                let (node, quantised) = (opened - len, nodes[kept / WIDTH].lane(kept % WIDTH));
+                let lanes = LaneMask::new(nodes[node].gaps(simd, quantised).simd_le(0.0));
                 if left == 0 {
-                    return Fan { lanes, first: [starts[node], slot_at(kept) as u32] };
+                    return Selection { lanes, first: [starts[node], slot_at(kept) as u32] };
                 }
-                // Far from the frame's origin, f32 sees whole subtrees as one point and would cull nothing.
-                let touch = planes[slot_at(kept)].intersects(simd, &planes[opened]);
-                Fan { lanes: if touch { lanes } else { Bits::NONE }, first: [(WIDTH * node) as u32, kept as u32] }
+                // Far from the quantiser's origin, f32 sees whole subtrees as one point and would cull nothing.
+                let touch = aabbs[slot_at(kept)].intersects(simd, &aabbs[opened]);
+                Selection {
+                    lanes: if touch { lanes } else { LaneMask::NONE },
+                    first: [(WIDTH * node) as u32, kept as u32],
+                }
             },
             #[inline(always)]
             |[ones, others]| {
                 let (mut confirmed, others) = (0, &mut others[..ones.len()]);
                 for candidate in 0..ones.len() {
                     let (a, b) = (ones[candidate] as usize, others[candidate] as usize);
-                    if planes[a].intersects(simd, &planes[b]) {
+                    if aabbs[a].intersects(simd, &aabbs[b]) {
                         (ones[confirmed], others[confirmed]) = (indices[a], indices[b]);
                         confirmed += 1;
                     }
@@ -115,22 +118,25 @@ impl Bvh {
 
 /// Pushes each pair of a node's children that may touch, numbered from `first`.
 ///
-/// The later child will be opened first. That suits walls, which come last: a node of walls covers much that
-/// none of its walls touches.
+/// The later child will be opened first. That suits walls, which come last: the bounds of a node of walls are
+/// mostly empty.
 #[inline(always)]
-fn pair_siblings<S: Simd>(simd: S, node: &Lanes, first: u32, pending: &mut Pending<S>) {
+fn pair_siblings<S: Simd>(simd: S, node: &WideNode, first: u32, pending: &mut Pending<S>) {
     let (mut lows, mut highs) = ([0; WIDTH], [0; WIDTH]);
     // The first half of the children have no earlier sibling in the second.
     for (lane, low) in lows[..WIDTH / 2 + 1].iter_mut().enumerate().skip(1) {
-        *low = Bits::new(node.gaps(simd, node.lane(lane)).simd_le(0.0)).low;
+        *low = LaneMask::new(node.gaps(simd, node.lane(lane)).simd_le(0.0)).low;
     }
     for lane in WIDTH / 2 + 1..WIDTH {
-        Bits { low: lows[lane], high: highs[lane] } = Bits::new(node.gaps(simd, node.lane(lane)).simd_le(0.0));
+        LaneMask { low: lows[lane], high: highs[lane] } = LaneMask::new(node.gaps(simd, node.lane(lane)).simd_le(0.0));
     }
     let earlier = |lane: usize| ((1_u16 << lane) - 1).to_le_bytes();
     let lows = u8x16::simd_from(simd, lows) & u8x16::from_fn(simd, |lane| earlier(lane)[0]);
     let highs = u8x16::simd_from(simd, highs) & u8x16::from_fn(simd, |lane| earlier(lane)[1]);
     for lane in set_lanes((lows | highs).simd_ne(0).to_bitmask()) {
-        pending.push(Fan { lanes: Bits { low: lows[lane], high: highs[lane] }, first: [first, first + lane as u32] });
+        pending.push(Selection {
+            lanes: LaneMask { low: lows[lane], high: highs[lane] },
+            first: [first, first + lane as u32],
+        });
     }
 }

@@ -76,7 +76,7 @@ impl Bvh {
 
     #[inline]
     fn describe(&self, node: usize, depth: usize) -> Node {
-        let bounds = self.planes[self.slot(node)].rect();
+        let bounds = self.aabbs[self.slot(node)].rect();
         Node { bounds, depth, children: self.children(node).len(), is_leaf: self.is_leaf(node) }
     }
 }

@@ -1,6 +1,6 @@
 //! Names a file that was given to the wrong reader, by its content. Only a file that failed to load is looked at.
 
-use super::json::{Document, Value};
+use super::json::{JsonDocument, Value};
 use super::{Problem, Source};
 
 /// One of carom's own formats.
@@ -12,18 +12,19 @@ pub(super) enum Format {
     Scene,
 }
 
-/// What a file is, and what to do with it.
-type Kind = (&'static str, &'static str);
+/// A description of a kind of file, and advice on how to open it.
+type KindHint = (&'static str, &'static str);
 
 const AS_TABLE: &str = "carom does not open this format. `carom boxes` and `carom map` take its boxes as a table with a \
     header, such as `x,y,width,height` or `xmin,ymin,xmax,ymax`";
 
-const CONFIG: Kind = ("a config", "open it with `carom pool` or `carom simulate`, or in the pool view");
-const SCENE: Kind = ("a scene", "open it with `carom scene`, or in the scene view");
-const ROWS: Kind = ("rows of numbers", "open a map or shots with `carom boxes` or `carom map`, or in the boxes view");
-const SVG: Kind =
+const CONFIG: KindHint = ("a config", "open it with `carom pool` or `carom simulate`, or in the pool view");
+const SCENE: KindHint = ("a scene", "open it with `carom scene`, or in the scene view");
+const ROWS: KindHint =
+    ("rows of numbers", "open a map or shots with `carom boxes` or `carom map`, or in the boxes view");
+const SVG: KindHint =
     ("an SVG drawing", "carom does not open SVG. `carom scene` takes its shapes as outlines in a JSON scene");
-const TILED: Kind = ("a Tiled map", AS_TABLE);
+const TILED: KindHint = ("a Tiled map", AS_TABLE);
 
 const GEOJSON_TYPES: [&str; 9] = [
     "FeatureCollection",
@@ -39,7 +40,7 @@ const GEOJSON_TYPES: [&str; 9] = [
 
 /// The error that `source` is of a known kind other than `wanted`, if it is.
 pub(super) fn mismatch(source: &Source, wanted: Format) -> Option<Problem> {
-    let (text, document) = (source.text().trim_start(), Document::new(source));
+    let (text, document) = (source.text().trim_start(), JsonDocument::new(source));
     let wants_rows = matches!(wanted, Format::Map | Format::Shots);
     let (name, help) = match text.bytes().next()? {
         b'<' => xml_kind(text)?,
@@ -60,7 +61,7 @@ pub(super) fn mismatch(source: &Source, wanted: Format) -> Option<Problem> {
     Some(Problem::new(format!("{} is {name}, not {wanted}", source.name())).with_help(help))
 }
 
-fn json_kind(root: Value<'_>, wanted: Format) -> Option<Kind> {
+fn json_kind(root: Value<'_>, wanted: Format) -> Option<KindHint> {
     let entries: Vec<_> = root.entries().ok()?.filter_map(|(key, value)| Some((key.string().ok()?, value))).collect();
     let get = |name: &str| entries.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|&(_, value)| value);
     let has = |name: &str| get(name).is_some();
@@ -80,8 +81,8 @@ fn json_kind(root: Value<'_>, wanted: Format) -> Option<Kind> {
     })
 }
 
-/// Goes by the first element, which may follow a declaration, a doctype and comments.
-fn xml_kind(text: &str) -> Option<Kind> {
+/// Decides by the root element, which may follow a declaration, a doctype and comments.
+fn xml_kind(text: &str) -> Option<KindHint> {
     let outside_comments = text.split("-->").filter_map(|part| part.split("<!--").next());
     let mut tags = outside_comments.flat_map(|part| part.split('<').skip(1));
     let first = tags.find(|tag| tag.starts_with(char::is_alphabetic))?;

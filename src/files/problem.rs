@@ -1,13 +1,13 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{error::Error, fmt, ops::Range, sync::Arc};
 
-/// The most bytes of a message, which may quote a name of any length. The middle is what goes.
+/// The maximum length of a message in bytes. A longer one, which quotes a long name, is cut in the middle.
 const MAX_MESSAGE: usize = 1000;
 
-/// The longest word that a suggestion is sought for. The search takes time as the square of it.
+/// The longest word that gets a spelling suggestion. The edit distance takes quadratic time.
 const MAX_TYPO: usize = 64;
 
-/// What a file held, and what was wrong with it but could be put right.
+/// A model read from a file, with warnings about anything that was corrected.
 #[derive(Clone, Debug)]
 pub struct Loaded<T> {
     /// The model.
@@ -23,11 +23,11 @@ pub struct Problem {
     is_omission: bool,
     message: String,
     help: Option<String>,
-    place: Option<Box<Place>>,
+    excerpt: Option<Box<Excerpt>>,
     source: Option<Cause>,
 }
 
-/// The error that a problem came from. Its text is in the message, so it plays no part in comparisons.
+/// The underlying error of a problem. It is ignored in comparisons, since its text is in the message.
 #[derive(Clone, Debug)]
 struct Cause(Arc<dyn Error + Send + Sync>);
 
@@ -39,7 +39,7 @@ impl PartialEq for Cause {
 
 /// A marked part of one line of a file.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Place {
+pub(super) struct Excerpt {
     pub file: String,
     pub line: usize,
     pub excerpt: String,
@@ -55,7 +55,7 @@ impl Problem {
                 ..message.ceil_char_boundary(message.len() - MAX_MESSAGE / 2);
             message.replace_range(cut, "…");
         }
-        Self { is_warning: false, is_omission: false, message, help: None, place: None, source: None }
+        Self { is_warning: false, is_omission: false, message, help: None, excerpt: None, source: None }
     }
 
     /// An error with the message of `source`, which it keeps.
@@ -68,8 +68,8 @@ impl Problem {
         Self { source: Some(Cause(Arc::new(source))), ..self }
     }
 
-    pub(super) fn at(self, place: Place) -> Self {
-        Self { place: Some(Box::new(place)), ..self }
+    pub(super) fn at(self, excerpt: Excerpt) -> Self {
+        Self { excerpt: Some(Box::new(excerpt)), ..self }
     }
 
     /// Adds what the user should do about it.
@@ -108,16 +108,16 @@ impl Problem {
 
     /// The line it points at, from 1.
     pub fn line(&self) -> Option<usize> {
-        self.place.as_ref().map(|place| place.line)
+        self.excerpt.as_ref().map(|excerpt| excerpt.line)
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
-        let snippet = self.place.as_ref().map(|place| {
-            let mark = AnnotationKind::Primary.span(place.mark.clone());
-            Snippet::source(&place.excerpt).path(&place.file).line_start(place.line).annotation(mark)
+        let snippet = self.excerpt.as_ref().map(|excerpt| {
+            let mark = AnnotationKind::Primary.span(excerpt.mark.clone());
+            Snippet::source(&excerpt.excerpt).path(&excerpt.file).line_start(excerpt.line).annotation(mark)
         });
         let help = self.help.as_ref().map(|help| Level::HELP.message(help));
         let report = Group::with_title(level.primary_title(&self.message)).elements(snippet).elements(help);
@@ -131,7 +131,7 @@ impl Error for Problem {
     }
 }
 
-/// Whether `word` is near enough to `known` to be a slip for it.
+/// Whether `word` is close enough to `known` to be a typo of it.
 pub(super) fn is_typo(word: &str, known: &str) -> bool {
     let most = known.len().div_ceil(4);
     word.len() <= MAX_TYPO && known.len().abs_diff(word.len()) <= most && edits(word, known) <= most

@@ -11,10 +11,10 @@ const STDOUT: &str = "/dev/stdout";
 pub fn save(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Problem> {
     let path = path.as_ref();
     let attempt = || match path.metadata() {
-        // It may lead to a file, which already has some of our output or is to get more.
+        // It may be redirected to a file that already holds some of our output, so it must not be replaced.
         _ if path == STDOUT => stream(io::stdout(), write),
         Ok(existing) if !existing.is_file() => stream(File::create(path)?, write),
-        // A rename asks only for leave to write in the folder, and would replace a link and not its file.
+        // A rename needs only write permission on the folder, and would replace a symbolic link rather than its target.
         Ok(existing) if existing.permissions().readonly() => Err(io::Error::other("it is read-only")),
         Ok(_) => File::options().append(true).open(path).and_then(|_| replace(&path.canonicalize()?, write)),
         Err(_) => replace(path, write),
@@ -40,7 +40,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
 }
 
-/// A reader that leaves early has all that it wants.
+/// Ignores a broken pipe: the reader has stopped because it has all it wants.
 fn stream(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     match write(&mut out).and_then(|()| out.flush()) {

@@ -1,4 +1,4 @@
-use super::problem::{Place, Problem};
+use super::problem::{Excerpt, Problem};
 use encoding_rs::{Encoding, UTF_8};
 use std::io::{self, Read};
 use std::{borrow::Cow, fs::File, path::Path};
@@ -6,13 +6,13 @@ use std::{borrow::Cow, fs::File, path::Path};
 /// The most that a file may hold.
 const MAX_BYTES: u64 = 2 << 30;
 
-/// How much of a file is looked at before room is made for the rest.
+/// How many bytes are checked for being text before memory is allocated for the rest.
 const FIRST_BYTES: u64 = 1 << 16;
 
-/// How much of a long line a problem keeps on each side of its mark, in bytes.
-const EXCERPT_REACH: usize = 2000;
+/// How much of a long line an error keeps on each side of its mark, in bytes.
+const EXCERPT_MARGIN: usize = 2000;
 
-/// How image files start.
+/// The magic numbers of image formats.
 const IMAGES: [(&[u8], &str); 4] =
     [(b"\x89PNG", "PNG"), (b"\xff\xd8\xff", "JPEG"), (b"GIF87a", "GIF"), (b"GIF89a", "GIF")];
 
@@ -68,11 +68,11 @@ impl Source {
         let ends = |pattern: &str| before.matches(pattern).count();
         let line = 1 + ends("\n") + ends("\r") - ends("\r\n");
         let left = before.rsplit(['\n', '\r']).next().unwrap_or_default();
-        let left = &left[left.floor_char_boundary(left.len().saturating_sub(EXCERPT_REACH))..];
+        let left = &left[left.floor_char_boundary(left.len().saturating_sub(EXCERPT_MARGIN))..];
         let right = after.split(['\n', '\r']).next().unwrap_or_default();
-        let right = &right[..right.floor_char_boundary(EXCERPT_REACH)];
+        let right = &right[..right.floor_char_boundary(EXCERPT_MARGIN)];
         let mark = left.len()..left.len() + right.floor_char_boundary(part.len());
-        Problem::new(message).at(Place { file: self.name.clone(), line, excerpt: [left, right].concat(), mark })
+        Problem::new(message).at(Excerpt { file: self.name.clone(), line, excerpt: [left, right].concat(), mark })
     }
 }
 
@@ -83,16 +83,16 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
         _ => Err(io::Error::other("it is larger than the limit of 2 GiB")),
     };
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    let (expected, mut room) = (within_limit(file.metadata()?.len())?, FIRST_BYTES);
+    let (expected, mut chunk) = (within_limit(file.metadata()?.len())?, FIRST_BYTES);
     loop {
-        bytes.try_reserve_exact(room as usize)?;
-        let is_all = (file.by_ref().take(room).read_to_end(&mut bytes)? as u64) < room;
+        bytes.try_reserve_exact(chunk as usize)?;
+        let is_all = (file.by_ref().take(chunk).read_to_end(&mut bytes)? as u64) < chunk;
         let length = within_limit(bytes.len() as u64)?;
         if is_all || (length == FIRST_BYTES && bytes.contains(&0) && Encoding::for_bom(&bytes).is_none()) {
             return Ok(bytes);
         }
-        // Left to itself, the vector would double once more just to find the end.
-        room = if length <= expected { expected } else { MAX_BYTES.min(2 * length) } + 1 - length;
+        // Without the spare byte, the vector would double once more just to find the end of the file.
+        chunk = if length <= expected { expected } else { MAX_BYTES.min(2 * length) } + 1 - length;
     }
 }
 

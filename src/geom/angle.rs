@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-/// Adding this and taking it off again rounds to a whole number, which the sum's low bits hold.
+/// Adding and then subtracting this rounds to an integer, which is also left in the low bits of the sum.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
 /// The Taylor series of cos x and sin x / x, in powers of x². Within 45 degrees, the rest is below 1e-17.
@@ -22,7 +22,7 @@ pub fn direction(degrees: f64) -> DVec2 {
     let degrees = if degrees.abs() < 1e12 { degrees } else { degrees % 360.0 };
     let quarters = degrees * (1.0 / 90.0) + ROUNDER;
     let x = (degrees - 90.0 * (quarters - ROUNDER)).to_radians();
-    // Summed in pairs, as Estrin did, so that few steps wait on each other.
+    // Estrin's scheme, which has a shorter dependency chain than Horner's.
     let ([one, a, b, c, d, e, f, g, h], x2, x4) = (SERIES, x * x, (x * x) * (x * x));
     let tail = (a + b * x2 + (c + d * x2) * x4) + (e + f * x2 + (g + h * x2) * x4) * (x4 * x4);
     let rest = (one + tail * x2) * DVec2::new(1.0, x);

@@ -38,9 +38,9 @@ impl Colour {
         Self { a, ..self }
     }
 
-    /// The colour that lies `share` (0 to 1) of the way to `other`.
-    pub fn mix(self, other: Self, share: f64) -> Self {
-        let mix = |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * share).round() as u8;
+    /// Linear interpolation towards `other`, by a `fraction` from 0 to 1.
+    pub fn mix(self, other: Self, fraction: f64) -> Self {
+        let mix = |from: u8, to: u8| (f64::from(from) + (f64::from(to) - f64::from(from)) * fraction).round() as u8;
         Self { r: mix(self.r, other.r), g: mix(self.g, other.g), b: mix(self.b, other.b), a: mix(self.a, other.a) }
     }
 }

@@ -10,7 +10,7 @@ pub struct Ray {
     direction: DVec2,
 }
 
-/// A [`Ray`] as serde has it, so that one that is read is checked like any other.
+/// The serialised form of a [`Ray`], which is validated on deserialisation.
 #[cfg(feature = "serde")]
 #[derive(serde::Deserialize)]
 struct RayFields {
@@ -46,7 +46,7 @@ impl Ray {
         self.direction
     }
 
-    /// The point `t` directions from the origin.
+    /// The point `origin + t * direction`.
     #[inline]
     pub fn at(&self, t: f64) -> DVec2 {
         self.origin + self.direction * t
@@ -72,7 +72,7 @@ impl Ray {
         Some(point)
     }
 
-    /// From which `t` to which the ray lies between the two faces of `rect` that cross `axis`.
+    /// The slab test: the interval of `t` in which the ray is within `rect`'s extent along `axis`.
     #[inline(always)]
     fn between(&self, rect: &Rect, axis: usize) -> (f64, f64) {
         let (origin, step, min, max) = (self.origin[axis], self.direction[axis], rect.min()[axis], rect.max()[axis]);

@@ -10,7 +10,7 @@ pub struct Rect {
     max: DVec2,
 }
 
-/// A [`Rect`] as serde has it, so that one that is read is checked like any other.
+/// The serialised form of a [`Rect`], which is validated on deserialisation.
 #[cfg(feature = "serde")]
 #[derive(serde::Deserialize)]
 struct RectFields {
@@ -44,7 +44,7 @@ impl Rect {
         Self { min, max }
     }
 
-    /// The rectangle between two opposite corners. It cannot fail: like an `as` cast, it holds
+    /// The rectangle between two opposite corners. It cannot fail: like an `as` cast, it clamps
     /// infinities to the finite range, and NaN goes to the low end of that.
     #[inline]
     pub fn spanning(a: DVec2, b: DVec2) -> Self {
@@ -53,7 +53,7 @@ impl Rect {
         Self { min: a.min(b), max: a.max(b) }
     }
 
-    /// The rectangle that reaches `half_size` each way from `centre`, held finite as by [`Self::spanning`].
+    /// The rectangle that extends `half_size` each way from `centre`, clamped as by [`Self::spanning`].
     #[inline]
     pub fn around(centre: DVec2, half_size: DVec2) -> Self {
         Self::spanning(centre - half_size, centre + half_size)
@@ -65,13 +65,13 @@ impl Rect {
         rects.into_iter().reduce(|all, rect| all.union(&rect))
     }
 
-    /// The corner with the least coordinates.
+    /// The corner with the minimum coordinates.
     #[inline]
     pub fn min(&self) -> DVec2 {
         self.min
     }
 
-    /// The corner with the greatest coordinates.
+    /// The corner with the maximum coordinates.
     #[inline]
     pub fn max(&self) -> DVec2 {
         self.max
@@ -83,13 +83,13 @@ impl Rect {
         self.max - self.min
     }
 
-    /// Half of those. Unlike them, it is finite however large the rectangle is.
+    /// Half the width and height. Unlike [`Self::size`], it never overflows.
     #[inline]
     pub fn half_size(&self) -> DVec2 {
         self.max * 0.5 - self.min * 0.5
     }
 
-    /// The middle.
+    /// The centre point.
     #[inline]
     pub fn centre(&self) -> DVec2 {
         self.min * 0.5 + self.max * 0.5
@@ -141,7 +141,7 @@ impl Rect {
     #[inline]
     pub fn distance_to(&self, point: DVec2) -> f64 {
         let gap = (self.min - point).max(point - self.max).max(DVec2::ZERO);
-        // Unlike `hypot`, this never gives a wider gap a shorter length, which a search that prunes relies on.
+        // Unlike `hypot`, this is monotonic in each gap, which pruning in a nearest search relies on.
         // Scaling by a power of two keeps the squares in range and changes no digit.
         const TWO_TO_600: f64 = f64::from_bits((1023 + 600) << 52);
         match gap.max_element() {

@@ -9,12 +9,12 @@ pub(crate) fn round_to_multiple(value: f64, times: f64, power: i32) -> f64 {
     if rounded.is_finite() { rounded + 0.0 } else { value }
 }
 
-/// `value` with so many decimal places.
+/// `value` rounded to a number of decimal places.
 pub(crate) fn round_to(value: f64, places: i32) -> f64 {
     round_to_multiple(value, 1.0, places.saturating_neg())
 }
 
-/// The sum, in which short decimals stay short: 4.3 + 0.1 is 4.4, and not the 4.3999999999999995 of f64.
+/// The sum, rounded so that short decimals stay short: 4.3 + 0.1 is 4.4, not 4.3999999999999995.
 #[cfg(feature = "files")]
 pub(crate) fn add_decimals(a: f64, b: f64) -> f64 {
     let places = (13.0 - a.abs().max(b.abs()).log10().floor()) as i32;

@@ -1,4 +1,4 @@
-use super::{Families, Map};
+use super::{ChildLists, Map};
 use crate::geom::Rect;
 use std::sync::OnceLock;
 
@@ -14,15 +14,15 @@ pub enum MapError {
     NoSuchChild {
         /// The box that lists it.
         parent: usize,
-        /// Its place in that list.
-        place: usize,
+        /// The child's position in that list.
+        position: usize,
     },
-    /// A box is its own ancestor.
+    /// The hierarchy has a cycle: a box is its own ancestor.
     #[error("box {parent} contains itself")]
     Loop {
-        /// The lowest number on the loop.
+        /// The lowest box number in the cycle.
         parent: usize,
-        /// The next box on the loop.
+        /// The next box in the cycle.
         child: usize,
     },
 }
@@ -31,14 +31,14 @@ pub enum MapError {
 #[derive(Clone, Debug, Default)]
 pub struct MapBuilder {
     rects: Vec<Rect>,
-    families: Families,
+    child_lists: ChildLists,
 }
 
 impl MapBuilder {
     /// Adds a box and returns its number. With no children it is solid. A child may be a box that is pushed later.
     #[inline]
     pub fn push(&mut self, rect: Rect, children: impl IntoIterator<Item = usize>) -> usize {
-        let Families { children: all, ends } = &mut self.families;
+        let ChildLists { children: all, ends } = &mut self.child_lists;
         all.extend(children.into_iter().map(|child| u32::try_from(child).unwrap_or(u32::MAX)));
         ends.push(all.len());
         self.rects.push(rect);
@@ -47,29 +47,29 @@ impl MapBuilder {
 
     /// The map, if every child exists and no box contains itself.
     pub fn build(self) -> Result<Map, MapError> {
-        let Self { rects, families } = self;
+        let Self { rects, child_lists } = self;
         if rects.is_empty() {
             return Err(MapError::Empty);
         }
-        let depths = depths(&families)?;
-        let solids = (0..rects.len() as u32).filter(|&number| families.of(number as usize).len() == 0).collect();
-        Ok(Map { rects, families, depths, solids, bvh: OnceLock::new() })
+        let depths = depths(&child_lists)?;
+        let solids = (0..rects.len() as u32).filter(|&number| child_lists.of(number as usize).len() == 0).collect();
+        Ok(Map { rects, child_lists, depths, solids, bvh: OnceLock::new() })
     }
 }
 
-/// Takes each box once all its parents are taken (Kahn's order). Only a loop leaves boxes over.
-fn depths(families: &Families) -> Result<Vec<u32>, MapError> {
-    let count = families.ends.len();
+/// Sorts the boxes topologically, by Kahn's algorithm. Boxes are left unsorted only if there is a cycle.
+fn depths(child_lists: &ChildLists) -> Result<Vec<u32>, MapError> {
+    let count = child_lists.ends.len();
     let mut parents_left = vec![0_usize; count];
     for parent in 0..count {
-        for (place, child) in families.of(parent).enumerate() {
-            *parents_left.get_mut(child).ok_or(MapError::NoSuchChild { parent, place })? += 1;
+        for (position, child) in child_lists.of(parent).enumerate() {
+            *parents_left.get_mut(child).ok_or(MapError::NoSuchChild { parent, position })? += 1;
         }
     }
     let mut depths = vec![0; count];
-    let mut ready: Vec<usize> = (0..count).filter(|&n| families.of(n).len() > 0 && parents_left[n] == 0).collect();
+    let mut ready: Vec<usize> = (0..count).filter(|&n| child_lists.of(n).len() > 0 && parents_left[n] == 0).collect();
     while let Some(parent) = ready.pop() {
-        for child in families.of(parent) {
+        for child in child_lists.of(parent) {
             depths[child] = u32::max(depths[child], depths[parent] + 1);
             parents_left[child] -= 1;
             if parents_left[child] == 0 {
@@ -77,14 +77,14 @@ fn depths(families: &Families) -> Result<Vec<u32>, MapError> {
             }
         }
     }
-    find_loop(families, (0..count).filter(|&number| parents_left[number] > 0)).map_or(Ok(depths), Err)
+    find_loop(child_lists, (0..count).filter(|&number| parents_left[number] > 0)).map_or(Ok(depths), Err)
 }
 
-/// Each box left over has a parent that is too, so a climb from any of them ends on a loop.
-fn find_loop(families: &Families, left_over: impl Iterator<Item = usize> + Clone) -> Option<MapError> {
+/// Every unsorted box has an unsorted parent, so following parents from any of them ends in a cycle.
+fn find_loop(child_lists: &ChildLists, left_over: impl Iterator<Item = usize> + Clone) -> Option<MapError> {
     let start = left_over.clone().next()?;
-    let mut parents = vec![0; families.ends.len()];
-    left_over.for_each(|parent| families.of(parent).for_each(|child| parents[child] = parent));
+    let mut parents = vec![0; child_lists.ends.len()];
+    left_over.for_each(|parent| child_lists.of(parent).for_each(|child| parents[child] = parent));
     let climb = |from: usize| std::iter::successors(Some(from), |&child| Some(parents[child]));
     let on_loop = climb(start).nth(parents.len())?;
     let child = climb(on_loop).take(parents.len()).min_by_key(|&child| parents[child])?;

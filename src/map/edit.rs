@@ -25,8 +25,8 @@ impl Map {
     pub fn with_rects(&self, changes: &[(usize, Rect)]) -> Self {
         let mut rects = self.rects.clone();
         changes.iter().for_each(|&(number, rect)| rects[number] = rect);
-        let (families, depths, solids) = (self.families.clone(), self.depths.clone(), self.solids.clone());
-        Self { rects, families, depths, solids, bvh: OnceLock::new() }
+        let (child_lists, depths, solids) = (self.child_lists.clone(), self.depths.clone(), self.solids.clone());
+        Self { rects, child_lists, depths, solids, bvh: OnceLock::new() }
     }
 
     /// The changes that would make every container the smallest rectangle round its children.

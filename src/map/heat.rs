@@ -1,4 +1,4 @@
-//! What a ray costs in a map's hierarchy, by where it starts.
+//! A heat map of ray traversal cost in a map's hierarchy, by ray origin.
 
 use super::trace::Scratch;
 use super::{Map, Probe, Tracer};
@@ -10,7 +10,7 @@ use std::f64::consts::TAU;
 /// The most cells along a side.
 const SIDE: f64 = 144.0;
 
-/// About how many steps a heat map may take. A hierarchy that is slow to search gets fewer cells.
+/// The approximate limit on box tests for one heat map. A hierarchy that is slow to search gets fewer cells.
 const BUDGET: f64 = 6e7;
 
 /// The mean number of boxes that a ray is tested against, from the middle of each cell of a grid.
@@ -60,7 +60,7 @@ impl Heat {
         self.size
     }
 
-    /// Each cell's cost, in rows from the least x and y.
+    /// Each cell's cost, row by row, starting at the minimum x and y.
     pub fn costs(&self) -> &[f64] {
         &self.costs
     }
@@ -86,16 +86,16 @@ impl Heat {
         self.area.contains_point(point).then(|| self.costs[(cell.y * self.size.x + cell.x) as usize])
     }
 
-    /// The point that lies so many columns and rows from the area's least corner.
+    /// The point at a grid position, in cells from the area's minimum corner.
     pub fn point(&self, cells: DVec2) -> DVec2 {
         let share = cells / self.size.as_dvec2();
         self.area.min() * (1.0 - share) + self.area.max() * share
     }
 
-    /// The rays of a cell. Each cell's fan is turned differently, or every box would cast the same star of shadows.
+    /// The rays of a cell. Each cell's rays are rotated by a different angle, or the map would show radial streaks.
     pub fn rays(&self, cell: usize) -> impl Iterator<Item = Ray> + use<> {
         let place = uvec2(cell as u32 % self.size.x, cell as u32 / self.size.x).as_dvec2();
-        // The R2 sequence: neighbours in any direction are far apart in it.
+        // The R2 low-discrepancy sequence gives neighbouring cells very different angles.
         let (origin, turn) = (self.point(place + 0.5), place.dot(DVec2::new(0.754_877_666, 0.569_840_291)).fract());
         let direction = move |ray| DVec2::from_angle((f64::from(ray) + turn) / f64::from(Self::RAYS) * TAU);
         (0..Self::RAYS).filter_map(move |ray| Ray::new(origin, direction(ray)))

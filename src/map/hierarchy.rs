@@ -18,7 +18,7 @@ pub struct Stats {
     pub mean_fan_out: f64,
     /// The most children that a container has.
     pub max_fan_out: usize,
-    /// The area that each two sibling containers share, summed, as a share of the solids' bounds.
+    /// The overlap area of all pairs of sibling containers, as a fraction of the area of the solids' bounds.
     pub overlap: f64,
     /// How many boxes a random line across the solids' bounds is tested against, on average: every root, and the
     /// children of each container that it crosses.
@@ -31,7 +31,7 @@ impl Map {
     /// Measures the hierarchy as it stands.
     pub fn stats(&self) -> Stats {
         let world = Rect::enclosing(self.solids().map(|number| self.rects[number])).expect("a map has a solid");
-        // Only what lies in the world counts. Dividing before subtracting keeps the sizes finite.
+        // Boxes are clipped to the solids' bounds. Dividing before subtracting keeps the sizes finite.
         let unit = world.size().min(DVec2::MAX).map(|length| if length > 0.0 { length } else { 1.0 });
         let scaled =
             |rect: &Rect| rect.intersection(&world).map(|part| Rect::spanning(part.min() / unit, part.max() / unit));
@@ -60,7 +60,7 @@ impl Map {
             stats.ray_cost += chance * fan_out as f64;
             stats.ray_steps += chance;
         }
-        stats.mean_fan_out = self.families.children.len() as f64 / stats.containers.max(1) as f64;
+        stats.mean_fan_out = self.child_lists.children.len() as f64 / stats.containers.max(1) as f64;
         stats
     }
 

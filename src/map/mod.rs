@@ -1,6 +1,6 @@
 //! The user's boxes and shots as written, and the checks and queries on them.
 //!
-//! A map's own hierarchy is data to check and show, never to trust: children may stick out, and solids may have
+//! A map's own hierarchy is checked and shown, but never trusted: children may stick out, and solids may have
 //! no parent. Queries use a [`Bvh`] built from the solids.
 //!
 //! ```
@@ -30,7 +30,7 @@ pub use builder::{MapBuilder, MapError};
 pub use heat::Heat;
 pub use hierarchy::Stats;
 pub use shot::{Impact, Shot, Volley};
-pub use trace::{Probe, Trace, Tracer, Verdict, Visit};
+pub use trace::{BoxTest, Probe, Trace, Tracer, Visit};
 
 use crate::bvh::Bvh;
 use crate::geom::Rect;
@@ -43,21 +43,21 @@ pub const MAX_COUNT: usize = 10_000_000;
 #[derive(Clone, Debug)]
 pub struct Map {
     rects: Vec<Rect>,
-    families: Families,
+    child_lists: ChildLists,
     depths: Vec<u32>,
     /// The numbers of the solid boxes, ascending.
     solids: Vec<u32>,
     bvh: OnceLock<Bvh>,
 }
 
-/// Every box's children, end to end.
+/// The children of all boxes, in compressed sparse row form.
 #[derive(Clone, Debug, Default)]
-struct Families {
+struct ChildLists {
     children: Vec<u32>,
     ends: Vec<usize>,
 }
 
-impl Families {
+impl ChildLists {
     fn of(&self, parent: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
         let start = parent.checked_sub(1).map_or(0, |before| self.ends[before]);
         self.children[start..self.ends[parent]].iter().map(|&child| child as usize)
@@ -87,7 +87,7 @@ impl Map {
 
     /// The children of box `number`, as listed.
     pub fn children(&self, number: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.families.of(number)
+        self.child_lists.of(number)
     }
 
     /// The length of the longest chain of parents above box `number`: 0 if it has none.
@@ -110,7 +110,7 @@ impl Map {
         })
     }
 
-    /// The number of the box that [`Self::bvh`] knows as `index`. The two rise together.
+    /// The number of the box that [`Self::bvh`] knows as `index`. The mapping preserves order.
     #[inline]
     pub fn number(&self, index: usize) -> usize {
         self.solids[index] as usize

@@ -1,12 +1,12 @@
-//! The area that each two of some rectangles share, summed, in time that does not depend on how many pairs there are.
+//! The total overlap area of all pairs of rectangles, in O(n log n) time however many pairs overlap.
 //!
-//! A point under k rectangles counts k(k-1)/2 times. A line sweeps along x, and a tree of spans keeps that count's
+//! A point under k rectangles counts k(k-1)/2 times. A line sweeps along x, and a segment tree keeps that count's
 //! integral over y. Nothing is ever subtracted, so rectangles that only touch give exactly 0.
 
 use crate::geom::Rect;
 use std::ops::Range;
 
-/// A stretch of the sweep line, and the rectangles that cover all of it but not all of its parent.
+/// A node of the segment tree: an interval of y, and the rectangles that cover it but not its parent.
 #[derive(Clone, Copy, Default)]
 struct Span {
     rects: f64,
@@ -30,7 +30,7 @@ pub(super) fn shared_area(rects: &[Rect]) -> f64 {
     area
 }
 
-/// Changes the count over `covered`, within the span at `index`, which has the marks `ys`.
+/// Changes the count over `covered`, within the span at `index`, whose y coordinates are `ys`.
 fn add(spans: &mut [Span], index: usize, ys: &[f64], covered: &Range<f64>, change: f64) {
     let (low, high) = (ys[0], ys[ys.len() - 1]);
     if covered.end <= low || high <= covered.start {

@@ -2,8 +2,8 @@ use super::Map;
 use rayon::prelude::*;
 use std::ops::ControlFlow;
 
-/// The most pairs that are held at once, for each solid.
-const HELD_A_SOLID: usize = 8;
+/// The limit on pairs held in memory at once, per solid.
+const MAX_PAIRS_PER_SOLID: usize = 8;
 
 impl Map {
     /// Each pair of solid boxes that overlap or touch, by number and in ascending order.
@@ -20,7 +20,7 @@ impl Map {
         let mut pairs = Vec::new();
         let search = self.bvh().try_pairs(|a, b| {
             pairs.push((a as u64) << 32 | b as u64);
-            if pairs.len() > HELD_A_SOLID * self.solids.len() {
+            if pairs.len() > MAX_PAIRS_PER_SOLID * self.solids.len() {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())

@@ -24,7 +24,7 @@ pub struct Impact {
     pub point: DVec2,
 }
 
-/// What some shots did to a map.
+/// The result of firing a set of shots at a map.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Volley {
@@ -41,7 +41,7 @@ impl Volley {
     }
 }
 
-/// A [`Shot`] as serde has it, so that one that is read is checked like any other.
+/// The serialised form of a [`Shot`], which is validated on deserialisation.
 #[cfg(feature = "serde")]
 #[derive(serde::Serialize, serde::Deserialize)]
 struct ShotFields {

@@ -5,10 +5,10 @@ use crate::bvh::Bvh;
 use crate::geom::{Ray, Rect};
 use std::collections::{HashMap, HashSet};
 
-/// From this many members, a family is searched through BVHs when only its cost is wanted.
+/// A container with at least this many children is searched through BVHs when only the cost is wanted.
 const WIDE: usize = 64;
 
-/// A question to put to a hierarchy.
+/// A query to run against a hierarchy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Probe {
     /// Which solid does the ray meet first?
@@ -17,12 +17,12 @@ pub enum Probe {
     Rect(Rect),
 }
 
-/// What a traversal made of a box.
+/// The outcome of testing a box during a traversal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum BoxTest {
     /// The probe misses it, or meets it only beyond a hit.
     Culled,
-    /// A container that the probe meets. It waits its turn.
+    /// A container that the probe meets. It is pushed on the stack.
     Queued,
     /// A container whose children are tested next.
     Visited,
@@ -45,7 +45,7 @@ pub struct Visit {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {
     /// Each decision about a box, in order.
-    pub steps: Vec<(u32, Verdict)>,
+    pub steps: Vec<(u32, BoxTest)>,
     /// The roots, and then each container that was visited.
     pub visits: Vec<Visit>,
     /// The answer, in ascending order. It is wrong where the hierarchy is.
@@ -59,9 +59,9 @@ impl Trace {
     }
 }
 
-/// Some of a wide family, with a tree over them.
+/// A subset of a wide container's children, with a BVH over them.
 #[derive(Debug)]
-struct Members {
+struct ChildGroup {
     numbers: Vec<usize>,
     bvh: Bvh,
 }
@@ -71,8 +71,8 @@ struct Members {
 pub struct Tracer<'a> {
     map: &'a Map,
     roots: &'a [usize],
-    /// The solids and the containers of each wide family, by its parent.
-    shortcuts: HashMap<Option<usize>, [Members; 2]>,
+    /// For each wide container, its solid children and its container children.
+    shortcuts: HashMap<Option<usize>, [ChildGroup; 2]>,
 }
 
 /// A traversal's working space.
@@ -80,7 +80,7 @@ pub struct Tracer<'a> {
 pub(super) struct Scratch {
     queue: Vec<(f64, usize)>,
     visited: HashSet<usize>,
-    /// What the last traversal did, less the boxes that a shortcut passed over.
+    /// The last traversal's trace, without the boxes that a BVH culled.
     pub trace: Trace,
 }
 
@@ -90,17 +90,17 @@ impl<'a> Tracer<'a> {
         Self { map, roots, shortcuts: HashMap::new() }
     }
 
-    /// Makes wide families quick for rays. The counts stay those of testing every member, but the steps do not.
+    /// Speeds up rays through wide containers. Counts are as if every child were tested, but steps are left out.
     pub(super) fn with_shortcuts(mut self) -> Self {
         let map = self.map;
         let wide = (0..map.rects.len()).filter(|&number| map.children(number).len() >= WIDE);
-        let families = wide.map(|parent| (Some(parent), map.children(parent).collect()));
-        for (parent, mut family) in families.chain((self.roots.len() >= WIDE).then(|| (None, self.roots.to_vec()))) {
+        let child_lists = wide.map(|parent| (Some(parent), map.children(parent).collect()));
+        for (parent, mut family) in child_lists.chain((self.roots.len() >= WIDE).then(|| (None, self.roots.to_vec()))) {
             // In order, so that a tie in a BVH goes to the lowest number.
             family.sort_unstable();
             let members = [true, false].map(|solid| {
                 let numbers: Vec<usize> = family.iter().copied().filter(|&it| map.is_solid(it) == solid).collect();
-                Members { bvh: Bvh::new(&numbers.iter().map(|&it| map.rects[it]).collect::<Vec<_>>()), numbers }
+                ChildGroup { bvh: Bvh::new(&numbers.iter().map(|&it| map.rects[it]).collect::<Vec<_>>()), numbers }
             });
             self.shortcuts.insert(parent, members);
         }
@@ -128,17 +128,17 @@ impl<'a> Tracer<'a> {
                 let verdict = match (probe.reaches(rect), self.map.is_solid(number)) {
                     (Some(t), false) => {
                         queue.push((t, number));
-                        Verdict::Queued
+                        BoxTest::Queued
                     }
                     (Some(_), true) if matches!(probe, Probe::Rect(_)) => {
                         found.push(number);
-                        Verdict::Hit
+                        BoxTest::Hit
                     }
                     (Some(t), true) if (t, number) < nearest => {
                         nearest = (t, number);
-                        Verdict::Hit
+                        BoxTest::Hit
                     }
-                    _ => Verdict::Culled,
+                    _ => BoxTest::Culled,
                 };
                 steps.push((number as u32, verdict));
             });
@@ -148,7 +148,7 @@ impl<'a> Tracer<'a> {
                 && let Some((t, number)) = queue.pop()
             {
                 if t > nearest.0 {
-                    steps.push((number as u32, Verdict::Culled));
+                    steps.push((number as u32, BoxTest::Culled));
                 } else if visited.insert(number) {
                     next = Some(number);
                 }
@@ -156,7 +156,7 @@ impl<'a> Tracer<'a> {
             visits.push(Visit { container, tests, steps: steps.len() });
             container = next;
             let Some(number) = container else { break };
-            steps.push((number as u32, Verdict::Visited));
+            steps.push((number as u32, BoxTest::Visited));
         }
         found.extend(nearest.0.is_finite().then_some(nearest.1));
         found.sort_unstable();
@@ -179,7 +179,7 @@ impl<'a> Tracer<'a> {
 }
 
 impl Probe {
-    /// How far along a ray `rect` is met. All that a rectangle meets is at 0.
+    /// The ray's `t` at `rect`, if it hits. For a rectangle probe, every hit is at 0.
     #[inline]
     fn reaches(&self, rect: &Rect) -> Option<f64> {
         match self {

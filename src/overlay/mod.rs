@@ -22,8 +22,8 @@ use crate::bvh::Bvh;
 use crate::canvas::{Canvas, Stroke};
 use crate::geom::{Colour, Rect};
 
-/// The least size in pixels of a node whose children can be made out.
-pub(crate) const LEAST_OPENED: f64 = 36.0;
+/// A node is expanded only if it is at least this many pixels across: its children would be too small to see.
+pub(crate) const MIN_EXPANDED_PIXELS: f64 = 36.0;
 
 /// A hierarchy of boxes.
 pub trait Tree {
@@ -38,7 +38,7 @@ impl Tree for Bvh {
     }
 }
 
-/// The colour of a level in a hierarchy. After Okabe and Ito's colour-blind-safe set, lightened for a dark ground.
+/// The colour of a level in a hierarchy: Okabe and Ito's colour-blind-safe set, lightened for a dark background.
 pub fn depth_colour(level: usize) -> Colour {
     const SCALE: [u32; 6] = [0xf0e442, 0x56b4e9, 0xf08a3c, 0x2fc79b, 0xdd8fbb, 0x7d8cf5];
     Colour::hex(SCALE[level % SCALE.len()])
@@ -55,7 +55,7 @@ pub fn paint_bvh(canvas: &mut Canvas, tree: &dyn Tree) -> usize {
         // A parent shares edges with its children. Its wider stroke keeps it in sight under theirs.
         canvas.outline(bounds, Stroke::new((3.0 - depth as f64).max(1.0), depth_colour(depth).with_alpha(220)));
         levels = levels.max(depth + 1);
-        bounds.size().max_element() * scale > LEAST_OPENED
+        bounds.size().max_element() * scale > MIN_EXPANDED_PIXELS
     });
     levels
 }

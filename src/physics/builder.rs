@@ -130,7 +130,12 @@ impl WorldBuilder {
     }
 }
 
-fn check<const N: usize>(part: Part, quantity: Quantity, values: [f64; N], allowed: ValidRange) -> Result<(), WorldError> {
+fn check<const N: usize>(
+    part: Part,
+    quantity: Quantity,
+    values: [f64; N],
+    allowed: ValidRange,
+) -> Result<(), WorldError> {
     let ValidRange(range, must_be) = allowed;
     if values.iter().all(|value| range.contains(value)) {
         Ok(())
@@ -167,7 +172,12 @@ pub(super) fn check_ball(index: usize, ball: &Ball, size: DVec2, parameters: &Pa
     check(part, Quantity::Mass, [ball.mass], POSITIVE)?;
     check(part, Quantity::Radius, [ball.radius], POSITIVE)?;
     let large_enough = MIN_RADIUS_FRACTION * size.max_element()..=f64::MAX;
-    check(part, Quantity::Radius, [ball.radius], ValidRange(large_enough, "at least a billionth of the table's length"))?;
+    check(
+        part,
+        Quantity::Radius,
+        [ball.radius],
+        ValidRange(large_enough, "at least a billionth of the table's length"),
+    )?;
     if 2.0 * ball.radius > size.min_element() {
         return Err(WorldError::TooWide { ball: index });
     }

@@ -1,6 +1,6 @@
 //! Generates a box of random balls.
 
-use super::builder::{ValidRange, NOT_NEGATIVE, POSITIVE};
+use super::builder::{NOT_NEGATIVE, POSITIVE, ValidRange};
 use super::{Ball, MAX_BALLS, World, WorldBuilder, WorldError, lattice::Lattice};
 use glam::DVec2;
 use rand::{RngExt, SeedableRng};
@@ -64,7 +64,7 @@ impl Crowd {
 
     /// A speed that suits its count and size. It is lower for a large crowd, whose small balls would
     /// otherwise collide thousands of times a second each.
-    pub fn usual_speed(&self) -> f64 {
+    pub fn default_speed(&self) -> f64 {
         Self::default().speed * (Self { radius: None, ..*self }.largest_radius() / DEFAULT_RADIUS).powf(0.75)
     }
 
@@ -73,8 +73,11 @@ impl Crowd {
         self.check()?;
         let (Self { count, size, .. }, radius) = (*self, self.largest_radius());
         let padded_radius = radius * (1.0 + CLEARANCE);
-        let fits =
-            if 2.0 * padded_radius < size { Lattice::capacity(2.0 * padded_radius / (size - 2.0 * padded_radius), 4 * count + 1) } else { 0 };
+        let fits = if 2.0 * padded_radius < size {
+            Lattice::capacity(2.0 * padded_radius / (size - 2.0 * padded_radius), 4 * count + 1)
+        } else {
+            0
+        };
         if count > fits {
             return Err(CrowdError::DoesNotFit { count, radius, size, fits });
         }

@@ -45,7 +45,8 @@ impl Lattice {
 
     /// Its sites, row by row.
     pub fn sites(self) -> impl Iterator<Item = DVec2> {
-        let coordinate = |index: usize, points: usize| if points > 1 { index as f64 / (points - 1) as f64 } else { 0.5 };
+        let coordinate =
+            |index: usize, points: usize| if points > 1 { index as f64 / (points - 1) as f64 } else { 0.5 };
         (0..self.rows).flat_map(move |row| {
             let (first, step) = if self.staggered { (row % 2, 2) } else { (0, 1) };
             (first..self.columns)

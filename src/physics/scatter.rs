@@ -1,7 +1,7 @@
 //! The fallback for balls that overlap too deeply to be pushed apart: each that does not fit moves to a nearby free
 //! lattice site.
 
-use super::clearance::{cushion_correction, overlap, ball_bvh};
+use super::clearance::{ball_bvh, cushion_correction, overlap};
 use super::{Ball, Table};
 use crate::bvh::Bvh;
 use glam::{DVec2, UVec2, dvec2, uvec2};
@@ -22,7 +22,8 @@ pub fn scatter(table: &Table, balls: &mut [Ball], mut order: Vec<usize>) -> Opti
     let (mut larger, mut tries) = (Vec::new(), BASE_TRIES + TRIES_PER_BALL * order.len());
     for class in classes {
         let radius = class.iter().map(|&index| balls[index].radius).fold(0.0, f64::max) * (1.0 + CLEARANCE);
-        let mut grid = PlacementGrid { table, radius, tree: ball_bvh(&larger, 0.0), larger: &larger, cells: HashMap::new() };
+        let mut grid =
+            PlacementGrid { table, radius, tree: ball_bvh(&larger, 0.0), larger: &larger, cells: HashMap::new() };
         let unplaced: Vec<usize> = class.iter().copied().filter(|&index| !grid.try_place(balls[index])).collect();
         // Each search resumes where the last from the same site ended, or a pile of balls would take quadratic time.
         let (mut searches, mut tried) = (HashMap::new(), HashSet::new());
@@ -62,8 +63,9 @@ impl PlacementGrid<'_> {
         let cell = (ball.position / (2.0 * self.radius)).as_uvec2() + 1;
         let near = (0..9).filter_map(|k| self.cells.get(&(cell + uvec2(k % 3, k / 3) - 1)));
         let mut is_free = near.flatten().all(|other| overlap(&ball, other) <= self.table.tolerance());
-        self.tree
-            .overlapping(&ball.bounds(), |other| is_free &= overlap(&ball, &self.larger[other]) <= self.table.tolerance());
+        self.tree.overlapping(&ball.bounds(), |other| {
+            is_free &= overlap(&ball, &self.larger[other]) <= self.table.tolerance()
+        });
         is_free &= self.table.holds(ball.position) && cushion_correction(self.table, &ball).is_none();
         if is_free {
             self.cells.entry(cell).or_default().push(ball);

@@ -1,6 +1,6 @@
 //! Detects and resolves overlaps of balls with each other and with the cushions.
 
-use super::clearance::{TOUCHING_TOLERANCES, cushion_correction, overlap, ball_bvh};
+use super::clearance::{TOUCHING_TOLERANCES, ball_bvh, cushion_correction, overlap};
 use super::scatter::scatter;
 use super::{Ball, Table, WorldError};
 use crate::bvh::Bvh;
@@ -18,7 +18,10 @@ pub fn first_overlap(table: &Table, balls: &[Ball]) -> Option<WorldError> {
     balls.iter().enumerate().filter(|(_, ball)| !ball.pocketed).find_map(|(index, ball)| {
         let mut first = index;
         tree.overlapping(&ball.bounds(), |other| {
-            if other < first && !balls[other].pocketed && overlap(ball, &balls[other]) > TOUCHING_TOLERANCES * table.tolerance() {
+            if other < first
+                && !balls[other].pocketed
+                && overlap(ball, &balls[other]) > TOUCHING_TOLERANCES * table.tolerance()
+            {
                 first = other;
             }
         });

@@ -22,7 +22,7 @@ mod solver;
 
 pub use config::{Config, Paint, SavedGame};
 pub use game::{Game, UnknownGame};
-pub use play::{Match, Obstacle};
+pub use play::{Match, Unplayable};
 pub use rules::{End, Foul, Loss, Rules, Tally, Verdict};
 pub use shot::{Shot, ShotError};
 pub use solver::{Advice, Unsolved, advise, solve};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 #[non_exhaustive]
-pub enum Obstacle {
+pub enum Unplayable {
     #[error("it has no pockets")]
     NoPockets,
     #[error("no pocket can take ball {ball}")]
@@ -151,14 +151,14 @@ impl Match {
     }
 
     /// Why the table can never be cleared, or `None` if it can.
-    pub fn obstacle(&self) -> Option<Obstacle> {
+    pub fn unplayable(&self) -> Option<Unplayable> {
         let (world, table) = (self.world(), self.world().table());
         let cannot_be_potted = |&&ball: &&usize| !table.can_pocket(world.ball(ball).radius);
         match self.left.iter().find(cannot_be_potted) {
             _ if world.parameters().friction == 0.0 => Some(NeverRests { zero: Quantity::Friction }.into()),
-            Some(_) if table.pockets().is_empty() => Some(Obstacle::NoPockets),
-            Some(&ball) => Some(Obstacle::BallTooLarge { ball }),
-            None => world.will_rest().err().map(Obstacle::from),
+            Some(_) if table.pockets().is_empty() => Some(Unplayable::NoPockets),
+            Some(&ball) => Some(Unplayable::BallTooLarge { ball }),
+            None => world.will_rest().err().map(Unplayable::from),
         }
     }
 

@@ -21,7 +21,7 @@ pub struct Shot {
 #[non_exhaustive]
 pub enum ShotError {
     #[error("a shot is ANGLE,SPEED or ANGLE,SPEED,SIDE,TOP in plain numbers, such as 30,2.5,0,0.4")]
-    Form,
+    ShapeKind,
     #[error("a shot's speed must be 0 or more")]
     Speed,
     #[error("the tip would miscue: SIDE and TOP together must be within 0.5 of the centre")]
@@ -70,7 +70,7 @@ impl Shot {
     /// the ball's centre in radii: right and up as the player sees it.
     pub fn new(angle: f64, speed: f64, tip: DVec2) -> Result<Self, ShotError> {
         if !(angle.is_finite() && speed.is_finite() && tip.is_finite()) {
-            Err(ShotError::Form)
+            Err(ShotError::ShapeKind)
         } else if speed < 0.0 {
             Err(ShotError::Speed)
         } else if tip.length() > Self::MAX_OFFSET * (1.0 + 1e-12) {
@@ -125,10 +125,10 @@ impl FromStr for Shot {
 
     fn from_str(text: &str) -> Result<Self, ShotError> {
         let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
-        match *numbers.map_err(|_| ShotError::Form)? {
+        match *numbers.map_err(|_| ShotError::ShapeKind)? {
             [angle, speed] => Self::new(angle, speed, DVec2::ZERO),
             [angle, speed, side, top] => Self::new(angle, speed, DVec2::new(side, top)),
-            _ => Err(ShotError::Form),
+            _ => Err(ShotError::ShapeKind),
         }
     }
 }

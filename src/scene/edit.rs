@@ -1,14 +1,14 @@
 //! Edits to a scene. Each keeps the scene valid or is refused, and returns an [`Undo`] that reverses it.
 
-use super::validate::{SceneErrorKind, SceneError, validate_node};
 use super::names::UniqueNames;
-use super::{Form, MAX_NODES, Node, Scene, Shape, is_valid_duration, next_revision};
+use super::validate::{SceneError, SceneErrorKind, validate_node};
+use super::{MAX_NODES, Node, Scene, Shape, ShapeKind, is_valid_duration, next_revision};
 use crate::geom::PolygonError;
 use std::mem::replace;
 
 /// Where in the tree to put a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum TreePosition {
     /// As the sibling just before a node.
     Before(usize),
     /// As the sibling just after a node.
@@ -82,7 +82,7 @@ impl Scene {
     }
 
     /// Adds a node, with a number after its name if that is taken, and returns its index.
-    pub fn add(&mut self, target: Place, mut node: Node) -> Result<(usize, Undo), SceneError> {
+    pub fn add(&mut self, target: TreePosition, mut node: Node) -> Result<(usize, Undo), SceneError> {
         validate_node(&node, self.nodes.len(), self.shapes.len(), true)?;
         node.normalise_keys();
         self.insert(target, vec![node])
@@ -90,7 +90,7 @@ impl Scene {
 
     /// Adds a copy of a node's subtree as the node's next sibling, and returns the copy's index.
     pub fn duplicate(&mut self, node: usize) -> Result<(usize, Undo), SceneError> {
-        self.insert(Place::After(node), detached(self.nodes[self.subtree(node)].to_vec(), node))
+        self.insert(TreePosition::After(node), detached(self.nodes[self.subtree(node)].to_vec(), node))
     }
 
     /// Removes a node and its descendants.
@@ -99,24 +99,24 @@ impl Scene {
     }
 
     /// Whether `target` lies outside the subtree of `node`.
-    pub fn can_move(&self, node: usize, target: Place) -> bool {
+    pub fn can_move(&self, node: usize, target: TreePosition) -> bool {
         self.slot(target).parent.is_none_or(|parent| !self.subtree(node).contains(&parent))
     }
 
     /// Moves a node with its descendants, and returns its new index. The node keeps its local transform.
-    pub fn move_to(&mut self, node: usize, target: Place) -> Result<(usize, Undo), SceneError> {
+    pub fn move_to(&mut self, node: usize, target: TreePosition) -> Result<(usize, Undo), SceneError> {
         if !self.can_move(node, target) {
             return Err(SceneErrorKind::Cycle.at(node, &self.nodes[node].name));
         }
         let (slot, moved) = (self.slot(target), self.subtree(node));
         let index_after_cut = |index: usize| if index >= moved.end { index - moved.len() } else { index };
         let slot = Slot { index: index_after_cut(slot.index), parent: slot.parent.map(index_after_cut) };
-        let is_unmoved = slot == self.slot(Place::Before(node));
+        let is_unmoved = slot == self.slot(TreePosition::Before(node));
         Ok((slot.index, if is_unmoved { Undo::default() } else { self.commit(Change::Move(node, slot)) }))
     }
 
     /// The index of a shape with this geometry. If there is none, adds one under a unique name based on `name`.
-    pub fn add_shape(&mut self, name: &str, form: Form) -> Result<(usize, Undo), PolygonError> {
+    pub fn add_shape(&mut self, name: &str, form: ShapeKind) -> Result<(usize, Undo), PolygonError> {
         if let Some(index) = self.shapes.iter().position(|shape| *shape.form() == form) {
             return Ok((index, Undo::default()));
         }
@@ -127,9 +127,9 @@ impl Scene {
     /// Sets a node's outline. An existing outline changes for every node that shares it. A square, circle or regular
     /// polygon is replaced on this node only.
     pub fn reshape(&mut self, node: usize, rings: Vec<Vec<glam::DVec2>>) -> Result<Undo, PolygonError> {
-        let form = Form::Outline(rings);
+        let form = ShapeKind::Outline(rings);
         if let Some(index) = self.nodes[node].shape
-            && let old @ Form::Outline(_) = self.shapes[index].form()
+            && let old @ ShapeKind::Outline(_) = self.shapes[index].form()
         {
             let new = (*old != form).then(|| Shape::new(self.shapes[index].name(), form)).transpose()?;
             return Ok(new.map_or_else(Undo::default, |new| self.commit(Change::Shape(index, new))));
@@ -153,17 +153,17 @@ impl Scene {
         Undo(undo.0.into_iter().rev().map(|change| self.apply(change)).collect())
     }
 
-    fn slot(&self, target: Place) -> Slot {
+    fn slot(&self, target: TreePosition) -> Slot {
         match target {
-            Place::Before(node) => Slot { index: node, parent: self.nodes[node].parent },
-            Place::After(node) => Slot { index: self.subtree(node).end, parent: self.nodes[node].parent },
-            Place::Inside(parent) => {
+            TreePosition::Before(node) => Slot { index: node, parent: self.nodes[node].parent },
+            TreePosition::After(node) => Slot { index: self.subtree(node).end, parent: self.nodes[node].parent },
+            TreePosition::Inside(parent) => {
                 Slot { index: parent.map_or(self.nodes.len(), |node| self.subtree(node).end), parent }
             }
         }
     }
 
-    fn insert(&mut self, target: Place, mut nodes: Vec<Node>) -> Result<(usize, Undo), SceneError> {
+    fn insert(&mut self, target: TreePosition, mut nodes: Vec<Node>) -> Result<(usize, Undo), SceneError> {
         let slot = self.slot(target);
         if self.nodes.len() + nodes.len() > MAX_NODES {
             return Err(SceneErrorKind::TooManyNodes.at(slot.index, &nodes[0].name));
@@ -190,9 +190,9 @@ impl Scene {
                 self.paste(slot, nodes);
                 Change::Remove(slot.index)
             }
-            Change::Remove(node) => Change::Insert(self.slot(Place::Before(node)), self.cut(node)),
+            Change::Remove(node) => Change::Insert(self.slot(TreePosition::Before(node)), self.cut(node)),
             Change::Move(node, to) => {
-                let (from, nodes) = (self.slot(Place::Before(node)), self.cut(node));
+                let (from, nodes) = (self.slot(TreePosition::Before(node)), self.cut(node));
                 self.paste(to, nodes);
                 Change::Move(to.index, from)
             }

@@ -89,7 +89,8 @@ impl Limb {
             }
             // With J the Jacobian, the changes of angle are Jᵀ (J Jᵀ + λ)⁻¹ error.
             let jacobian = self.jacobian();
-            let gram = jacobian.iter().map(|&column| DMat2::from_cols(column * column.x, column * column.y)).sum::<DMat2>();
+            let gram =
+                jacobian.iter().map(|&column| DMat2::from_cols(column * column.x, column * column.y)).sum::<DMat2>();
             let damped_error = (gram + DMat2::IDENTITY * (damping * length * length)).inverse() * error;
             let deltas = jacobian.iter().map(|column| column.dot(damped_error).to_degrees());
             let step_scale = MAX_STEP_DEGREES / deltas.clone().map(f64::abs).fold(MAX_STEP_DEGREES, f64::max);

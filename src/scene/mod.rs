@@ -19,7 +19,6 @@
 //! # Ok::<(), carom::scene::SceneError>(())
 //! ```
 
-mod validate;
 mod edit;
 mod key;
 mod keying;
@@ -30,14 +29,15 @@ mod paint;
 mod pick;
 mod pose;
 mod shape;
+mod validate;
 
-pub use validate::{SceneErrorKind, SceneError};
-pub use edit::{Place, Undo};
+pub use edit::{TreePosition, Undo};
 pub use key::{Ease, Key};
 pub use limb::Limb;
 pub use node::{Node, Transform};
 pub use pick::Picker;
-pub use shape::{Form, MAX_SIDES, Shape};
+pub use shape::{MAX_SIDES, Shape, ShapeKind};
+pub use validate::{SceneError, SceneErrorKind};
 
 use crate::geom::Rect;
 use glam::DAffine2;

@@ -13,7 +13,7 @@ static CIRCLE_POLYGON: LazyLock<Polygon> = LazyLock::new(|| Polygon::regular(24)
 /// A shape's geometry, as written in a scene file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Form {
+pub enum ShapeKind {
     /// The square of side 1 about the origin.
     Square,
     /// The disc of diameter 1 about the origin.
@@ -28,18 +28,18 @@ pub enum Form {
 #[derive(Clone, Debug)]
 pub struct Shape {
     name: String,
-    form: Form,
+    form: ShapeKind,
     polygon: Option<Polygon>,
 }
 
 impl Shape {
     /// A shape called `name`. The square and the circle keep their own names.
-    pub fn new(name: impl Into<String>, form: Form) -> Result<Self, PolygonError> {
+    pub fn new(name: impl Into<String>, form: ShapeKind) -> Result<Self, PolygonError> {
         let polygon = match &form {
-            Form::Square => return Ok(Self::square()),
-            Form::Circle => return Ok(Self::circle()),
-            Form::Regular(sides) => Polygon::regular(*sides)?,
-            Form::Outline(rings) => {
+            ShapeKind::Square => return Ok(Self::square()),
+            ShapeKind::Circle => return Ok(Self::circle()),
+            ShapeKind::Regular(sides) => Polygon::regular(*sides)?,
+            ShapeKind::Outline(rings) => {
                 let (outline, holes) = rings.split_first().ok_or(PolygonError::Flat)?;
                 // Reject an outline with no area, or its holes would be filled instead.
                 Polygon::new(outline.iter().copied())?;
@@ -51,12 +51,12 @@ impl Shape {
 
     /// The built-in `square`.
     pub fn square() -> Self {
-        Self { name: "square".into(), form: Form::Square, polygon: Some(Polygon::square()) }
+        Self { name: "square".into(), form: ShapeKind::Square, polygon: Some(Polygon::square()) }
     }
 
     /// The built-in `circle`.
     pub fn circle() -> Self {
-        Self { name: "circle".into(), form: Form::Circle, polygon: None }
+        Self { name: "circle".into(), form: ShapeKind::Circle, polygon: None }
     }
 
     /// The shape's name, unique in its scene.
@@ -65,7 +65,7 @@ impl Shape {
     }
 
     /// The geometry that the shape was made from.
-    pub fn form(&self) -> &Form {
+    pub fn form(&self) -> &ShapeKind {
         &self.form
     }
 
@@ -78,7 +78,7 @@ impl Shape {
     /// The corners of the outline and then of each hole, for editing. The circle gives an inscribed polygon.
     pub fn rings(&self) -> &[Vec<DVec2>] {
         match (&self.form, &self.polygon) {
-            (Form::Outline(rings), _) => rings,
+            (ShapeKind::Outline(rings), _) => rings,
             (_, polygon) => polygon.as_ref().unwrap_or(&CIRCLE_POLYGON).rings(),
         }
     }

@@ -1,6 +1,6 @@
 //! Checks that a list of nodes forms a valid tree, and sorts it depth first.
 
-use super::{Form, MAX_NODES, Node, Shape, Transform};
+use super::{MAX_NODES, Node, Shape, ShapeKind, Transform};
 use std::collections::HashSet;
 
 /// Why a list of nodes is not a valid [`Scene`](super::Scene), or why an edit is refused.
@@ -48,7 +48,12 @@ impl SceneErrorKind {
 }
 
 /// Checks everything about the node at `index` except its parent.
-pub(super) fn validate_node(node: &Node, index: usize, shape_count: usize, name_is_free: bool) -> Result<(), SceneError> {
+pub(super) fn validate_node(
+    node: &Node,
+    index: usize,
+    shape_count: usize,
+    name_is_free: bool,
+) -> Result<(), SceneError> {
     let keys_are_finite = node.keys.iter().all(|key| key.time.is_finite() && key.value.is_finite());
     let checks = [
         (index >= MAX_NODES, SceneErrorKind::TooManyNodes),
@@ -64,7 +69,7 @@ pub(super) fn validate_node(node: &Node, index: usize, shape_count: usize, name_
 /// Checks all nodes and shapes, and returns the nodes depth first, with siblings in the order given.
 pub(super) fn validate_and_sort(mut nodes: Vec<Node>, shapes: &[Shape]) -> Result<Vec<Node>, SceneError> {
     let mut names = HashSet::from(["square", "circle"]);
-    let is_custom = |shape: &Shape| !matches!(shape.form(), Form::Square | Form::Circle);
+    let is_custom = |shape: &Shape| !matches!(shape.form(), ShapeKind::Square | ShapeKind::Circle);
     if let Some(index) = shapes.iter().position(|shape| is_custom(shape) && !names.insert(shape.name())) {
         return Err(SceneErrorKind::DuplicateShapeName.at(index, shapes[index].name()));
     }
@@ -81,7 +86,7 @@ pub(super) fn validate_and_sort(mut nodes: Vec<Node>, shapes: &[Shape]) -> Resul
     let take = |index: usize| {
         let mut node = std::mem::replace(&mut nodes[index], Node::new(""));
         node.parent = node.parent.map(|parent| new_indices[parent]);
-        node.tidy_keys();
+        node.normalise_keys();
         node
     };
     Ok(order.into_iter().map(take).collect())

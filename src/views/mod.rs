@@ -26,7 +26,7 @@ mod scene;
 mod stage;
 pub mod theme;
 
-pub use bounce::{BounceView, Gauges};
+pub use bounce::{BounceView, GasStatistics};
 pub use boxes::BoxesView;
 pub use document::{AttachmentParser, Content, Document, Edits, Parser, Snapshot};
 pub use history::{HeapSize, History};

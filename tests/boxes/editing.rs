@@ -1,6 +1,6 @@
 //! Edits, undo, and the map as a file.
 
-use super::{random_rect, rect, random_hierarchy, view_of};
+use super::{random_hierarchy, random_rect, rect, view_of};
 use carom::canvas::{Camera, Viewport, YAxis};
 use carom::files::Source;
 use carom::glam::{DVec2, dvec2, uvec2};
@@ -87,7 +87,7 @@ fn any_edits_save_to_the_last_bit_and_can_be_undone_and_redone() {
                 1 => view.resize(number, rect.grown(random.random())),
                 2 => view.add(rect),
                 3 => view.delete(number),
-                _ => view.refit().map(|_| assert!(view.survey().sticking_out().is_empty())),
+                _ => view.refit().map(|_| assert!(view.analysis().sticking_out().is_empty())),
             };
             outcome.unwrap();
             states.push(text(&view));

@@ -63,7 +63,8 @@ fn cached_tiles_match_the_exact_coverage_of_many_boxes_after_any_pan() {
     for step in [dvec2(0.0, 0.0), dvec2(37.0, -5.0), dvec2(-101.0, 70.0)] {
         camera.pan(step);
         let mut areas = vec![0.0; (SIDE * SIDE) as usize];
-        for pixel_rect in rects.iter().map(|it| Rect::spanning(camera.to_pixels(it.min()), camera.to_pixels(it.max()))) {
+        for pixel_rect in rects.iter().map(|it| Rect::spanning(camera.to_pixels(it.min()), camera.to_pixels(it.max())))
+        {
             let span = |axis: usize| pixel_rect.min()[axis] as u32..SIDE.min(pixel_rect.max()[axis].ceil() as u32);
             for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
                 let pixel = Rect::around(uvec2(x, y).as_dvec2() + 0.5, DVec2::splat(0.5));

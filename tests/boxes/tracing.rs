@@ -1,9 +1,9 @@
 //! Probes and the heat map.
 
-use super::{flat_map, random_rect, rect, random_hierarchy, view_of};
+use super::{flat_map, random_hierarchy, random_rect, rect, view_of};
 use carom::geom::Ray;
 use carom::glam::dvec2;
-use carom::map::{Heat, Map, MapBuilder, Probe, Trace, Tracer, Verdict};
+use carom::map::{BoxTest, Heat, Map, MapBuilder, Probe, Trace, Tracer};
 use rand::RngExt;
 
 fn trace(map: &Map, probe: Probe) -> Trace {
@@ -34,7 +34,7 @@ fn a_ray_opens_the_nearer_container_and_culls_the_one_beyond_its_hit() {
     let trace = trace(view.map(), Probe::Ray(Ray::new(dvec2(-1.0, 1.5), dvec2(1.0, 0.0)).unwrap()));
     let visits: Vec<_> = trace.visits.iter().map(|visit| (visit.container, visit.tests)).collect();
     assert_eq!(visits, [(None, 1), (Some(0), 3), (Some(2), 5)]);
-    assert_eq!(trace.steps[trace.steps.len() - 3..], [(4, Verdict::Hit), (5, Verdict::Culled), (1, Verdict::Culled)]);
+    assert_eq!(trace.steps[trace.steps.len() - 3..], [(4, BoxTest::Hit), (5, BoxTest::Culled), (1, BoxTest::Culled)]);
 }
 
 #[test]

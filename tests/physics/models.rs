@@ -124,7 +124,9 @@ fn the_cue_gives_follow_draw_and_side() {
     assert!(follow.spin.abs_diff_eq(rolling(follow, follow.velocity).spin, 1e-12));
     // Struck on the right, a ball turns anticlockwise as seen from above, and z points down.
     assert!(struck("0,2,0.3,-0.2").spin.abs_diff_eq(DVec3::new(0.0, 0.2, -0.3) * 5.0 / RADIUS, 1e-12));
-    for (text, error) in [("0,2,0.4,0.4", ShotError::Miscue), ("0,-1", ShotError::Speed), ("0,nan", ShotError::Form)] {
+    for (text, error) in
+        [("0,2,0.4,0.4", ShotError::Miscue), ("0,-1", ShotError::Speed), ("0,nan", ShotError::ShapeKind)]
+    {
         assert_eq!(text.parse::<Shot>(), Err(error));
     }
 }
@@ -176,9 +178,9 @@ fn a_pocketed_cue_ball_returns_to_the_nearest_free_spot() {
     table.strike("225,300".parse().unwrap()).unwrap();
     table.world.settle().unwrap();
     assert_eq!(table.world.set_velocity(0, DVec2::X), Err(WorldError::InPocket { ball: 0 }));
-    table.world.index(1, dvec2(88.0, 101.0)).unwrap();
-    table.world.index(2, dvec2(112.0, 101.0)).unwrap();
-    assert_eq!(table.world.index(2, dvec2(100.0, 100.0)), Err(WorldError::Overlap { ball: 2, other: 1 }));
+    table.world.place(1, dvec2(88.0, 101.0)).unwrap();
+    table.world.place(2, dvec2(112.0, 101.0)).unwrap();
+    assert_eq!(table.world.place(2, dvec2(100.0, 100.0)), Err(WorldError::Overlap { ball: 2, other: 1 }));
     table.strike("0,0".parse().unwrap()).unwrap();
     assert!(table.world.ball(0).position.abs_diff_eq(dvec2(100.0, 85.0), 1e-6) && !table.world.ball(0).pocketed);
 }

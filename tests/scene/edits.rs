@@ -2,7 +2,7 @@
 
 use super::{assert_posed, random_node, random_point, random_scene, read, with_nodes, written};
 use carom::glam::{DVec2, dvec2};
-use carom::scene::{Ease, SceneErrorKind, Form, Node, Place, Scene};
+use carom::scene::{Ease, Node, Scene, SceneErrorKind, ShapeKind, TreePosition};
 use carom::views::Editor;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -13,9 +13,14 @@ fn names_and_parents(scene: &Scene) -> Vec<(String, Option<String>)> {
     scene.nodes().iter().map(|node| (node.name.clone(), node.parent.map(name))).collect()
 }
 
-fn random_insertion_point(random: &mut Pcg64, scene: &Scene) -> Place {
+fn random_insertion_point(random: &mut Pcg64, scene: &Scene) -> TreePosition {
     let node = random.random_range(0..scene.nodes().len());
-    [Place::Before(node), Place::After(node), Place::Inside(Some(node)), Place::Inside(None)][random.random_range(0..4)]
+    [
+        TreePosition::Before(node),
+        TreePosition::After(node),
+        TreePosition::Inside(Some(node)),
+        TreePosition::Inside(None),
+    ][random.random_range(0..4)]
 }
 
 #[test]
@@ -23,11 +28,12 @@ fn a_move_does_what_moving_the_nodes_line_in_the_file_would() {
     let (random, mut refused) = (&mut Pcg64::seed_from_u64(6), 0);
     let mut scene = random_scene(random, 12);
     for _ in 0..1000 {
-        let (node, target, mut lines) = (random.random_range(0..12), random_insertion_point(random, &scene), names_and_parents(&scene));
+        let (node, target, mut lines) =
+            (random.random_range(0..12), random_insertion_point(random, &scene), names_and_parents(&scene));
         let (at, parent) = match target {
-            Place::Before(other) => (other, lines[other].1.clone()),
-            Place::After(other) => (other + 1, lines[other].1.clone()),
-            Place::Inside(parent) => (12, parent.map(|parent| lines[parent].0.clone())),
+            TreePosition::Before(other) => (other, lines[other].1.clone()),
+            TreePosition::After(other) => (other + 1, lines[other].1.clone()),
+            TreePosition::Inside(parent) => (12, parent.map(|parent| lines[parent].0.clone())),
         };
         let name = lines[node].0.clone();
         lines.insert(at, (name.clone(), parent));
@@ -54,7 +60,8 @@ fn every_edit_keeps_the_scene_valid_and_is_undone_and_redone_exactly() {
         editor.select(Some(random.random_range(0..editor.scene().nodes().len())));
         let (node, point) = (editor.selected().unwrap(), random_point(random, 1.0));
         editor.seek(editor.node().unwrap().keys.first().map_or(random.random_range(0.0..2.0), |key| key.time));
-        let (target, is_small) = (random_insertion_point(random, editor.scene()), editor.scene().subtree(node).len() < 6);
+        let (target, is_small) =
+            (random_insertion_point(random, editor.scene()), editor.scene().subtree(node).len() < 6);
         let other: Node = random_node(random, format!("other {round}"));
         editor.step(|editor| match round % 13 {
             0 => editor.add("n", other.transform),
@@ -66,7 +73,7 @@ fn every_edit_keeps_the_scene_valid_and_is_undone_and_redone_exactly() {
             6 => editor.move_key(point.x.abs()),
             7 => editor.remove_key(),
             8 => editor.set_ease(Ease::Out),
-            9 => editor.set_form(Form::Regular(3 + round % 5)),
+            9 => editor.set_form(ShapeKind::Regular(3 + round % 5)),
             10 => editor.reshape(vec![vec![point, dvec2(2.0, 0.0), dvec2(2.0, 2.0)]]),
             11 => editor.set_duration((point.x > 0.0).then_some(point.x)),
             _ => editor.move_to(target),
@@ -96,7 +103,7 @@ fn a_refused_edit_says_why_and_changes_nothing() {
     let scene = with_nodes(r#"{"name": "a", "rotate": 1}, {"name": "b", "parent": "a"}"#);
     let edits: [(fn(&mut Editor), _); 4] = [
         (|editor| editor.change(|node| node.name = "b".into()), "the name of another node"),
-        (|editor| editor.move_to(Place::Inside(Some(1))), "its own ancestor"),
+        (|editor| editor.move_to(TreePosition::Inside(Some(1))), "its own ancestor"),
         (|editor| editor.set_value(0, DVec2::NAN), "not finite"),
         (|editor| editor.reshape(vec![vec![DVec2::X, DVec2::Y]]), "three points"),
     ];

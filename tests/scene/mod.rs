@@ -10,7 +10,7 @@ use carom::files::scene::{read_scene, write_scene};
 use carom::files::{Problem, Source};
 use carom::geom::Colour;
 use carom::glam::{DMat3, DVec2, dvec2};
-use carom::scene::{Ease, Form, Key, Node, Scene, Shape, Transform};
+use carom::scene::{Ease, Key, Node, Scene, Shape, ShapeKind, Transform};
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
@@ -56,7 +56,8 @@ fn random_scene(random: &mut Pcg64, count: usize) -> Scene {
         ..random_node(random, format!("n {index}"))
     };
     let flag = [(0.0, 0.0), (1.0, 0.0), (0.4, 0.5), (1.0, 1.0), (0.0, 1.0)].map(DVec2::from);
-    let shapes = vec![Shape::square(), Shape::circle(), Shape::new("flag", Form::Outline(vec![flag.into()])).unwrap()];
+    let shapes =
+        vec![Shape::square(), Shape::circle(), Shape::new("flag", ShapeKind::Outline(vec![flag.into()])).unwrap()];
     Scene::new((0..count).map(node).collect(), shapes, Some(2.0)).unwrap()
 }
 

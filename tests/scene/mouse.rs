@@ -52,7 +52,8 @@ fn the_middle_handle_follows_the_mouse_or_snaps() {
     for snap in [false, true] {
         let mut view = skewed(r#""translate": [0, 0]"#);
         let (to_world, offset) = (view.scene().world(3), dvec2(0.73, -1.21));
-        let knob = to_world.translation + (to_world.x_axis.normalize() + to_world.y_axis.normalize()).normalize() * 33.0 * PIXEL;
+        let knob = to_world.translation
+            + (to_world.x_axis.normalize() + to_world.y_axis.normalize()).normalize() * 33.0 * PIXEL;
         view.snap = snap;
         drag(&mut view, &[knob, knob + to_world.transform_vector2(offset)]);
         assert_eq!(view.scene().transform(3).value(), if snap { dvec2(0.7, -1.2) } else { offset });
@@ -79,7 +80,10 @@ fn a_square_scales_its_axis_through_zero_and_back_from_it() {
     for (start, ratio, expected) in [(2.0, 1.5, 3.0), (2.0, -0.5, -1.0), (0.0, 2.0, 1.0)] {
         let mut view = skewed(&format!(r#""scale": [{start}, 0.3]"#));
         let to_world = view.scene().world(2);
-        drag(&mut view, &[1.0, ratio].map(|ratio| to_world.translation + to_world.x_axis.normalize() * 84.0 * PIXEL * ratio));
+        drag(
+            &mut view,
+            &[1.0, ratio].map(|ratio| to_world.translation + to_world.x_axis.normalize() * 84.0 * PIXEL * ratio),
+        );
         assert_eq!(view.scene().transform(3), Transform::Scale(dvec2(expected, 0.3)));
     }
 }

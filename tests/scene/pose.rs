@@ -2,7 +2,7 @@
 
 use super::{assert_posed, random_point, random_scene, read, with_nodes};
 use carom::glam::{DMat3, DVec2, dvec2};
-use carom::scene::{Ease, Form, Key, Limb, Node, Picker, Scene, Transform};
+use carom::scene::{Ease, Key, Limb, Node, Picker, Scene, ShapeKind, Transform};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -71,8 +71,8 @@ fn picking_finds_the_topmost_exact_shape() {
         let is_hit = |&node: &usize| {
             let DVec2 { x, y } = DMat3::from(scene.world(node)).inverse().transform_point2(point);
             scene.shape_of(node).is_some_and(|shape| match shape.form() {
-                Form::Square => x.abs().max(y.abs()) < 0.5,
-                Form::Circle => x.hypot(y) < 0.5,
+                ShapeKind::Square => x.abs().max(y.abs()) < 0.5,
+                ShapeKind::Circle => x.hypot(y) < 0.5,
                 _ => x > 0.0 && (0.0..1.0).contains(&y) && x < 0.4 + 1.2 * (y - 0.5).abs(),
             })
         };

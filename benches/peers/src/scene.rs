@@ -97,5 +97,6 @@ fn convert(transform: scene::Transform) -> Transform {
         scene::Transform::Translate(_) => Transform::from_xyz(x, y, 0.0),
         scene::Transform::Rotate(_) => Transform::from_rotation(Quat::from_rotation_z(x.to_radians())),
         scene::Transform::Scale(_) => Transform::from_scale(Vec3::new(x, y, 1.0)),
+        _ => unreachable!("the benchmark scenes hold no other transform"),
     }
 }

@@ -1,6 +1,6 @@
 //! The `game` of a config: a game in progress.
 
-use super::places::{point, whole};
+use super::locations::{point, whole};
 use crate::files::{Problem, json::Value};
 use crate::pool::{Config, End, Foul, Game, Loss, SavedGame, UnknownGame, Verdict};
 
@@ -32,7 +32,7 @@ fn named<T: Copy>(names: &[(T, &str)], value: Value) -> Result<T, Problem> {
     found.map(|&(item, _)| item).ok_or_else(|| value.must_be(&format!("one of {}", all())))
 }
 
-/// Reads the game that the balls of `config` are in, and sets its cue spot. Also returns the layout, still to be read.
+/// Reads the game state for the balls of `config`, and sets its cue spot. Also returns the starting layout, unparsed.
 ///
 /// Other programs' configs have a `game` too. One that is not a game of carom's on these balls is left out with a warning.
 pub fn read_game<'a>(
@@ -83,7 +83,7 @@ fn recognise(value: Value, config: &Config) -> Result<Game, Problem> {
     if game == Game::Classic {
         return Ok(game);
     }
-    // The rules know a ball by its place in the list.
+    // The rules identify a ball by its index in the list.
     let count = game.config().paints().len();
     let in_order = (0..).zip(config.paints()).all(|(place, paint)| paint.number.is_none_or(|number| number == place));
     if config.paints().len() == count && config.cue_ball() == Some(0) && in_order {

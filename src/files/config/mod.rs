@@ -11,7 +11,7 @@
 //! ```
 
 mod game;
-mod places;
+mod locations;
 mod read;
 mod scale;
 mod write;

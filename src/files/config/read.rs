@@ -1,6 +1,6 @@
-use super::places::{Places, items, point, whole};
+use super::locations::{Locations, items, point, whole};
 use super::{game::read_game, scale};
-use crate::files::json::{Document, Value};
+use crate::files::json::{JsonDocument, Value};
 use crate::files::kind::{self, Format};
 use crate::files::{Loaded, Problem, Source};
 use crate::geom::Colour;
@@ -16,15 +16,15 @@ const DEFAULT_POCKET_RADIUS: f64 = 15.0;
 /// The most pockets that get a warning each.
 const MAX_POCKET_WARNINGS: usize = 20;
 
-/// Reads a config. What is wrong but can be put right, such as balls that overlap, is put right with a warning.
+/// Reads a config. Recoverable errors, such as overlapping balls, are corrected with a warning.
 pub fn read_config(source: &Source) -> Result<Loaded<Config>, Problem> {
     let loaded = read_with_changes(source).map(|(loaded, _)| loaded);
     loaded.map_err(|problem| kind::mismatch(source, Format::Config).unwrap_or(problem))
 }
 
-/// Also names what the file says of its balls that the config no longer does, if there is anything.
+/// Also returns a description of any ball data in the file that the config does not keep.
 pub fn read_with_changes(source: &Source) -> Result<(Loaded<Config>, Option<&'static str>), Problem> {
-    let document = Document::new(source);
+    let document = JsonDocument::new(source);
     let root = document.root()?;
     let [table, balls, game] = root.fields(["table", "balls", "game"])?;
     let mut reader = Reader { document: &document, warnings: Vec::new(), changed: None };
@@ -42,9 +42,9 @@ pub fn read_with_changes(source: &Source) -> Result<(Loaded<Config>, Option<&'st
     Ok((Loaded { value: config, warnings: reader.warnings }, reader.changed))
 }
 
-/// Collects what is amiss with a file's positions: its own, and its game's layout.
+/// Reads a file's table and balls, and those of its game's layout, and collects the warnings.
 struct Reader<'a> {
-    document: &'a Document<'a>,
+    document: &'a JsonDocument<'a>,
     warnings: Vec<Problem>,
     changed: Option<&'static str>,
 }
@@ -57,30 +57,32 @@ impl<'a> Reader<'a> {
         table: Option<Value<'a>>,
         balls: Option<Value<'a>>,
     ) -> Result<Config, Problem> {
-        let mut places = Places { root, parts: Vec::new(), pockets: Vec::new(), balls };
+        let mut locations = Locations { root, parts: Vec::new(), pockets: Vec::new(), balls };
         let (balls, paints): (Vec<_>, Vec<_>) =
             items(balls, "ball")?.into_iter().map(read_ball).collect::<Result<_, _>>()?;
-        let table = read_table(table, &balls, &mut places)?;
+        let table = read_table(table, &balls, &mut locations)?;
         let mut warnings = self.document.take_warnings();
         if balls.is_empty() {
             return Err(no_balls(root, &warnings));
         }
         let pockets = match table.pockets {
-            Some(pockets) => Pockets::Circles(keep_reachable(pockets, table.size, &balls, &mut places, &mut warnings)),
+            Some(pockets) => {
+                Pockets::Circles(keep_reachable(pockets, table.size, &balls, &mut locations, &mut warnings))
+            }
             None => Pockets::Standard,
         };
         let marked: Vec<usize> = (0..balls.len()).filter(|&index| balls[index].pocketed).collect();
         let motions = count_motions(balls.iter().copied());
         let builder = WorldBuilder::new(table.size).parameters(table.parameters).pockets(pockets).balls(balls);
-        let (world, moved) = builder.build_apart().map_err(|invalid| places.explain(&invalid, table.size))?;
+        let (world, moved) = builder.build_apart().map_err(|invalid| locations.explain(&invalid, table.size))?;
         if !moved.is_empty() {
             self.changed = Some("positions that carom had to change");
         } else if count_motions(world.balls()) != motions {
             self.changed = Some("a velocity or spin of a ball that is pocketed or too slow to move");
         }
         let config = Config::new(world, table.colour, paints);
-        warnings.extend(places.warn_of_balls(&config, &moved, &marked));
-        warnings.extend(scale::warn_of_low_friction(&config.world, places.find(Part::Table, "friction")));
+        warnings.extend(locations.warn_of_balls(&config, &moved, &marked));
+        warnings.extend(scale::warn_of_low_friction(&config.world, locations.find(Part::Table, "friction")));
         // A layout that shares the file's table would repeat the warnings about it.
         warnings.retain(|warning| !self.warnings.contains(warning));
         self.warnings.extend(warnings);
@@ -125,14 +127,14 @@ fn position(owner: Value, position: Option<Value>, what: &str) -> Result<DVec2, 
 fn read_table<'a>(
     table: Option<Value<'a>>,
     balls: &[Ball],
-    places: &mut Places<'a>,
+    locations: &mut Locations<'a>,
 ) -> Result<TableAsWritten, Problem> {
     let [colour, size, friction, pockets, cloth, impacts] =
         fields(table, ["colour", "size", "friction", "pockets", "cloth", "impacts"])?;
     let [ball, cushion] = fields(impacts, ["ball", "cushion"])?;
-    places.parts =
+    locations.parts =
         vec![(Part::Table, table), (Part::Cloth, cloth), (Part::BallImpact, ball), (Part::CushionImpact, cushion)];
-    places.pockets = items(pockets, "pocket")?;
+    locations.pockets = items(pockets, "pocket")?;
     let size = size.map_or(Ok(DEFAULT_SIZE), point)?;
     let gravity = scale::default_gravity(size, balls);
     Ok(TableAsWritten {
@@ -143,25 +145,25 @@ fn read_table<'a>(
             cloth: cloth.map(|cloth| read_cloth(cloth, gravity)).transpose()?,
             impacts: Impacts { ball: read_impact(ball)?, cushion: read_impact(cushion)? },
         },
-        pockets: pockets.map(|_| places.pockets.iter().copied().map(read_pocket).collect()).transpose()?,
+        pockets: pockets.map(|_| locations.pockets.iter().copied().map(read_pocket).collect()).transpose()?,
     })
 }
 
 fn read_cloth(value: Value, default_gravity: f64) -> Result<Cloth, Problem> {
-    let ([sliding, spin_decay, gravity], usual) =
+    let ([sliding, spin_decay, gravity], defaults) =
         (value.fields(["sliding", "spin_decay", "gravity"])?, Cloth::default());
     Ok(Cloth {
-        sliding: number_or(sliding, usual.sliding)?,
-        spin_decay: number_or(spin_decay, usual.spin_decay)?,
+        sliding: number_or(sliding, defaults.sliding)?,
+        spin_decay: number_or(spin_decay, defaults.spin_decay)?,
         gravity: number_or(gravity, default_gravity)?,
     })
 }
 
 fn read_impact(value: Option<Value>) -> Result<Impact, Problem> {
-    let ([restitution, friction], usual) = (fields(value, ["restitution", "friction"])?, Impact::default());
+    let ([restitution, friction], defaults) = (fields(value, ["restitution", "friction"])?, Impact::default());
     Ok(Impact {
-        restitution: number_or(restitution, usual.restitution)?,
-        friction: number_or(friction, usual.friction)?,
+        restitution: number_or(restitution, defaults.restitution)?,
+        friction: number_or(friction, defaults.friction)?,
     })
 }
 
@@ -173,14 +175,14 @@ fn read_pocket(value: Value) -> Result<Pocket, Problem> {
 fn read_ball(value: Value) -> Result<(Ball, Paint), Problem> {
     let [colour, centre, velocity, mass, radius, spin, number, striped, pocketed] =
         value.fields(["colour", "position", "velocity", "mass", "radius", "spin", "number", "striped", "pocketed"])?;
-    let usual = Ball::at(position(value, centre, "ball")?);
+    let defaults = Ball::at(position(value, centre, "ball")?);
     let ([vx, vy], [x, y, z]) = (fields(velocity, ["x", "y"])?, fields(spin, ["x", "y", "z"])?);
     let ball = Ball {
-        position: usual.position,
+        position: defaults.position,
         velocity: dvec2(number_or(vx, 0.0)?, number_or(vy, 0.0)?),
         spin: DVec3::new(number_or(x, 0.0)?, number_or(y, 0.0)?, number_or(z, 0.0)?),
-        mass: number_or(mass, usual.mass)?,
-        radius: number_or(radius, usual.radius)?,
+        mass: number_or(mass, defaults.mass)?,
+        radius: number_or(radius, defaults.radius)?,
         pocketed: pocketed.map_or(Ok(false), |pocketed| pocketed.boolean())?,
     };
     let paint = Paint {
@@ -196,17 +198,17 @@ fn keep_reachable(
     pockets: Vec<Pocket>,
     size: DVec2,
     balls: &[Ball],
-    places: &mut Places,
+    locations: &mut Locations,
     warnings: &mut Vec<Problem>,
 ) -> Vec<Pocket> {
     let smallest = balls.iter().map(|ball| ball.radius).fold(f64::INFINITY, f64::min);
-    // One with no size stays, for the builder to refuse.
+    // A pocket of zero size is kept, so that the builder reports it.
     let stays = |(pocket, _): &(Pocket, Value)| pocket.radius <= 0.0 || pocket.in_reach(size, smallest);
-    let (kept, lost): (Vec<_>, Vec<_>) = pockets.into_iter().zip(places.pockets.drain(..)).partition(stays);
+    let (kept, lost): (Vec<_>, Vec<_>) = pockets.into_iter().zip(locations.pockets.drain(..)).partition(stays);
     warnings.extend(lost.iter().take(MAX_POCKET_WARNINGS).map(|(_, value)| {
         let problem = value.error("no ball can reach this pocket, so it is left out").into_omission();
         problem.with_help("move it or widen it: a ball falls when its centre enters the circle")
     }));
-    places.pockets = kept.iter().map(|&(_, value)| value).collect();
+    locations.pockets = kept.iter().map(|&(_, value)| value).collect();
     kept.into_iter().map(|(pocket, _)| pocket).collect()
 }

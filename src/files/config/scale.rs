@@ -8,8 +8,8 @@ use glam::DVec2;
 /// The friction of a table with no cloth, unless it gives its own.
 pub const DEFAULT_DRAG: f64 = 0.1;
 
-/// A table is in metres if it is no longer than this, or if no ball has a larger radius than that. A toy table in
-/// inches is longer, and a marble in inches is larger.
+/// A table is taken to be in metres if its length is within the first limit, or its largest radius within the second.
+/// In inches, even a toy table and a marble exceed them.
 const LONGEST_IN_METRES: f64 = 15.0;
 const LARGEST_RADIUS_IN_METRES: f64 = 0.15;
 
@@ -23,7 +23,7 @@ const LONGEST_SHOT: f64 = 120.0;
 const FRAMES_PER_SECOND: f64 = 60.0;
 
 /// The friction to suggest when the file's would be too low even as a loss for each frame.
-const BRISK_DRAG: f64 = 0.5;
+const SUGGESTED_DRAG: f64 = 0.5;
 
 /// Earth's gravity in the unit of length of a table of `size` with these balls.
 pub fn default_gravity(size: DVec2, balls: &[Ball]) -> f64 {
@@ -52,7 +52,7 @@ pub fn warn_of_low_friction(world: &World, place: Value) -> Option<Problem> {
     let (better, reason) = if per_frame >= DEFAULT_DRAG {
         (per_frame, format!("for that loss at {FRAMES_PER_SECOND} frames a second, write"))
     } else {
-        (BRISK_DRAG, "try".to_owned())
+        (SUGGESTED_DRAG, "try".to_owned())
     };
     let time = match seconds(friction) {
         time if time < 1e6 => format!("{time:.0}"),

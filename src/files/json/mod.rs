@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::{Document, Value};
+pub use read::{JsonDocument, Value};
 pub use write::{List, Object, Style, Xy, Xyz};

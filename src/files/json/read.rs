@@ -1,7 +1,7 @@
 //! JSON as people write it, for configs and scenes.
 //!
 //! serde_json does the parsing. Each value stays a slice of the source until it is asked for, so
-//! that any complaint about it, however late, can mark its place.
+//! that any error about it, however late, can mark its position.
 
 use crate::files::{Problem, Source, problem::is_typo};
 use crate::geom::Colour;
@@ -16,21 +16,21 @@ const MAX_WARNINGS: usize = 20;
 const MAX_ITEMS: usize = 10_000_000;
 
 /// A JSON text, and the warnings that reading it has raised.
-pub struct Document<'a> {
+pub struct JsonDocument<'a> {
     source: &'a Source,
     unknown_keys: RefCell<BTreeSet<String>>,
     warnings: RefCell<Vec<Problem>>,
 }
 
-/// A value in a [`Document`], and the key that it, or the list it is in, stands under.
+/// A value in a [`JsonDocument`], and the key that it, or the list it is in, stands under.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
-    document: &'a Document<'a>,
+    document: &'a JsonDocument<'a>,
     key: &'a str,
     text: &'a str,
 }
 
-impl<'a> Document<'a> {
+impl<'a> JsonDocument<'a> {
     /// Starts to read `source`.
     pub fn new(source: &'a Source) -> Self {
         Self { source, unknown_keys: RefCell::default(), warnings: RefCell::default() }
@@ -195,14 +195,14 @@ impl<'a> Value<'a> {
         self.document.warnings.borrow_mut().push(warning.with_suggestion(name, known.iter().copied()));
     }
 
-    /// The parts of `what` this must be, which `split` finds.
+    /// Splits this value into its parts with `split`, or reports that it must be `what`.
     fn parts(
         &self,
         most: usize,
         what: &str,
-        split: impl FnOnce(&mut serde_json::Deserializer<StrRead<'a>>, &mut Parts<'a>) -> serde_json::Result<()>,
+        split: impl FnOnce(&mut serde_json::Deserializer<StrRead<'a>>, &mut RawMembers<'a>) -> serde_json::Result<()>,
     ) -> Result<Vec<&'a RawValue>, Problem> {
-        let mut parts = Parts { found: Vec::new(), items: 0, most };
+        let mut parts = RawMembers { found: Vec::new(), items: 0, most };
         match split(&mut serde_json::Deserializer::from_str(self.text), &mut parts) {
             Ok(()) => Ok(parts.found),
             Err(_) if parts.items <= most => Err(self.must_be(what)),
@@ -215,15 +215,15 @@ impl<'a> Value<'a> {
     }
 }
 
-/// A list's items, or an object's keys and values by turns, as written. A map would lose their order, places and
-/// repeats, and a vector would not stop at the limit.
-struct Parts<'a> {
+/// A list's items, or an object's keys and values alternating, as written. A map would lose their order, positions and
+/// duplicates, and a plain vector would not stop at the limit.
+struct RawMembers<'a> {
     found: Vec<&'a RawValue>,
     items: usize,
     most: usize,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> RawMembers<'a> {
     fn add<E: Error>(&mut self, item: &[&'a RawValue]) -> Result<(), E> {
         self.found.extend(item);
         self.items += 1;
@@ -231,7 +231,7 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl<'a> Visitor<'a> for &mut Parts<'a> {
+impl<'a> Visitor<'a> for &mut RawMembers<'a> {
     type Value = ();
 
     fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -255,7 +255,7 @@ mod tests {
     fn keys_match_loosely_and_unknown_ones_warn_once() {
         let text = r#"[{"Color": "Tomato", "MASS": "2.5", "radus": 1}, {"radus": 2, "mass": null}]"#;
         let source = Source::new("a.json", text);
-        let document = Document::new(&source);
+        let document = JsonDocument::new(&source);
         let items = document.root().unwrap().list().unwrap();
         let [colour, mass, radius] = items[0].fields(["colour", "mass", "radius"]).unwrap();
         assert_eq!(colour.unwrap().colour().unwrap(), Colour::hex(0xff6347));
@@ -279,7 +279,7 @@ mod tests {
             ("```json\n{}\n```", 1, "Markdown"),
         ] {
             let source = Source::new("a.json", text);
-            let problem = Document::new(&source).root().map(|_| ()).unwrap_err();
+            let problem = JsonDocument::new(&source).root().map(|_| ()).unwrap_err();
             assert!(problem.line() == Some(line) && problem.to_string().contains(hint), "{problem}");
         }
     }

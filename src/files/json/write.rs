@@ -19,8 +19,13 @@ pub struct Style {
 impl Style {
     /// Writes `value` and a line end. Every number reads back to the last bit.
     pub fn write(self, value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-        let formatter =
-            Styled { style: self, open: Vec::new(), indent: 0, expands_next: self.expands_root, is_empty: true };
+        let formatter = StyledFormatter {
+            style: self,
+            open: Vec::new(),
+            indent: 0,
+            expands_next: self.expands_root,
+            is_empty: true,
+        };
         value.serialize(&mut Serializer::with_formatter(&mut *out, formatter))?;
         out.write_all(b"\n")
     }
@@ -62,7 +67,7 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
     }
 }
 
-/// The same for keys and values, as an object in their order.
+/// Serialises an iterator of keys and values as an object, in their order.
 pub struct Object<I>(pub I);
 
 impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize for Object<I> {
@@ -71,7 +76,7 @@ impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize f
     }
 }
 
-struct Styled {
+struct StyledFormatter {
     style: Style,
     /// Whether each list or object that is open is expanded, and how many are.
     open: Vec<bool>,
@@ -82,7 +87,7 @@ struct Styled {
     is_empty: bool,
 }
 
-impl Styled {
+impl StyledFormatter {
     fn begin<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
         self.open.push(self.expands_next);
         self.indent += usize::from(self.expands_next);
@@ -115,7 +120,7 @@ impl Styled {
     }
 }
 
-impl Formatter for Styled {
+impl Formatter for StyledFormatter {
     fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         self.begin(out, b"[")
     }

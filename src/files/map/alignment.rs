@@ -1,7 +1,7 @@
 //! Whether a run of tabs aligns a plain map's columns, or is a spreadsheet's empty cell.
 //!
-//! A box with an empty cell may still have fields enough, as its first child moves up to be YMAX. One line cannot show
-//! that, but a spreadsheet keeps each field in one column throughout the file.
+//! A row with an empty cell may still have enough fields, because its first child is then read as YMAX. One line cannot
+//! show that, but a spreadsheet keeps each field in one column throughout the file.
 
 use super::rows::{Rows, cells_in};
 use crate::files::Problem;
@@ -9,14 +9,14 @@ use crate::files::Problem;
 /// The widths that editors give a tab.
 const TAB_WIDTHS: [usize; 3] = [2, 4, 8];
 
-/// Where the `N` fixed fields of a line stand.
+/// The positions of the `N` fixed fields of a line.
 struct Row<'a, const N: usize> {
     /// What lies before each field, and the field.
     parts: [(&'a str, &'a str); N],
-    /// The cell of each, if no separator is taken for alignment.
+    /// The column index of each field, if every separator ends a cell.
     cells: [usize; N],
     is_solid: bool,
-    /// Whether the last could be a child.
+    /// Whether the last field could be a child's number.
     ends_whole: bool,
 }
 
@@ -24,7 +24,7 @@ impl<'a, const N: usize> Row<'a, N> {
     /// The line that `rows` is at, if all its fields are in cells of their own.
     fn new(rows: &Rows<'a>) -> Option<Self> {
         let (mut gaps, mut cell) = (rows.gaps(), 0);
-        let parts = std::array::from_fn(|place| (gaps.next().unwrap_or_default(), rows.fields[place].text));
+        let parts = std::array::from_fn(|position| (gaps.next().unwrap_or_default(), rows.fields[position].text));
         let cells: [usize; N] = parts.map(|(gap, _)| {
             cell += cells_in(gap);
             cell
@@ -33,10 +33,10 @@ impl<'a, const N: usize> Row<'a, N> {
         cells.is_sorted_by(|a, b| a < b).then_some(Self { parts, cells, is_solid, ends_whole })
     }
 
-    /// Whether it could be a container with an empty cell, in a sheet whose columns are `usual`.
-    fn may_have_shifted(&self, usual: &[usize; N]) -> bool {
-        let in_columns = self.cells.iter().all(|cell| usual.contains(cell) || *cell > usual[N - 1]);
-        in_columns && self.ends_whole && !(self.is_solid && self.cells[0] == usual[0])
+    /// Whether it could be a container with an empty cell, in a sheet whose columns are `typical`.
+    fn may_have_shifted(&self, typical: &[usize; N]) -> bool {
+        let in_columns = self.cells.iter().all(|cell| typical.contains(cell) || *cell > typical[N - 1]);
+        in_columns && self.ends_whole && !(self.is_solid && self.cells[0] == typical[0])
     }
 
     /// Where each field starts on the screen, counted from the first.
@@ -52,9 +52,9 @@ impl<'a, const N: usize> Row<'a, N> {
     }
 }
 
-/// Refuses a line that has an empty cell by all appearances. If it might as well be aligned, it gets a warning.
+/// Refuses a line that clearly has an empty cell. A line that could also be tab-aligned gets a warning.
 pub(super) fn check<const N: usize>(read: &Rows<'_>) -> Result<Option<Problem>, Problem> {
-    // This takes two more readings, which few files need.
+    // This reads the file twice more, but few files get here.
     if !read.has_empty_cell {
         return Ok(None);
     }
@@ -62,18 +62,18 @@ pub(super) fn check<const N: usize>(read: &Rows<'_>) -> Result<Option<Problem>, 
         let mut rows = read.restarted();
         std::iter::from_fn(move || rows.advance().ok()?.then(|| Row::<N>::new(&rows))).flatten()
     };
-    let Some(usual) = rows().min_by_key(|row| row.cells[N - 1]) else { return Ok(None) };
+    let Some(typical) = rows().min_by_key(|row| row.cells[N - 1]) else { return Ok(None) };
     let mut warning = None;
     let mut error = None;
-    for row in rows().filter(|row| row.cells != usual.cells) {
-        if !row.may_have_shifted(&usual.cells) {
+    for row in rows().filter(|row| row.cells != typical.cells) {
+        if !row.may_have_shifted(&typical.cells) {
             // No spreadsheet wrote this file.
             return Ok(None);
         }
-        let place = (0..N).position(|place| row.cells[place] != usual.cells[place]).expect("they differ");
-        let gap = row.parts[place].0;
-        let is_aligned = |tab| row.starts(tab) == usual.starts(tab);
-        let is_by_hand = gap.contains('\t') && (place == 0 || TAB_WIDTHS.into_iter().any(is_aligned));
+        let position = (0..N).position(|position| row.cells[position] != typical.cells[position]).expect("they differ");
+        let gap = row.parts[position].0;
+        let is_aligned = |tab| row.starts(tab) == typical.starts(tab);
+        let is_by_hand = gap.contains('\t') && (position == 0 || TAB_WIDTHS.into_iter().any(is_aligned));
         if is_by_hand { &mut warning } else { &mut error }.get_or_insert(gap);
     }
     let help = "fill the cell if it is empty, or else align the columns with spaces";

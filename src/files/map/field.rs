@@ -23,8 +23,8 @@ pub(super) struct Field<'a> {
 impl<'a> Field<'a> {
     /// A number may have a decimal comma or a typographic minus.
     pub fn new(text: &'a str) -> Self {
-        let mended = || fast_float2::parse(text.replace(',', ".").replace(['−', '–', '‑'], "-")).ok();
-        Self { text, number: fast_float2::parse(text).ok().or_else(mended) }
+        let normalised = || fast_float2::parse(text.replace(',', ".").replace(['−', '–', '‑'], "-")).ok();
+        Self { text, number: fast_float2::parse(text).ok().or_else(normalised) }
     }
 
     /// Its value, if that is a whole number from 0 up. Spreadsheets write 7 as `7.0`.
@@ -53,7 +53,7 @@ pub(super) fn before_comment(line: &str) -> &str {
     comment.map_or(line, |(at, _)| &line[..at])
 }
 
-/// White space, with the marks that take no room and the Ctrl+Z that ends a DOS file.
+/// White space, including zero-width characters and the Ctrl+Z that ends a DOS file.
 pub(super) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
@@ -68,7 +68,7 @@ pub(super) fn is_filled(line: &str) -> bool {
     !before_comment(line).chars().all(is_separator)
 }
 
-/// Whether `text` starts like `12,345`, with `mark` for the comma.
+/// Whether `text` starts with digits grouped in thousands, like `12,345`, with `mark` as the separator.
 pub(super) fn may_be_thousands(text: &str, mark: char) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     let digits = |text: &str| text.len() - text.trim_start_matches(is_digit).len();

@@ -2,9 +2,9 @@
 
 use super::field::{self, before_comment, is_filled, offset};
 use super::header::Header;
-use super::layout::{BOX, SHOT};
-use super::plain::Plain;
+use super::plain::PlainSplitter;
 use super::read::boxes;
+use super::row_format::{BOX, SHOT};
 use super::rows::Rows;
 use crate::files::Source;
 
@@ -30,8 +30,8 @@ pub fn box_lines(source: &Source, count: usize) -> Vec<u32> {
 /// Whether `source` is meant as shots and not as a map, by its header or else by most of its first lines.
 pub fn holds_shots(source: &Source) -> bool {
     let (text, fixed) = (source.text(), SHOT.fields.len());
-    let has_header = |layout| Header::find(text, layout).is_some_and(|header| header.columns.is_ok());
-    let (plain, mut fields) = (Plain::of(text, fixed), Vec::new());
+    let has_header = |row_format| Header::find(text, row_format).is_some_and(|header| header.columns.is_ok());
+    let (plain, mut fields) = (PlainSplitter::of(text, fixed), Vec::new());
     let votes = field::lines(text).filter(|line| is_filled(line)).take(64).map(|line| {
         fields.clear();
         plain.split(before_comment(line), &mut fields);

@@ -14,11 +14,11 @@
 mod alignment;
 mod field;
 mod header;
-mod layout;
 mod lines;
 mod names;
 mod plain;
 mod read;
+mod row_format;
 mod rows;
 mod table;
 mod write;

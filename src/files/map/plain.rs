@@ -1,6 +1,6 @@
 //! Splits the lines of a plain file, whose fields have their meaning by position.
 //!
-//! Such a file is often typed, so it is not CSV: any run of spaces, tabs, commas and semicolons parts two fields.
+//! Such a file is often typed, so it is not CSV: any run of spaces, tabs, commas and semicolons separates two fields.
 //! Its dialect is one choice, made for the whole file: whether `2,1` is one number or two.
 
 use super::field::{self, Field, MAX_FIELDS, NUMBER_HELP, before_comment, is_space, may_be_thousands};
@@ -8,14 +8,14 @@ use crate::files::{Problem, Source};
 
 /// How to split the lines of a plain file.
 #[derive(Clone, Copy)]
-pub(super) struct Plain {
+pub(super) struct PlainSplitter {
     /// How many fields every line has. Those that follow are children, which have no decimals.
     pub fixed: usize,
     /// Whether `2,1` is one number even outside quotes.
     pub decimal_comma: bool,
 }
 
-impl Plain {
+impl PlainSplitter {
     /// A file has decimal commas if one stands in a full row of cells between tabs or semicolons.
     pub fn of(text: &str, fixed: usize) -> Self {
         let shows_one = |line| has_decimal_commas(line, fixed) && line.contains(['\t', ';']);
@@ -93,7 +93,7 @@ fn is_decimal(word: &str) -> bool {
 }
 
 /// Whether `line` has all its `fixed` fields without splitting at commas, and each comma in them could be decimal.
-/// Empty cells count, or half a number would stand in for a missing one.
+/// Empty cells count as fields. Otherwise half of a decimal number could be read as the missing field.
 fn has_decimal_commas(line: &str, fixed: usize) -> bool {
     let mut with_commas = words(line).take(fixed).filter(|word| word.contains(',')).peekable();
     let is_full = || words(line).nth(fixed - 1).or_else(|| line.split(['\t', ';']).nth(fixed - 1)).is_some();

@@ -1,8 +1,8 @@
 //! Rows to boxes and shots.
 
 use super::alignment;
-use super::layout::{BOX, RECT, SHOT};
-use super::names::Part;
+use super::names::AxisRole;
+use super::row_format::{BOX, RECT, SHOT};
 use super::rows::Rows;
 use crate::files::kind::{self, Format};
 use crate::files::{Loaded, Problem, Source};
@@ -50,7 +50,7 @@ pub fn read_shot(source: &Source) -> Result<Shot, Problem> {
     shot(&Rows::only(source, &SHOT)?)
 }
 
-/// The map in `rows`. `seen` gets the text from the start of each.
+/// Builds the map from `rows`. `seen` is called with the remaining text at the start of each row.
 pub(super) fn boxes(mut rows: Rows<'_>, mut seen: impl FnMut(&str)) -> Result<Loaded<Map>, Problem> {
     let (mut builder, mut children, mut count) = (MapBuilder::default(), Vec::new(), 0);
     while rows.advance()? {
@@ -110,14 +110,16 @@ fn plain_rect(rows: &Rows<'_>, first: usize) -> Result<Rect, Problem> {
 }
 
 /// The rectangle in a table's row. It may be flat.
-fn table_rect(rows: &Rows<'_>, extents: [[Part; 2]; 2]) -> Result<Rect, Problem> {
+fn table_rect(rows: &Rows<'_>, extents: [[AxisRole; 2]; 2]) -> Result<Rect, Problem> {
     let along = |axis: usize| {
         let (a, b) = (rows.finite(1 + axis)?, rows.finite(3 + axis)?);
         let (min, max) = match extents[axis] {
-            [_, Part::Size] if b < 0.0 => return Err(rows.is_not(3 + axis, "0 or more").with_help("remove the sign")),
-            [Part::Centre, _] => (add_decimals(a, -b / 2.0), add_decimals(a, b / 2.0)),
-            [_, Part::Size] => (a, add_decimals(a, b)),
-            [Part::Bottom, _] => (a.min(b), a.max(b)),
+            [_, AxisRole::Size] if b < 0.0 => {
+                return Err(rows.is_not(3 + axis, "0 or more").with_help("remove the sign"));
+            }
+            [AxisRole::Centre, _] => (add_decimals(a, -b / 2.0), add_decimals(a, b / 2.0)),
+            [_, AxisRole::Size] => (a, add_decimals(a, b)),
+            [AxisRole::Bottom, _] => (a.min(b), a.max(b)),
             _ if a > b => return Err(out_of_order(rows, 1 + axis, "is above").with_help("swap them, or their names")),
             _ => (a, b),
         };
@@ -128,14 +130,14 @@ fn table_rect(rows: &Rows<'_>, extents: [[Part; 2]; 2]) -> Result<Rect, Problem>
         .ok_or_else(|| rows.error(1..CHILDREN, "the box reaches past the largest number").with_help("scale it down"))
 }
 
-/// The error that the minimum at `place` stands in the wrong `relation` to its maximum.
+/// The error that the minimum at `position` stands in the wrong `relation` to its maximum.
 #[cold]
-fn out_of_order(rows: &Rows<'_>, place: usize, relation: &str) -> Problem {
-    let [min, max] = [place, place + 2].map(|at| format!("{} ({})", rows.name(at), rows.fields[at].text));
-    rows.error(place..place + 3, format!("{min} {relation} {max}"))
+fn out_of_order(rows: &Rows<'_>, position: usize, relation: &str) -> Problem {
+    let [min, max] = [position, position + 2].map(|at| format!("{} ({})", rows.name(at), rows.fields[at].text));
+    rows.error(position..position + 3, format!("{min} {relation} {max}"))
 }
 
-/// Children are numbers of rows. Beside ids that differ from those, they would be meant as ids.
+/// Children are row numbers. If the table has ids that differ from those, its children are ambiguous and refused.
 fn check_id(rows: &Rows<'_>, number: usize) -> Result<(), Problem> {
     match rows.table().and_then(|(columns, cells)| cells.get(columns.id?)) {
         Some(id) if id.parse() != Ok(number as f64) => Err((rows.source)
@@ -147,14 +149,16 @@ fn check_id(rows: &Rows<'_>, number: usize) -> Result<(), Problem> {
 
 #[inline]
 fn read_children(rows: &Rows<'_>, solid: bool, children: &mut Vec<usize>) -> Result<(), Problem> {
-    let places = CHILDREN..rows.fields.len();
-    for place in places.clone() {
+    let positions = CHILDREN..rows.fields.len();
+    for position in positions.clone() {
         let help = "a child is the number of a box, counted from 0; start a remark with #";
-        children.push(rows.fields[place].whole().ok_or_else(|| rows.is_not(place, "a box's number").with_help(help))?);
+        children.push(
+            rows.fields[position].whole().ok_or_else(|| rows.is_not(position, "a box's number").with_help(help))?,
+        );
     }
-    match (solid, places.is_empty()) {
+    match (solid, positions.is_empty()) {
         (true, false) => {
-            Err(rows.error(places, "a solid box cannot have children").with_help("remove them, or make SOLID 0"))
+            Err(rows.error(positions, "a solid box cannot have children").with_help("remove them, or make SOLID 0"))
         }
         (false, true) => Err(rows
             .error(0..CHILDREN, "a box that is not solid needs children")
@@ -163,7 +167,7 @@ fn read_children(rows: &Rows<'_>, solid: bool, children: &mut Vec<usize>) -> Res
     }
 }
 
-/// A warning for a slope that is a word, and so vertical, but that can hardly have been meant so: `O.5`, say.
+/// Warns of a slope that is read as vertical because it is a word, but looks like a mistyped number such as `O.5`.
 fn unlikely_vertical(rows: &Rows<'_>) -> Option<Problem> {
     let field = rows.fields[2];
     let is_level = || ["horizontal", "flat", "level"].iter().any(|word| field.text.eq_ignore_ascii_case(word));
@@ -183,7 +187,7 @@ fn shot(rows: &Rows<'_>) -> Result<Shot, Problem> {
 /// Refuses a slope that is neither a number nor a word.
 fn check_vertical(rows: &Rows<'_>) -> Result<(), Problem> {
     let text = rows.fields[2].text;
-    // A rise over a run of 0 is vertical. A spreadsheet's other errors say nothing of the slope.
+    // `#DIV/0!` means a vertical slope. A spreadsheet's other errors say nothing about the slope.
     let problem = if (text.starts_with('#') && text != "#DIV/0!") || text.starts_with("Err:") {
         rows.error(2..3, format!("{} is the spreadsheet error `{text}`", rows.name(2)))
     } else if text.is_empty() || text.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_numeric) {
@@ -199,10 +203,10 @@ fn locate(mut rows: Rows<'_>, error: &MapError, count: usize) -> Result<Problem,
     let mut go_to = |number: usize| (0..=number).try_for_each(|_| rows.advance().map(drop));
     Ok(match *error {
         MapError::Empty => Problem::new(format!("{}:1: {error}", rows.source.name())).with_help(BOX.help),
-        MapError::NoSuchChild { parent, place } => {
+        MapError::NoSuchChild { parent, position } => {
             go_to(parent)?;
             let help = format!("boxes are numbered in file order, from 0 to {}", count - 1);
-            rows.error(CHILDREN + place..CHILDREN + place + 1, error.to_string()).with_help(help)
+            rows.error(CHILDREN + position..CHILDREN + position + 1, error.to_string()).with_help(help)
         }
         MapError::Loop { parent, child } => {
             go_to(parent)?;

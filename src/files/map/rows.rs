@@ -1,18 +1,18 @@
-//! A cursor on the rows of a file. Plain lines and a table's rows come out alike: as fields in the plain order.
+//! A cursor over the rows of a file. It yields plain lines and table rows alike, as fields in the plain order.
 
 use super::field::{self, Field, MAX_FIELDS, NUMBER_HELP, before_comment, may_be_thousands, offset};
 use super::header::Header;
-use super::layout::Layout;
 use super::names::Columns;
-use super::plain::{Plain, take_numbers};
-use super::table::Table;
+use super::plain::{PlainSplitter, take_numbers};
+use super::row_format::RowFormat;
+use super::table::TableSplitter;
 use crate::files::{Problem, Source};
 use std::ops::Range;
 
 /// How the rows of a file are split.
 enum Dialect<'a> {
-    Plain(Plain),
-    Table(Box<Table<'a>>, &'a Columns<'a>),
+    Plain(PlainSplitter),
+    Table(Box<TableSplitter<'a>>, &'a Columns<'a>),
 }
 
 /// A cursor on the rows of a source. It passes over blank lines, comments and titles.
@@ -23,7 +23,7 @@ pub(super) struct Rows<'a> {
     pub fields: Vec<Field<'a>>,
     /// Whether a plain line so far had tabs in a row, or a tab, comma or semicolon before its first field.
     pub has_empty_cell: bool,
-    layout: &'static Layout,
+    row_format: &'static RowFormat,
     dialect: Dialect<'a>,
     /// The text below the header, and below this row.
     body: &'a str,
@@ -38,55 +38,67 @@ impl<'a> Rows<'a> {
     /// Reads `source` with `read`: by its header if it has one, and else by position.
     pub fn read<T>(
         source: &Source,
-        layout: &'static Layout,
+        row_format: &'static RowFormat,
         read: impl Fn(Rows<'_>) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        let plain = || Dialect::Plain(Plain::of(source.text(), layout.fields.len()));
-        let Some(header) = Header::find(source.text(), layout) else {
-            return read(Rows::new(source, layout, plain(), source.text()));
+        let plain = || Dialect::Plain(PlainSplitter::of(source.text(), row_format.fields.len()));
+        let Some(header) = Header::find(source.text(), row_format) else {
+            return read(Rows::new(source, row_format, plain(), source.text()));
         };
         let columns = header.columns.as_ref().map_err(|cause| {
-            let help = format!("name the columns {}, or put \"# Title:\" before a title", layout.headers);
+            let help = format!("name the columns {}, or put \"# Title:\" before a title", row_format.headers);
             source.error(header.line, cause).with_help(help)
         })?;
         let (above, rest) = source.text().split_at(offset(source.text(), header.line));
         let read_in = |dialect| {
-            let mut rows = Rows::new(source, layout, dialect, &rest[header.line.len()..]);
+            let mut rows = Rows::new(source, row_format, dialect, &rest[header.line.len()..]);
             field::lines(above).filter(|line| field::is_filled(line)).for_each(|line| rows.add_title(line));
             read(rows)
         };
-        let as_table = || read_in(Dialect::Table(Box::new(Table::new(header.delimiter)), columns));
+        let as_table = || read_in(Dialect::Table(Box::new(TableSplitter::new(header.delimiter)), columns));
         if !header.fits_plain {
             return as_table();
         }
-        // A plain file may have a header, and need not keep to its delimiter. The reading that gets further is meant.
+        // A plain file may have a header and not use its delimiter. If both readings fail, report the one that got further.
         read_in(plain())
             .or_else(|first| as_table().map_err(|other| if first.line() > other.line() { first } else { other }))
     }
 
     /// The one line of `source`, which has no title.
-    pub fn only(source: &'a Source, layout: &'static Layout) -> Result<Self, Problem> {
-        let dialect = Dialect::Plain(Plain::of(source.text(), layout.fields.len()));
-        let mut rows = Self { in_data: true, ..Self::new(source, layout, dialect, source.text()) };
+    pub fn only(source: &'a Source, row_format: &'static RowFormat) -> Result<Self, Problem> {
+        let dialect = Dialect::Plain(PlainSplitter::of(source.text(), row_format.fields.len()));
+        let mut rows = Self { in_data: true, ..Self::new(source, row_format, dialect, source.text()) };
         if !rows.advance()? {
-            return Err(Problem::new(format!("{} is empty", source.name())).with_help(layout.help));
+            return Err(Problem::new(format!("{} is empty", source.name())).with_help(row_format.help));
         }
         rows.finish().map(|_| rows)
     }
 
-    fn new(source: &'a Source, layout: &'static Layout, dialect: Dialect<'a>, body: &'a str) -> Self {
+    fn new(source: &'a Source, row_format: &'static RowFormat, dialect: Dialect<'a>, body: &'a str) -> Self {
         let (text, rest, fields, titles) = (body, body, Vec::new(), None);
         let (has_empty_cell, in_data, has_decimal_comma) = (false, false, false);
-        Self { source, text, fields, has_empty_cell, layout, dialect, body, rest, in_data, has_decimal_comma, titles }
+        Self {
+            source,
+            text,
+            fields,
+            has_empty_cell,
+            row_format,
+            dialect,
+            body,
+            rest,
+            in_data,
+            has_decimal_comma,
+            titles,
+        }
     }
 
     /// A cursor before the first of the same rows.
     pub fn restarted(&self) -> Self {
         let dialect = match &self.dialect {
             Dialect::Plain(plain) => Dialect::Plain(*plain),
-            Dialect::Table(table, columns) => Dialect::Table(Box::new(Table::new(table.delimiter)), columns),
+            Dialect::Table(table, columns) => Dialect::Table(Box::new(TableSplitter::new(table.delimiter)), columns),
         };
-        Self::new(self.source, self.layout, dialect, self.body)
+        Self::new(self.source, self.row_format, dialect, self.body)
     }
 
     /// The table's columns, and the cells of this row. `None` in a plain file.
@@ -159,17 +171,17 @@ impl<'a> Rows<'a> {
 
     #[inline]
     fn check_count(&self) -> Result<(), Problem> {
-        let (found, wanted) = (self.fields.len(), self.layout.fields.len());
+        let (found, wanted) = (self.fields.len(), self.row_format.fields.len());
         let problem = if found < wanted {
-            self.error(0..found, format!("the line ends before {}", self.layout.fields[found]))
-        } else if found > wanted && !self.layout.open_ended {
+            self.error(0..found, format!("the line ends before {}", self.row_format.fields[found]))
+        } else if found > wanted && !self.row_format.open_ended {
             self.error(wanted..found, format!("the line has {found} fields, not {wanted}"))
         } else if found > MAX_FIELDS {
             self.error(0..found, "the line has more than the limit of 10 million fields")
         } else {
             return Ok(());
         };
-        Err(problem.with_help(self.layout.help))
+        Err(problem.with_help(self.row_format.help))
     }
 
     /// Checks what only the whole file shows, and gives the warning about its titles, if it has any.
@@ -181,7 +193,7 @@ impl<'a> Rows<'a> {
             let lines = if count == 1 { "this line".to_owned() } else { format!("{count} lines from here") };
             let order = self
                 .table()
-                .map_or(format!(", and read the rest as {}", self.layout.fields.join(" ")), |_| String::new());
+                .map_or(format!(", and read the rest as {}", self.row_format.fields.join(" ")), |_| String::new());
             let problem = self.source.error(line, format!("skipped {lines} as a title{order}"));
             problem.with_help("start a line with # to make it a comment").into_omission()
         };
@@ -216,62 +228,63 @@ impl<'a> Rows<'a> {
 
     /// The text of each of this row's numbers, up to its children.
     fn numbers(&self) -> impl Iterator<Item = &'a str> {
-        self.fields.iter().take(self.layout.fields.len()).filter(|it| it.number.is_some()).map(|field| field.text)
+        self.fields.iter().take(self.row_format.fields.len()).filter(|it| it.number.is_some()).map(|field| field.text)
     }
 
     /// What lies before each field of a plain line, up to its children.
     pub fn gaps(&self) -> impl Iterator<Item = &'a str> {
-        let texts = self.fields.iter().take(self.layout.fields.len()).map(|field| field.text);
+        let texts = self.fields.iter().take(self.row_format.fields.len()).map(|field| field.text);
         let before = [&self.text[..0]].into_iter().chain(texts.clone());
         before.zip(texts).map(|(before, text)| field::between(self.text, before, text))
     }
 
-    /// The field at `place` as a finite number.
+    /// The field at `position` as a finite number.
     #[inline]
-    pub fn finite(&self, place: usize) -> Result<f64, Problem> {
-        let number = self.fields[place].number.filter(|number| number.is_finite());
-        number.ok_or_else(|| self.is_not(place, "a finite number").with_help("write a number such as 12, -0.5 or 1e3"))
+    pub fn finite(&self, position: usize) -> Result<f64, Problem> {
+        let number = self.fields[position].number.filter(|number| number.is_finite());
+        number
+            .ok_or_else(|| self.is_not(position, "a finite number").with_help("write a number such as 12, -0.5 or 1e3"))
     }
 
-    /// The field at `place` as 1 or 0, or as a word for one. `help` says what they mean.
+    /// The field at `position` as 1 or 0, or as a word for one. `help` says what they mean.
     #[inline]
-    pub fn flag(&self, place: usize, help: &str) -> Result<bool, Problem> {
-        let is_any = |words: [&str; 2]| words.iter().any(|word| self.fields[place].text.eq_ignore_ascii_case(word));
-        match self.fields[place].whole() {
+    pub fn flag(&self, position: usize, help: &str) -> Result<bool, Problem> {
+        let is_any = |words: [&str; 2]| words.iter().any(|word| self.fields[position].text.eq_ignore_ascii_case(word));
+        match self.fields[position].whole() {
             Some(flag @ 0..=1) => Ok(flag == 1),
             _ if is_any(["true", "yes"]) => Ok(true),
             _ if is_any(["false", "no"]) => Ok(false),
-            _ => Err(self.is_not(place, "1 or 0").with_help(help)),
+            _ => Err(self.is_not(position, "1 or 0").with_help(help)),
         }
     }
 
-    /// What the file calls the field at `place`.
-    pub fn name(&self, place: usize) -> &'a str {
-        let in_header = self.table().and_then(|(columns, _)| Some(columns.names[(*columns.fields.get(place)?)?]));
-        in_header.or(self.layout.fields.get(place).copied()).unwrap_or("CHILD")
+    /// What the file calls the field at `position`.
+    pub fn name(&self, position: usize) -> &'a str {
+        let in_header = self.table().and_then(|(columns, _)| Some(columns.names[(*columns.fields.get(position)?)?]));
+        in_header.or(self.row_format.fields.get(position).copied()).unwrap_or("CHILD")
     }
 
-    /// The error that the field at `place` is not what is `wanted`.
+    /// The error that the field at `position` is not what is `wanted`.
     #[cold]
-    pub fn is_not(&self, place: usize, wanted: &str) -> Problem {
-        let found = match self.fields[place].text {
+    pub fn is_not(&self, position: usize, wanted: &str) -> Problem {
+        let found = match self.fields[position].text {
             "" => "empty".to_owned(),
             text => format!("`{text:.40}`"),
         };
-        self.error(place..place + 1, format!("{} must be {wanted}, not {found}", self.name(place)))
+        self.error(position..position + 1, format!("{} must be {wanted}, not {found}", self.name(position)))
     }
 
-    /// An error that marks the fields at `places`, of which there is at least one.
+    /// An error that marks the fields at `positions`, of which there is at least one.
     #[cold]
-    pub fn error(&self, places: Range<usize>, message: impl Into<String>) -> Problem {
-        let spans = self.fields[places].iter().map(|field| (offset(self.text, field.text), field.text.len()));
+    pub fn error(&self, positions: Range<usize>, message: impl Into<String>) -> Problem {
+        let spans = self.fields[positions].iter().map(|field| (offset(self.text, field.text), field.text.len()));
         let (start, end) =
             spans.fold((usize::MAX, 0), |(start, end), (at, length)| (start.min(at), end.max(at + length)));
         self.source.error(&self.text[start..end], message)
     }
 }
 
-/// How many cells a spreadsheet would move on by in `gap`.
+/// How many cell boundaries a spreadsheet would see in `gap`.
 pub(super) fn cells_in(gap: &str) -> usize {
     gap.matches('\t').count().max(gap.matches([',', ';']).count())
 }

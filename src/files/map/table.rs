@@ -6,11 +6,11 @@ use crate::files::{Problem, Source};
 use csv::{ByteRecord, Position, Reader, ReaderBuilder};
 use std::io::{Cursor, SeekFrom};
 
-/// The delimiter of a table whose cells are parted by any run of white space.
+/// The delimiter of a table whose cells are separated by any run of white space.
 pub(super) const BLANKS: char = ' ';
 
 /// Splits rows into cells that are slices of the source, so that an error can mark one.
-pub(super) struct Table<'a> {
+pub(super) struct TableSplitter<'a> {
     pub delimiter: char,
     reader: Reader<Cursor<&'a str>>,
     record: ByteRecord,
@@ -18,7 +18,7 @@ pub(super) struct Table<'a> {
     pub cells: Vec<&'a str>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TableSplitter<'a> {
     pub fn new(delimiter: char) -> Self {
         let mut builder = ReaderBuilder::new();
         // The buffer is filled afresh for each row, since comments between rows must not reach the reader.
@@ -32,7 +32,7 @@ impl<'a> Table<'a> {
         *self.reader.get_mut() = Cursor::new(text);
         self.reader.read_byte_record(&mut self.record).expect("it is in memory");
         let (row, rest) = text.split_at(self.reader.position().byte() as usize);
-        // The reader gives no places. A cell covers one piece of the row, and one more for each delimiter in it.
+        // The CSV reader gives no byte offsets, so find them: a cell spans one more piece of the row than it has delimiters.
         let mut pieces = row.split(self.delimiter);
         self.cells.clear();
         for cell in self.record.iter().take(MAX_FIELDS + 1) {
@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
     /// Refuses a row whose cells may not be under their names.
     fn check_width(&self, source: &Source, columns: &Columns<'_>, line: &str) -> Result<(), Problem> {
         let help = "give each row a cell for each name in the header, and quote a cell that holds the separator";
-        // Between blanks an empty cell cannot be seen, so no cell may be missing.
+        // With white space as the delimiter an empty cell is invisible, so every cell is required.
         let is_needed = |&at: &usize| {
             columns.fields.contains(&Some(at)) || (self.delimiter == BLANKS && !columns.holds_children(at))
         };

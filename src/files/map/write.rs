@@ -1,9 +1,9 @@
-use super::{header::Header, layout::BOX, read_map};
+use super::{header::Header, read_map, row_format::BOX};
 use crate::files::{Problem, Source};
 use crate::map::Map;
 use std::io::{self, Write};
 
-/// What makes a map a table, in which a box may be flat.
+/// The header that makes a map file a table. Only a table may hold a box of zero width or height.
 const HEADER: &str = "solid xmin ymin xmax ymax children";
 
 /// Writes `map` so that [`read_map`] gives every bit of it back. It gets a header if it [has a flat box](Map::has_flat_box).

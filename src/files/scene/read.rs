@@ -1,14 +1,14 @@
 use super::VERSION;
-use crate::files::json::{Document, Value};
+use crate::files::json::{JsonDocument, Value};
 use crate::files::kind::{self, Format};
 use crate::files::{Loaded, Problem, Source};
-use crate::scene::{Ease, Form, Key, MAX_NODES, MAX_SIDES, Node, Scene, Shape, Transform};
+use crate::scene::{Ease, Key, MAX_NODES, MAX_SIDES, Node, Scene, Shape, ShapeKind, Transform};
 use glam::DVec2;
 use std::{borrow::Cow, collections::HashMap};
 
 type Indices<'a> = HashMap<Cow<'a, str>, usize>;
 
-/// A few bytes stand for a regular polygon of any size, so these need a limit that outlines do not.
+/// A regular polygon of any number of sides takes only a few bytes to write, so the total needs its own limit.
 const MAX_TOTAL_SIDES: usize = 10_000_000;
 
 /// Reads a scene.
@@ -17,7 +17,7 @@ pub fn read_scene(source: &Source) -> Result<Loaded<Scene>, Problem> {
 }
 
 fn read(source: &Source) -> Result<Loaded<Scene>, Problem> {
-    let document = Document::new(source);
+    let document = JsonDocument::new(source);
     let root = document.root()?;
     let [version, duration, shapes, nodes] = root.fields(["version", "duration", "shapes", "nodes"])?;
     if let Some(version) = version
@@ -44,7 +44,7 @@ fn read_shapes(value: Option<Value<'_>>) -> Result<(Vec<Shape>, Indices<'_>), Pr
     for (key, shape) in value.map(|value| value.entries()).transpose()?.into_iter().flatten() {
         let name = key.string()?;
         let made = shapes.push_mut(read_shape(shape, &name)?);
-        if let Form::Regular(count) = made.form() {
+        if let ShapeKind::Regular(count) = made.form() {
             sides += count;
         }
         if sides > MAX_TOTAL_SIDES {
@@ -64,13 +64,13 @@ fn read_shape(value: Value<'_>, name: &str) -> Result<Shape, Problem> {
     let form = match value.fields(["sides", "outline", "holes"])? {
         [Some(sides), None, None] => match sides.number()? {
             count if count.fract() == 0.0 && (3..=MAX_SIDES).contains(&(count as usize)) => {
-                Form::Regular(count as usize)
+                ShapeKind::Regular(count as usize)
             }
             _ => return Err(sides.must_be("a whole number from 3 to 100000")),
         },
         [None, Some(outline), holes] => {
             let holes = holes.map(|holes| holes.list()).transpose()?.unwrap_or_default();
-            Form::Outline([outline].into_iter().chain(holes).map(ring).collect::<Result<_, _>>()?)
+            ShapeKind::Outline([outline].into_iter().chain(holes).map(ring).collect::<Result<_, _>>()?)
         }
         _ => {
             return Err(
@@ -84,7 +84,7 @@ fn read_shape(value: Value<'_>, name: &str) -> Result<Shape, Problem> {
 fn read_nodes(values: &[Value<'_>], shapes: &Indices<'_>) -> Result<Vec<Node>, Problem> {
     let (mut nodes, parents): (Vec<Node>, Vec<_>) =
         values.iter().map(|&value| read_node(value, shapes)).collect::<Result<_, _>>()?;
-    // Of two nodes with one name the first counts, so that the error is about the name and not a loop.
+    // With duplicate names the first node wins, so that the error reports the duplicate and not a cycle.
     let indices: Indices<'_> =
         nodes.iter().enumerate().rev().map(|(index, node)| (node.name.as_str().into(), index)).collect();
     let find = |(node, parent): (&Node, Option<Value<'_>>)| {

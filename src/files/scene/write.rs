@@ -1,6 +1,6 @@
 use super::VERSION;
 use crate::files::json::{List, Object, Style};
-use crate::scene::{Ease, Form, Key, Node, Scene, Shape, Transform};
+use crate::scene::{Ease, Key, Node, Scene, Shape, ShapeKind, Transform};
 use glam::DVec2;
 use serde::Serialize;
 use std::io::{self, Write};
@@ -69,9 +69,9 @@ enum ValueJson {
 /// `None` for a built-in shape.
 fn shape_json(shape: &Shape) -> Option<ShapeJson<'_>> {
     match shape.form() {
-        Form::Square | Form::Circle => None,
-        Form::Regular(sides) => Some(ShapeJson::Regular { sides: *sides }),
-        Form::Outline(rings) => Some(ShapeJson::Outline { outline: &rings[0], holes: &rings[1..] }),
+        ShapeKind::Square | ShapeKind::Circle => None,
+        ShapeKind::Regular(sides) => Some(ShapeJson::Regular { sides: *sides }),
+        ShapeKind::Outline(rings) => Some(ShapeJson::Outline { outline: &rings[0], holes: &rings[1..] }),
     }
 }
 

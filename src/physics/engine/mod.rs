@@ -6,26 +6,26 @@
 //! each run by a [`worker`] on its own thread and checked against its neighbours. The one event that involves more than
 //! two balls is a [`jam`].
 
-mod worker;
+mod dynamics;
 mod grid;
 mod jam;
+mod pair_filter;
 mod plan;
 mod queue;
-mod dynamics;
 mod strip;
-mod pair_filter;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use super::model::{Body, Burst, Model, State};
 use super::{Ball, Collisions, Event, EventKind, Impacts, Table};
-use worker::{Worker, StopReason};
+use dynamics::{Dynamics, FIRST_BURST_LIMIT};
 use glam::DVec2;
 use jam::JamResolver;
-use plan::{Planner, Epoch};
+use plan::{Epoch, Planner};
 use rayon::prelude::*;
-use dynamics::{FIRST_BURST_LIMIT, Dynamics};
 use std::sync::Arc;
+use worker::{StopReason, Worker};
 
 /// The model's clock restarts from 0 once the fastest ball could have crossed the table this often. Times then stay
 /// about as precise as positions, however long the world runs.
@@ -191,7 +191,9 @@ impl<M: Model> Engine<M> {
             }
             let epoch = self.planner.plan(&self.dynamics, &self.bodies, self.now, may_split);
             self.workers.resize_with(epoch.workers.max(self.workers.len()), Worker::default);
-            let begin = |(index, worker): (usize, &mut Worker<M>)| worker.begin_epoch(&self.dynamics, &self.bodies, &epoch, index);
+            let begin = |(index, worker): (usize, &mut Worker<M>)| {
+                worker.begin_epoch(&self.dynamics, &self.bodies, &epoch, index)
+            };
             let occupancy = match &mut self.workers[..epoch.workers] {
                 [worker] => begin((0, worker)),
                 workers => workers.par_iter_mut().enumerate().map(begin).reduce(|| 0.0, f64::max),
@@ -213,8 +215,9 @@ impl<M: Model> Engine<M> {
             stop
         } else {
             let max_events = MAX_EVENTS_PER_BALL * self.bodies.len() / workers.len();
-            let finishes =
-                |worker: &mut Worker<M>| worker.run(dynamics, until, max_events, None) == StopReason::Reached && !worker.has_exceeded_margin();
+            let finishes = |worker: &mut Worker<M>| {
+                worker.run(dynamics, until, max_events, None) == StopReason::Reached && !worker.has_exceeded_margin()
+            };
             let all_finished = workers.par_iter_mut().all(finishes);
             if !all_finished || !workers.array_windows().all(|[above, below]| above.agrees_with(below)) {
                 self.planner.record_failure(all_finished);

@@ -86,7 +86,13 @@ impl Planner {
 
     /// Plans the epoch that starts at `now`.
     pub fn plan<M: Model>(&mut self, dynamics: &Dynamics<M>, bodies: &[Body<M>], now: f64, may_split: bool) -> Epoch {
-        let mut epoch = Epoch { start: now, end: dynamics.restart_time, workers: 1, boundary_shift: self.boundary_shift, ..Epoch::default() };
+        let mut epoch = Epoch {
+            start: now,
+            end: dynamics.restart_time,
+            workers: 1,
+            boundary_shift: self.boundary_shift,
+            ..Epoch::default()
+        };
         let use_grid = bodies.len() > MAX_BALLS_WITHOUT_GRID;
         #[cfg(test)]
         let use_grid = self.forced_workers.map_or(use_grid, |workers| workers.is_some());
@@ -109,7 +115,8 @@ impl Planner {
         self.backoff_left = self.backoff_left.saturating_sub(1);
         if may_split && bodies.len() >= 2 * MIN_BALLS_PER_THREAD {
             let max_strips = (dynamics.table.size().y / (4.0 * epoch.halo)) as usize;
-            epoch.workers = rayon::current_num_threads().min(bodies.len() / MIN_BALLS_PER_THREAD).min(max_strips).max(1);
+            epoch.workers =
+                rayon::current_num_threads().min(bodies.len() / MIN_BALLS_PER_THREAD).min(max_strips).max(1);
         }
         #[cfg(test)]
         if may_split {

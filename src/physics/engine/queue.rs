@@ -71,7 +71,11 @@ pub struct KeyedEvent {
 
 impl KeyedEvent {
     #[inline]
-    pub fn new(PredictedEvent { time, slot, target, version_sum }: PredictedEvent, id: u32, target_by_id: PackedTarget) -> Self {
+    pub fn new(
+        PredictedEvent { time, slot, target, version_sum }: PredictedEvent,
+        id: u32,
+        target_by_id: PackedTarget,
+    ) -> Self {
         // The bits of non-negative floats sort in the same order as their values.
         let key = u128::from(time.abs().to_bits()) << 64 | u128::from(id) << 32 | u128::from(target_by_id.0);
         Self { key, slot, target, version_sum }

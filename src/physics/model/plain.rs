@@ -27,7 +27,8 @@ impl Model for Plain {
 
     #[inline]
     fn start_motion(&self, body: &mut Body<Self>, _: DVec3) {
-        let is_active = (body.velocity * self.clock_rate(body.updated_at)).length_squared() > self.resting_speed.powi(2);
+        let is_active =
+            (body.velocity * self.clock_rate(body.updated_at)).length_squared() > self.resting_speed.powi(2);
         body.state = if is_active { State::Active } else { State::Idle };
     }
 
@@ -46,7 +47,8 @@ impl Model for Plain {
     }
 
     fn rebase(&self, body: &mut Body<Self>, time: f64) {
-        (body.position, body.velocity, body.updated_at) = (body.path(time).position, body.velocity * self.clock_rate(time), 0.0);
+        (body.position, body.velocity, body.updated_at) =
+            (body.path(time).position, body.velocity * self.clock_rate(time), 0.0);
     }
 
     fn clock(&self, seconds: f64) -> f64 {

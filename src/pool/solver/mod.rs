@@ -5,7 +5,7 @@
 
 mod lines;
 
-use super::{End, Game, Loss, Match, Obstacle, Shot};
+use super::{End, Game, Loss, Match, Shot, Unplayable};
 use crate::geom::round::round_to;
 use crate::physics::Ball;
 use glam::{DVec2, dvec2};
@@ -98,13 +98,15 @@ fn best_shot(game: &Match, goal: Goal, seed: u64, stop: &AtomicBool) -> Option<A
     }
     tried.retain(|trial| trial.grade != Grade::Fatal);
     let shortlist = batch / SHORTLIST_DIVISOR;
-    let mut tested: Vec<Trial> = best(tried, shortlist).into_par_iter().map(|trial| search.score_with_mis_hits(trial)).collect();
+    let mut tested: Vec<Trial> =
+        best(tried, shortlist).into_par_iter().map(|trial| search.score_with_mis_hits(trial)).collect();
     // A shot found by chance may lie anywhere in the range that works, and a variation may lie nearer the middle.
     let leaders = best(tested.clone(), 4);
     let variations: Vec<Shot> =
         leaders.iter().cycle().take(shortlist).filter_map(|trial| search.vary(trial.shot)).collect();
-    tested
-        .par_extend(variations.into_par_iter().filter_map(|shot| search.play(shot)).map(|trial| search.score_with_mis_hits(trial)));
+    tested.par_extend(
+        variations.into_par_iter().filter_map(|shot| search.play(shot)).map(|trial| search.score_with_mis_hits(trial)),
+    );
     // Whatever its mis-hits do, a shot of a higher grade is better.
     let grade = tested.iter().map(|trial| trial.grade).max()?;
     tested.retain(|trial| trial.grade == grade);
@@ -118,7 +120,7 @@ fn best_shot(game: &Match, goal: Goal, seed: u64, stop: &AtomicBool) -> Option<A
 #[non_exhaustive]
 pub enum Unsolved {
     #[error("the table cannot be cleared: {0}")]
-    Obstacle(Obstacle),
+    Unplayable(Unplayable),
     #[error("the table is not clear after {shots} shots, ten for each ball: {left} left")]
     OutOfShots { shots: usize, left: usize },
     #[error("the balls are still moving after {impacts} impacts: raise \"friction\", or even out the masses")]
@@ -136,16 +138,16 @@ pub enum Unsolved {
 pub fn solve(mut game: Match, seed: u64, mut on_shot: impl FnMut(Shot, &Match)) -> Result<(), Unsolved> {
     let (shots, mut taken) = (MAX_SHOTS_PER_BALL * game.left().len(), 0);
     let impacts = MAX_OPENING_IMPACTS_PER_BALL * (game.left().len() as u64 + 100);
-    if !game.settle(impacts) && game.obstacle().is_none() {
+    if !game.settle(impacts) && game.unplayable().is_none() {
         return Err(Unsolved::RestOutOfReach { impacts: game.world().collisions().total() });
     }
     loop {
-        match (game.end(), game.obstacle()) {
+        match (game.end(), game.unplayable()) {
             (Some(End::Lost(reason)), _) => return Err(Unsolved::Lost(reason)),
             (Some(End::Won), _) => return Ok(()),
             _ if game.left().is_empty() && game.game() == Game::Classic => return Ok(()),
             _ if game.left().is_empty() => return Err(Unsolved::NoWinningBall),
-            (_, Some(reason)) => return Err(Unsolved::Obstacle(reason)),
+            (_, Some(reason)) => return Err(Unsolved::Unplayable(reason)),
             _ if taken >= shots => return Err(Unsolved::OutOfShots { shots, left: game.left().len() }),
             _ => {}
         }
@@ -263,7 +265,8 @@ impl Search<'_> {
                 lines.iter().map(|line| line.ease).fold(0.0, f64::max)
             }
         };
-        let pot_score = if grade == Grade::Pot { 1.0 + potted as f64 } else { -2.0 * f64::from(verdict.foul.is_some()) };
+        let pot_score =
+            if grade == Grade::Pot { 1.0 + potted as f64 } else { -2.0 * f64::from(verdict.foul.is_some()) };
         Some(Trial { shot, score: position_score + pot_score, grade, reliability: 0.0 })
     }
 

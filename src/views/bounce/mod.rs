@@ -1,19 +1,19 @@
 //! The bounce view: numbered, spinning balls in a box.
 
-mod statistics;
 mod background;
+mod statistics;
 
-pub use statistics::Gauges;
+pub use statistics::GasStatistics;
 
 use super::{Deadline, Pointer, View, ViewKind, overlay::BvhOverlay, theme};
 use crate::canvas::{self, Camera, Canvas, Stroke};
 use crate::geom::{Colour, Rect};
 use crate::physics::{Ball, Crowd, CrowdError, World};
 use crate::pool::{Config, Paint};
+use background::BackgroundSimulation;
 use glam::{DMat3, DVec2, UVec2, dvec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use background::BackgroundSimulation;
 
 const COLOURS: [u32; 7] = [0xf2b84b, 0x6cc4f0, 0xf58f76, 0x62d6a8, 0xc9a2f2, 0xf0e07a, 0xf29ac2];
 
@@ -41,7 +41,7 @@ pub struct BounceView {
     radius: f64,
     world: World,
     background: BackgroundSimulation,
-    statistics: Gauges,
+    statistics: GasStatistics,
     /// The ball that the mouse has grabbed, and where the mouse is.
     fling: Option<(usize, DVec2)>,
     bvh_overlay: BvhOverlay,
@@ -51,8 +51,16 @@ impl BounceView {
     /// Places the balls of `crowd`.
     pub fn new(crowd: Crowd) -> Result<Self, CrowdError> {
         let world = crowd.build()?;
-        let (radius, statistics) = (crowd.largest_radius(), Gauges::new(&world));
-        Ok(Self { crowd, radius, world, background: BackgroundSimulation::default(), statistics, fling: None, bvh_overlay: BvhOverlay::default() })
+        let (radius, statistics) = (crowd.largest_radius(), GasStatistics::new(&world));
+        Ok(Self {
+            crowd,
+            radius,
+            world,
+            background: BackgroundSimulation::default(),
+            statistics,
+            fling: None,
+            bvh_overlay: BvhOverlay::default(),
+        })
     }
 
     /// The settings that the view was made from.
@@ -66,7 +74,7 @@ impl BounceView {
     }
 
     /// The energy and speed statistics so far.
-    pub fn gauges(&self) -> &Gauges {
+    pub fn statistics(&self) -> &GasStatistics {
         &self.statistics
     }
 

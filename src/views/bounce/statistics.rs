@@ -18,7 +18,7 @@ const MAX_SAMPLED_MASSES: usize = 64;
 
 /// Energy and speed statistics of a box of balls. They take constant memory however long the simulation runs.
 #[derive(Clone, Debug)]
-pub struct Gauges {
+pub struct GasStatistics {
     energies: VecDeque<[f64; 2]>,
     counts: [f64; Self::BINS],
     /// The sum of `counts`, plus the speeds that were beyond the last bin.
@@ -29,7 +29,7 @@ pub struct Gauges {
     masses: Vec<f64>,
 }
 
-impl Gauges {
+impl GasStatistics {
     /// The number of bins in the histogram.
     pub const BINS: usize = 20;
 
@@ -122,7 +122,7 @@ mod tests {
     #[test]
     fn mixed_balls_settle_on_maxwells_curve_and_the_samples_stay_bounded() {
         let mut world = Crowd { count: 300, spread: 2.0, ..Crowd::default() }.build().unwrap();
-        let mut statistics = Gauges::new(&world);
+        let mut statistics = GasStatistics::new(&world);
         for _ in 0..400 {
             world.advance(0.11);
             statistics.update(&world);

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 /// The maximum number of overlapping pairs that are listed and drawn.
-pub const MOST_PAIRS: usize = 4_000_000;
+pub const MAX_PAIRS: usize = 4_000_000;
 
 /// A box or node of a hierarchy, as the user identifies it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,14 +117,14 @@ impl Hierarchy {
 
 /// A map, the hierarchy that carom builds for it, and the errors and overlaps in it.
 #[derive(Debug)]
-pub struct Survey {
+pub struct MapAnalysis {
     file: Hierarchy,
     built: OnceLock<Hierarchy>,
     sticking_out: Vec<(usize, usize)>,
     pairs: OnceLock<Vec<(u32, u32)>>,
 }
 
-impl Survey {
+impl MapAnalysis {
     pub(super) fn new(map: Map) -> Self {
         let sticking_out = map.sticking_out().collect();
         Self { file: Hierarchy::new(map, None), built: OnceLock::new(), sticking_out, pairs: OnceLock::new() }
@@ -149,9 +149,9 @@ impl Survey {
         &self.sticking_out
     }
 
-    /// The first [`MOST_PAIRS`] pairs of solids that overlap or touch.
+    /// The first [`MAX_PAIRS`] pairs of solids that overlap or touch.
     pub fn pairs(&self) -> &[(u32, u32)] {
-        self.pairs.get_or_init(|| self.file.map.pairs().take(MOST_PAIRS).map(|(a, b)| (a as u32, b as u32)).collect())
+        self.pairs.get_or_init(|| self.file.map.pairs().take(MAX_PAIRS).map(|(a, b)| (a as u32, b as u32)).collect())
     }
 
     /// The statistics of the file's hierarchy and of carom's, once the view has been polled for long enough.

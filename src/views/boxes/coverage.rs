@@ -39,7 +39,9 @@ impl Coverage {
     }
 
     fn add_large(&mut self, min: UVec2, max: UVec2) {
-        let split_edge = |at: u32| [((at / SUBPIXELS) as usize, SUBPIXELS - at % SUBPIXELS), ((at / SUBPIXELS) as usize + 1, at % SUBPIXELS)];
+        let split_edge = |at: u32| {
+            [((at / SUBPIXELS) as usize, SUBPIXELS - at % SUBPIXELS), ((at / SUBPIXELS) as usize + 1, at % SUBPIXELS)]
+        };
         for (x, y, sign) in [(min.x, min.y, 1), (max.x, min.y, u32::MAX), (min.x, max.y, u32::MAX), (max.x, max.y, 1)] {
             for (row, height) in split_edge(y) {
                 for (column, width) in split_edge(x) {

@@ -2,7 +2,7 @@
 
 use crate::geom::Rect;
 use crate::map::Map;
-use crate::overlay::LEAST_OPENED;
+use crate::overlay::MIN_EXPANDED_PIXELS;
 use std::ops::RangeInclusive;
 
 /// The level-of-detail threshold grows by one pixel for each this many containers in the hierarchy.
@@ -67,7 +67,7 @@ impl CullTree {
         depths: &RangeInclusive<usize>,
         mut visit: impl FnMut(usize),
     ) -> bool {
-        let lod_pixels = (self.entries.len() as f64 / CONTAINERS_PER_LOD_PIXEL).clamp(1.0, 2.0 * LEAST_OPENED);
+        let lod_pixels = (self.entries.len() as f64 / CONTAINERS_PER_LOD_PIXEL).clamp(1.0, 2.0 * MIN_EXPANDED_PIXELS);
         let (mut index, mut has_more) = (0, false);
         while let Some(&Entry { number, bounds, end, has_many_siblings }) = self.entries.get(index) {
             let (depth, pixels) = (map.depth(number), bounds.size().max_element() * scale);

@@ -112,7 +112,8 @@ impl BoxesView {
         check_areas(map, [&rect].into_iter()).and(check_count(number + 1))?;
         let half_perimeter = |number: &usize| map.rects()[*number].size().element_sum();
         let enclosing = (0..number).filter(|&it| !map.is_solid(it) && map.rects()[it].contains(&rect));
-        let parent = enclosing.min_by(|a, b| half_perimeter(a).total_cmp(&half_perimeter(b)).then(map.depth(*b).cmp(&map.depth(*a))));
+        let parent = enclosing
+            .min_by(|a, b| half_perimeter(a).total_cmp(&half_perimeter(b)).then(map.depth(*b).cmp(&map.depth(*a))));
         self.renumber(map.with_solid(rect, parent), (0..number).collect());
         self.selected = Some(Item::Box(number));
         Ok(())
@@ -165,7 +166,11 @@ impl BoxesView {
                 let lines = if saves == self.edit_history.saves { lines } else { Vec::new() };
                 // The copy leaves out the BVH, which is most of a map's memory.
                 let map = Box::new(self.set_map(*map).file().map().with_rects(&[]));
-                Step::Map { map, lines: std::mem::replace(&mut self.edit_history.lines, lines), saves: self.edit_history.saves }
+                Step::Map {
+                    map,
+                    lines: std::mem::replace(&mut self.edit_history.lines, lines),
+                    saves: self.edit_history.saves,
+                }
             }
         }
     }

@@ -45,7 +45,11 @@ struct HitClass {
 
 impl fmt::Display for HitClass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.min_hits == self.max_hits { write!(f, "{}", self.max_hits) } else { write!(f, "{}–{}", self.min_hits, self.max_hits) }
+        if self.min_hits == self.max_hits {
+            write!(f, "{}", self.max_hits)
+        } else {
+            write!(f, "{}–{}", self.min_hits, self.max_hits)
+        }
     }
 }
 
@@ -127,7 +131,11 @@ impl BoxesView {
             errors.iter().for_each(|&(_, child)| canvas.outline(rects[child], Stroke::new(2.0, theme::ALARM)));
         }
         let parts = || errors.iter().flat_map(|&(parent, child)| protrusions(rects[parent], rects[child])).collect();
-        self.cache.protrusions.get_or_insert_with(parts).paint(canvas, MIN_MARK_SIZE + 1.0, theme::ALARM.with_alpha(200));
+        self.cache.protrusions.get_or_insert_with(parts).paint(
+            canvas,
+            MIN_MARK_SIZE + 1.0,
+            theme::ALARM.with_alpha(200),
+        );
     }
 
     /// Every nth shot is drawn. Returns n.

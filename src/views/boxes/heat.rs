@@ -80,9 +80,11 @@ impl BoxesView {
             return legends.add(canvas, "Box tests for a ray", [(scale_colour(0.0), "measuring...")].into_iter());
         };
         let owner = self.analysis.hierarchy(self.follows_built()).owner();
-        let fractions = (0..if min < max { LEGEND_STOPS } else { 1 }).map(|stop| f64::from(stop) / f64::from(LEGEND_STOPS - 1));
+        let fractions =
+            (0..if min < max { LEGEND_STOPS } else { 1 }).map(|stop| f64::from(stop) / f64::from(LEGEND_STOPS - 1));
         let decimals = i32::from(max - min < 10.0);
-        let entries = fractions.map(|fraction| (scale_colour(fraction), round_to(min + fraction * (max - min), decimals)));
+        let entries =
+            fractions.map(|fraction| (scale_colour(fraction), round_to(min + fraction * (max - min), decimals)));
         legends.add(canvas, format_args!("Box tests for a ray from here, in {owner} hierarchy"), entries);
     }
 }

@@ -159,7 +159,8 @@ impl BoxesView {
         let (camera, mut outlined) = (*canvas.camera(), std::mem::take(&mut self.cache.outlined));
         let (map, area) = (self.shown().map(), camera.visible().grown(canvas.pixel_ratio() / camera.scale()));
         outlined.clear();
-        let has_more = self.visit_drawn_containers(&area, camera.scale(), |number| outlined.push((map.depth(number), number)));
+        let has_more =
+            self.visit_drawn_containers(&area, camera.scale(), |number| outlined.push((map.depth(number), number)));
         outlined.sort_unstable();
         if is_muted && let Some(&(too_deep, _)) = outlined.get(MAX_OUTLINES_OVER_HEAT) {
             outlined.retain(|&(depth, _)| depth < too_deep);

@@ -12,33 +12,33 @@
 //! # Ok::<(), carom::files::Problem>(())
 //! ```
 
+mod analysis;
 mod coverage;
+mod cull_tree;
 mod edit;
 mod findings;
 mod heat;
 mod layers;
-mod tile_cache;
-mod cull_tree;
 mod pointer;
 mod probe;
-mod analysis;
+mod tile_cache;
 
+pub use analysis::{Hierarchy, Item, MAX_PAIRS, MapAnalysis};
 pub use edit::Refusal;
 pub use layers::{Layer, Layers, scale_colour};
 pub use pointer::Tool;
 pub use probe::ProbeResult;
-pub use analysis::{Hierarchy, Item, MOST_PAIRS, Survey};
 
 use super::background::BackgroundTask;
 use super::{Document, Pointer, View};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
 use crate::map::{Heat, Map, Shot};
-use glam::DVec2;
-use tile_cache::{BoxSet, TileCache};
 use cull_tree::CullTree;
+use glam::DVec2;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+use tile_cache::{BoxSet, TileCache};
 
 /// Up to this many boxes, the analysis takes less time than waiting for the next poll of a background task.
 const MAX_BOXES_ANALYSED_INLINE: usize = 20_000;
@@ -54,7 +54,7 @@ pub struct BoxesView {
     pub selected: Option<Item>,
     /// What the mouse is over, in the picture or in a list.
     pub hovered: Option<Item>,
-    analysis: Arc<Survey>,
+    analysis: Arc<MapAnalysis>,
     analysis_task: Option<BackgroundTask<()>>,
     heat_task: Option<BackgroundTask<()>>,
     /// Whether the view has ever been polled. If so, painting need not wait for the heat map, as another frame will
@@ -105,7 +105,7 @@ impl BoxesView {
             selected: None,
             hovered: None,
             home: home(&map, &shots),
-            analysis: Arc::new(Survey::new(map)),
+            analysis: Arc::new(MapAnalysis::new(map)),
             analysis_task: None,
             heat_task: None,
             is_polled: false,
@@ -127,7 +127,7 @@ impl BoxesView {
     }
 
     /// The analysis of the map. Each edit makes a new one.
-    pub fn survey(&self) -> &Arc<Survey> {
+    pub fn analysis(&self) -> &Arc<MapAnalysis> {
         &self.analysis
     }
 
@@ -178,15 +178,16 @@ impl BoxesView {
     /// Calls [`CullTree::visit_drawn`] with the current layers and isolation applied.
     fn visit_drawn_containers(&self, area: &Rect, scale: f64, visit: impl FnMut(usize)) -> bool {
         self.layers.has(Layer::Containers) && {
-            let cull_tree = self.isolation.as_ref().map_or_else(|| self.shown().cull_tree(), |isolation| &isolation.cull_tree);
+            let cull_tree =
+                self.isolation.as_ref().map_or_else(|| self.shown().cull_tree(), |isolation| &isolation.cull_tree);
             cull_tree.visit_drawn(self.shown().map(), area, scale, &self.layers.depths, visit)
         }
     }
 
     /// Replaces the map, and returns the analysis of the old one.
-    fn set_map(&mut self, map: Map) -> Arc<Survey> {
+    fn set_map(&mut self, map: Map) -> Arc<MapAnalysis> {
         self.home = home(&map, &self.shots);
-        let old = std::mem::replace(&mut self.analysis, Arc::new(Survey::new(map)));
+        let old = std::mem::replace(&mut self.analysis, Arc::new(MapAnalysis::new(map)));
         self.cache = Cache::default();
         // carom's hierarchy is rebuilt, so the old node numbers are stale.
         self.selected.take_if(|item| matches!(item, Item::Node(_)));

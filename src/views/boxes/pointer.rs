@@ -93,7 +93,9 @@ impl BoxesView {
         let tolerance = PICK_TOLERANCE * self.pointer_state.pixel_ratio.unwrap_or(1.0) / camera.scale();
         match pointer {
             Pointer::Hover(at) => self.hovered = self.pick(at, tolerance, camera),
-            Pointer::Press(from) => self.pointer_state.drag = Some(Drag { from, grabbed: self.grab_at(from, tolerance), action: None }),
+            Pointer::Press(from) => {
+                self.pointer_state.drag = Some(Drag { from, grabbed: self.grab_at(from, tolerance), action: None })
+            }
             Pointer::Drag(to) => self.drag_to(to, tolerance, camera),
             Pointer::Release(to) => {
                 self.drag_to(to, tolerance, camera);
@@ -128,7 +130,9 @@ impl BoxesView {
                 consider(self.map().rects()[self.map().number(index)], true, Item::Box(self.map().number(index)));
             }),
         }
-        self.visit_drawn_containers(&near, camera.scale(), |number| consider(shown.rect(number), false, shown.item(number)));
+        self.visit_drawn_containers(&near, camera.scale(), |number| {
+            consider(shown.rect(number), false, shown.item(number))
+        });
         best.map(|(_, item)| item)
     }
 
@@ -140,7 +144,8 @@ impl BoxesView {
 
     fn grab_at(&self, at: DVec2, tolerance: f64) -> Option<(usize, Option<DVec2>)> {
         let (number, rect) = self.editable()?;
-        let handle = handles(rect, tolerance).find(|&handle| (handle_position(rect, handle) - at).abs().max_element() <= tolerance);
+        let handle = handles(rect, tolerance)
+            .find(|&handle| (handle_position(rect, handle) - at).abs().max_element() <= tolerance);
         (handle.is_some() || rect.distance_to(at) <= tolerance).then_some((number, handle))
     }
 
@@ -153,7 +158,9 @@ impl BoxesView {
             (Tool::Select, Some((number, None))) => DragAction::Move(number, snap(to - from, camera)),
             (Tool::Select, Some((number, Some(handle)))) => {
                 let rect = self.map().rects()[number];
-                let side = |fraction: f64, unchanged: DVec2| DVec2::select(handle.cmpeq(DVec2::splat(fraction)), end, unchanged);
+                let side = |fraction: f64, unchanged: DVec2| {
+                    DVec2::select(handle.cmpeq(DVec2::splat(fraction)), end, unchanged)
+                };
                 DragAction::Resize(number, Rect::spanning(side(0.0, rect.min()), side(1.0, rect.max())))
             }
             (Tool::Add, _) => DragAction::Add(Rect::spanning(start, end)),

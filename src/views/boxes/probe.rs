@@ -4,7 +4,7 @@ use super::layers::Legends;
 use super::{BoxesView, Item};
 use crate::canvas::{Canvas, Stroke};
 use crate::geom::Colour;
-use crate::map::{Probe, Trace, Tracer, Verdict};
+use crate::map::{BoxTest, Probe, Trace, Tracer};
 use crate::views::theme;
 
 const VISITED: Colour = Colour::hex(0x56b4e9);
@@ -84,21 +84,21 @@ impl BoxesView {
     pub(super) fn paint_probe(&self, canvas: &mut Canvas) {
         let (Some(probing), Some((trace, visit))) = (&self.probing, self.traversal()) else { return };
         let (rects, current) = (self.analysis.hierarchy(self.follows_built()).map().rects(), trace.visits[visit]);
-        let latest = |verdict: Verdict, since: usize| {
+        let latest = |verdict: BoxTest, since: usize| {
             let steps = trace.steps[since..current.steps].iter().rev().filter(move |step| step.1 == verdict);
             steps.take(MAX_DRAWN).map(|step| rects[step.0 as usize])
         };
-        latest(Verdict::Visited, 0).take(64).for_each(|rect| canvas.rect(rect, VISITED.with_alpha(9)));
-        latest(Verdict::Culled, 0).for_each(|rect| canvas.outline(rect, Stroke::new(1.0, CULLED.with_alpha(200))));
-        latest(Verdict::Visited, 0).for_each(|rect| canvas.outline(rect, Stroke::new(1.5, VISITED)));
+        latest(BoxTest::Visited, 0).take(64).for_each(|rect| canvas.rect(rect, VISITED.with_alpha(9)));
+        latest(BoxTest::Culled, 0).for_each(|rect| canvas.outline(rect, Stroke::new(1.0, CULLED.with_alpha(200))));
+        latest(BoxTest::Visited, 0).for_each(|rect| canvas.outline(rect, Stroke::new(1.5, VISITED)));
         if visit + 1 < trace.visits.len() {
             let since = visit.checked_sub(1).map_or(0, |before| trace.visits[before].steps);
             current.container.inspect(|&number| canvas.outline(rects[number], Stroke::new(3.5, VISITED)));
-            latest(Verdict::Queued, since).for_each(|rect| canvas.outline(rect, Stroke::new(1.5, Colour::WHITE)));
+            latest(BoxTest::Queued, since).for_each(|rect| canvas.outline(rect, Stroke::new(1.5, Colour::WHITE)));
         }
         let pixel = canvas.pixel_ratio() / canvas.camera().scale();
         let is_ray = matches!(probing.probe, Probe::Ray(_));
-        let hits = || latest(Verdict::Hit, 0).take(if is_ray { 1 } else { usize::MAX });
+        let hits = || latest(BoxTest::Hit, 0).take(if is_ray { 1 } else { usize::MAX });
         hits().for_each(|rect| canvas.rect(rect.grown(pixel / 2.0), theme::ACCENT));
         for &number in self.missed().iter().take(MAX_DRAWN) {
             canvas.rect(rects[number].grown(pixel), theme::ALARM);

@@ -82,7 +82,8 @@ impl TileCache {
         if !missing.is_empty() {
             let near = Rect::around(viewport.centre() - shift, 1.5 * viewport.size() + TILE as f64);
             self.tiles.retain(|&key, _| near.contains_point(corner(key)));
-            self.tiles.par_extend(missing.into_par_iter().map(|it| (it, rasterise(bvh, &anchor, corner(it), min_size))));
+            self.tiles
+                .par_extend(missing.into_par_iter().map(|it| (it, rasterise(bvh, &anchor, corner(it), min_size))));
         }
         for key in keys {
             for (offset, patch) in &self.tiles[&key] {

@@ -86,7 +86,10 @@ impl AnimatedMatch {
             }
         }
         if self.game.verdict().is_some() {
-            self.clock = self.sinking_balls.last().map_or(self.clock, |sinking_ball| (sinking_ball.time + SINK_SECONDS).min(clock).max(self.clock));
+            self.clock = self
+                .sinking_balls
+                .last()
+                .map_or(self.clock, |sinking_ball| (sinking_ball.time + SINK_SECONDS).min(clock).max(self.clock));
         }
         self.sinking_balls.retain(|sinking_ball| sinking_ball.time + SINK_SECONDS > self.clock);
     }
@@ -94,7 +97,12 @@ impl AnimatedMatch {
     fn step_towards(&mut self, clock: f64) -> bool {
         self.game.step_towards(self.start + clock, |event| {
             if let EventKind::Pocket { pocket, .. } = event.kind {
-                self.sinking_balls.push(SinkingBall { ball: event.ball, time: event.time - self.start, from: event.position, pocket });
+                self.sinking_balls.push(SinkingBall {
+                    ball: event.ball,
+                    time: event.time - self.start,
+                    from: event.position,
+                    pocket,
+                });
             }
         })
     }
@@ -120,7 +128,11 @@ impl AnimatedMatch {
             let shadow = Rect::around(ball.centre + dvec2(0.22, 0.3) * ball.radius, DVec2::splat(ball.radius));
             canvas.slab(shadow, ball.radius, Finish::Soft { blur: 0.4 * ball.radius }, Colour::BLACK.with_alpha(120));
         }
-        let all = self.sinking_balls.iter().map(|sinking_ball| (sinking_ball.ball, self.sinking_appearance(sinking_ball))).chain(on_table);
+        let all = self
+            .sinking_balls
+            .iter()
+            .map(|sinking_ball| (sinking_ball.ball, self.sinking_appearance(sinking_ball)))
+            .chain(on_table);
         all.clone().for_each(|(_, ball)| canvas.ball(&ball));
         for (index, ball) in all {
             self.game.config().paints()[index].number.inspect(|&number| canvas.ball_number(&ball, number));

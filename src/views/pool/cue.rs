@@ -43,8 +43,8 @@ static STICK: LazyLock<Vec<(Polygon, Colour)>> = LazyLock::new(|| {
 /// Draws the cue behind `ball`, lined up for `shot`, and drawn back by `backswing`, a fraction of a full pull.
 pub fn paint(canvas: &mut Canvas, ball: &Ball, shot: Shot, backswing: f64) {
     let forward = shot.direction();
-    let tip =
-        ball.position + (forward.perp() * shot.tip().x - forward * (1.0 + RESTING_GAP + FULL_BACKSWING * backswing)) * ball.radius;
+    let tip = ball.position
+        + (forward.perp() * shot.tip().x - forward * (1.0 + RESTING_GAP + FULL_BACKSWING * backswing)) * ball.radius;
     // The shaded side faces away from the lamp, whichever way the cue points.
     let to_shade = dvec2(0.6, 0.8);
     let across = forward.perp() * forward.perp().dot(to_shade).signum();

@@ -1,7 +1,7 @@
 //! The player's input: aiming, pulling the cue back, striking, placing the cue ball, and asking for a hint.
 
-use super::hint::HintSearch;
 use super::aim::{Preview, paint_ghost, paint_ring, power_of, speed_of};
+use super::hint::HintSearch;
 use super::{Activity, Mode, PoolView, cue};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Colour;
@@ -106,7 +106,10 @@ impl PoolView {
 
     /// `Pending` during a search. After it, the hint that the cue is lined up on, if one was found.
     pub fn hint(&self) -> Option<Poll<Option<&Advice>>> {
-        self.hint_search.as_ref().map(|_| Poll::Pending).or(self.advice.as_ref().map(|advice| Poll::Ready(advice.as_ref())))
+        self.hint_search
+            .as_ref()
+            .map(|_| Poll::Pending)
+            .or(self.advice.as_ref().map(|advice| Poll::Ready(advice.as_ref())))
     }
 
     /// Cancels a pull, a locked aim, a hint, a replay or autoplay.
@@ -168,7 +171,9 @@ impl PoolView {
         match (pointer, &self.mode) {
             (Pointer::Press(_), _) if self.autoplay.is_some() => self.set_autoplay(false),
             (Pointer::Hover(at) | Pointer::Drag(at), Mode::Place { .. }) => _ = self.move_ball_in_hand(at),
-            (Pointer::Release(at), Mode::Place { .. }) => _ = self.move_ball_in_hand(at).then(|| self.put_down_cue_ball()),
+            (Pointer::Release(at), Mode::Place { .. }) => {
+                _ = self.move_ball_in_hand(at).then(|| self.put_down_cue_ball())
+            }
             (Pointer::Hover(at), Mode::Play) if follows_mouse && at.distance(cue.position) > cue.radius => {
                 self.set_angle(bearing(&cue, at));
             }

@@ -1,10 +1,10 @@
 //! The pool view: the table, the cue, and all that the player can do.
 
-mod hint;
 mod aim;
 mod balls;
 mod cue;
 mod document;
+mod hint;
 mod input;
 mod playback;
 mod setup;
@@ -17,9 +17,9 @@ use super::{Deadline, Document, History, Pointer, View, ViewKind, overlay::BvhOv
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
 use crate::pool::{Advice, Config, Game, Match, Shot};
-use hint::HintSearch;
 use balls::AnimatedMatch;
 use glam::DVec2;
+use hint::HintSearch;
 use playback::{Autoplay, PlaybackClock, Replay};
 use std::sync::Arc;
 use table::TableGeometry;
@@ -183,7 +183,7 @@ impl PoolView {
         self.playback.restart(Speed::Normal, self.state.table.clock());
         self.autoplay.iter_mut().for_each(|autoplay| autoplay.begin_turn(self.playback.now()));
         if let Mode::SetUp(selection) = &mut self.mode {
-            return selection.keep_within(self.state.table.game.world());
+            return selection.drop_if_off_table(self.state.table.game.world());
         }
         let in_hand = self.game().has_ball_in_hand() && self.state.table.is_still() && self.autoplay.is_none();
         self.mode = self.cue_ball().filter(|_| in_hand).map_or(Mode::Play, |ball| Mode::Place { at: ball.position });

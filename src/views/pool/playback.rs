@@ -192,7 +192,12 @@ impl PoolView {
             return true;
         }
         if self.autoplay.is_some() && self.playback.speed == Speed::Normal {
-            self.playback.run(&mut self.state.table, time, FAST_FORWARD_AFTER_SECONDS.max(self.playback.origin.1), deadline);
+            self.playback.run(
+                &mut self.state.table,
+                time,
+                FAST_FORWARD_AFTER_SECONDS.max(self.playback.origin.1),
+                deadline,
+            );
             if self.state.table.clock() >= FAST_FORWARD_AFTER_SECONDS {
                 self.set_speed(Speed::Fast);
             }
@@ -208,7 +213,7 @@ impl PoolView {
     fn run_autoplay(&mut self, time: f64, deadline: Deadline) -> bool {
         let Some(Autoplay { turn_began, games }) = self.autoplay else { return false };
         let is_over = self.game().end().is_some();
-        if !is_over && self.advice.is_none() && self.game().obstacle().is_none() && !self.game().left().is_empty() {
+        if !is_over && self.advice.is_none() && self.game().unplayable().is_none() && !self.game().left().is_empty() {
             self.ask_for_hint();
             if self.poll_hint(deadline.0.is_none()) {
                 return false;

@@ -104,13 +104,15 @@ impl TableGeometry {
         self.slabs.push((circle(0.72), radius, Finish::Soft { blur: 0.28 * radius }, Colour::hex(0x020203)));
         let Some(bed) = bed else {
             // A pocket without jaws does not cut the cushions, so it is drawn over them.
-            let corner = |segment| centre + DVec2::from_angle(f64::from(segment) * TAU / f64::from(RIM_SEGMENTS)) * radius;
+            let corner =
+                |segment| centre + DVec2::from_angle(f64::from(segment) * TAU / f64::from(RIM_SEGMENTS)) * radius;
             return self.add_polygon((0..RIM_SEGMENTS).map(corner), Colour::hex(0x020203).with_alpha(225));
         };
         // Each arc starts on the side that faces the table, so what lies outside the bed is contiguous.
         let inwards = (bed.centre() - centre).normalize_or(DVec2::X);
         let arc = |fraction: f64| {
-            let turned = move |segment| DVec2::from_angle(f64::from(segment) * TAU / f64::from(RIM_SEGMENTS)).rotate(inwards);
+            let turned =
+                move |segment| DVec2::from_angle(f64::from(segment) * TAU / f64::from(RIM_SEGMENTS)).rotate(inwards);
             (0..RIM_SEGMENTS)
                 .map(move |segment| centre + turned(segment) * radius * fraction)
                 .filter(|&at| !bed.contains_point(at))

@@ -52,12 +52,14 @@ impl Batcher {
     fn assign_batches(&mut self, canvas: &Canvas, scene: &Scene) {
         let (visible, margin) = (canvas.camera().visible(), MARGIN_PIXELS / canvas.camera().scale());
         let (near, tiles_per_unit) = (visible.grown(margin), TILES as f64 / visible.size().max_element());
-        let tile =
-            |at: DVec2| ((at - visible.min()) * tiles_per_unit).to_array().map(|at| (at as u32 as usize).min(TILES - 1));
+        let tile = |at: DVec2| {
+            ((at - visible.min()) * tiles_per_unit).to_array().map(|at| (at as u32 as usize).min(TILES - 1))
+        };
         self.tiles.clear();
         self.tiles.resize(TILES * TILES, 0);
         self.assigned.clear();
-        let bounded = draw_items(scene).map(|item| (item, item.shape(scene).bounds_under(&scene.world(item.node as usize))));
+        let bounded =
+            draw_items(scene).map(|item| (item, item.shape(scene).bounds_under(&scene.world(item.node as usize))));
         for (item, bounds) in bounded.filter(|(_, bounds)| bounds.intersects(&near)) {
             let ([left, low], [right, high]) = (tile(bounds.min() - margin), tile(bounds.max() + margin));
             let rows = (low..high + 1).map(|row| row * TILES + left..row * TILES + right + 1);
@@ -84,7 +86,9 @@ impl Batcher {
 }
 
 fn draw_items(scene: &Scene) -> impl Iterator<Item = DrawItem> + Clone {
-    (0..).zip(scene.nodes()).filter_map(|(node, it)| Some(DrawItem { node, shape: it.shape? as u32, colour: it.colour }))
+    (0..)
+        .zip(scene.nodes())
+        .filter_map(|(node, it)| Some(DrawItem { node, shape: it.shape? as u32, colour: it.colour }))
 }
 
 impl DrawItem {

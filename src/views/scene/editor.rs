@@ -2,7 +2,7 @@
 //!
 //! Edits accumulate in an open step until it is committed, like a transaction. That makes a drag one undo step.
 
-use crate::scene::{Ease, Form, Node, Place, Scene, Transform, Undo};
+use crate::scene::{Ease, Node, Scene, ShapeKind, Transform, TreePosition, Undo};
 use crate::views::{Edits, HeapSize, History};
 use glam::DVec2;
 use std::collections::HashSet;
@@ -173,7 +173,7 @@ impl Editor {
 
     /// Adds a last child, or a root if nothing is selected, and selects it.
     pub fn add(&mut self, name: &str, transform: Transform) {
-        let target = Place::Inside(self.selected);
+        let target = TreePosition::Inside(self.selected);
         self.record_and_select(|scene| scene.add(target, Node { transform, ..Node::new(name) }));
         self.mark_added();
     }
@@ -187,7 +187,7 @@ impl Editor {
     }
 
     /// Moves the selected subtree.
-    pub fn move_to(&mut self, target: Place) {
+    pub fn move_to(&mut self, target: TreePosition) {
         if let Some(node) = self.selected {
             self.record_and_select(|scene| scene.move_to(node, target));
         }
@@ -200,8 +200,8 @@ impl Editor {
     }
 
     /// Gives the selected node a shape with this geometry, shared with any node that has the same.
-    pub fn set_form(&mut self, form: Form) {
-        let name = if let Form::Regular(sides) = form { format!("{sides}-gon") } else { "outline".into() };
+    pub fn set_form(&mut self, form: ShapeKind) {
+        let name = if let ShapeKind::Regular(sides) = form { format!("{sides}-gon") } else { "outline".into() };
         self.on_selected(|scene, node| -> Result<Undo, Box<dyn std::error::Error>> {
             let (shape, mut undo) = scene.add_shape(&name, form)?;
             undo.extend(scene.change(node, |node| node.shape = Some(shape))?);

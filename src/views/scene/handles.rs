@@ -36,9 +36,11 @@ pub(super) fn handles(scene: &Scene, selected: usize) -> impl Iterator<Item = Ha
     let chain = chain.take_while(move |&node| node == selected || scene.shape_of(node).is_none());
     let nearest = (0..3).filter_map(move |kind| chain.clone().find(|&node| scene.transform(node).kind() == Some(kind)));
     nearest.flat_map(|node| {
-        let (start, parent_world, pivot) = (scene.transform(node), scene.parent_world(node), scene.world(node).translation);
+        let (start, parent_world, pivot) =
+            (scene.transform(node), scene.parent_world(node), scene.world(node).translation);
         let count = if let Transform::Rotate(_) = start { 1 } else { 3 };
-        let handle = move |axes| Some(Handle { node, start, axes, parent_world, from_world: inverse(parent_world)?, pivot });
+        let handle =
+            move |axes| Some(Handle { node, start, axes, parent_world, from_world: inverse(parent_world)?, pivot });
         [DVec2::ONE, DVec2::X, DVec2::Y].into_iter().take(count).filter_map(handle)
     })
 }
@@ -47,10 +49,14 @@ pub(super) fn handles(scene: &Scene, selected: usize) -> impl Iterator<Item = Ha
 pub(super) fn handle_at(scene: &Scene, selected: usize, at: DVec2, snapping: Snapping) -> Option<Handle> {
     let distance_to = |handle: &Handle| match handle.start {
         // The penalty gives priority to a small handle that lies on the ring.
-        Transform::Rotate(_) => (at.distance(handle.pivot) / snapping.world_per_point - RING_RADIUS).abs() + markers::GRAB_DISTANCE / 2.0,
+        Transform::Rotate(_) => {
+            (at.distance(handle.pivot) / snapping.world_per_point - RING_RADIUS).abs() + markers::GRAB_DISTANCE / 2.0
+        }
         _ => at.distance(handle.knob(snapping.world_per_point)) / snapping.world_per_point,
     };
-    handles(scene, selected).filter(|handle| distance_to(handle) <= markers::GRAB_DISTANCE).min_by(|a, b| distance_to(a).total_cmp(&distance_to(b)))
+    handles(scene, selected)
+        .filter(|handle| distance_to(handle) <= markers::GRAB_DISTANCE)
+        .min_by(|a, b| distance_to(a).total_cmp(&distance_to(b)))
 }
 
 impl Handle {
@@ -97,7 +103,8 @@ impl Handle {
 
     /// Draws the handle. A highlighted handle also gets a label that says what it does, and to which node.
     pub fn paint(&self, canvas: &mut Canvas, scene: &Scene, is_highlighted: bool) {
-        let (world_per_point, colour) = (markers::world_per_point(canvas), if is_highlighted { HIGHLIGHT } else { NORMAL });
+        let (world_per_point, colour) =
+            (markers::world_per_point(canvas), if is_highlighted { HIGHLIGHT } else { NORMAL });
         let (knob, heading) = (self.knob(world_per_point), self.heading());
         let verb = match self.start {
             Transform::Rotate(_) => {
@@ -126,7 +133,8 @@ impl Handle {
             let text = format_args!("{verb} {}", scene.nodes()[self.node].name);
             let at = self.pivot + DVec2::Y * (SQUARE_DISTANCE + 22.0) * world_per_point;
             let label = Label::new(12.0, theme::TEXT).aligned(Align::Centre);
-            let half = DVec2::X * (canvas.text_width(text, label) / 2.0 / canvas.camera().scale() + 7.0 * world_per_point);
+            let half =
+                DVec2::X * (canvas.text_width(text, label) / 2.0 / canvas.camera().scale() + 7.0 * world_per_point);
             canvas.line(at - half, at + half, Stroke::new(22.0, theme::SURFACE));
             canvas.text(at, text, label);
         }
@@ -136,7 +144,9 @@ impl Handle {
     fn heading(&self) -> DVec2 {
         match self.start {
             Transform::Rotate(degrees) => self.parent_world.transform_vector2(direction(degrees)),
-            _ => self.parent_world.x_axis.normalize() * self.axes.x + self.parent_world.y_axis.normalize() * self.axes.y,
+            _ => {
+                self.parent_world.x_axis.normalize() * self.axes.x + self.parent_world.y_axis.normalize() * self.axes.y
+            }
         }
         .normalize()
     }

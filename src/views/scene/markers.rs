@@ -3,7 +3,7 @@
 
 use crate::canvas::{Canvas, Stroke};
 use crate::geom::{Colour, Polygon, direction};
-use crate::scene::{Form, Shape};
+use crate::scene::{Shape, ShapeKind};
 use crate::views::theme;
 use glam::{DAffine2, DVec2, dvec2};
 use std::sync::LazyLock;
@@ -60,7 +60,7 @@ pub fn sides(ring: &[DVec2], matrix: DAffine2) -> impl Iterator<Item = (DVec2, D
 
 /// Draws the outline of a shape.
 pub fn outline(canvas: &mut Canvas, shape: &Shape, matrix: DAffine2) {
-    if *shape.form() == Form::Circle {
+    if *shape.form() == ShapeKind::Circle {
         let ring: [DVec2; 120] = std::array::from_fn(|corner| direction(3.0 * corner as f64) / 2.0);
         lines(canvas, sides(&ring, matrix), HIGHLIGHT);
     } else {

@@ -1,8 +1,8 @@
 //! The scene view: plays and edits a scene graph.
 
+mod batcher;
 mod editor;
 mod handles;
-mod batcher;
 mod markers;
 mod mouse;
 mod pen;

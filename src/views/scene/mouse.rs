@@ -75,7 +75,8 @@ impl SceneView {
 
     fn drag_to(&mut self, at: DVec2, snapping: Snapping) {
         let (Some(Drag { from, has_started, target }), editor) = (&mut self.drag, &mut self.editor) else { return };
-        *has_started |= from.distance(at) > DRAG_THRESHOLD * snapping.world_per_point || matches!(target, DragTarget::Corner(it) if it.is_new);
+        *has_started |= from.distance(at) > DRAG_THRESHOLD * snapping.world_per_point
+            || matches!(target, DragTarget::Corner(it) if it.is_new);
         if !*has_started {
             return;
         }
@@ -97,7 +98,8 @@ impl SceneView {
     }
 
     pub(super) fn paint_selection(&self, canvas: &mut Canvas) {
-        let (scene, snapping) = (self.scene(), Snapping { world_per_point: markers::world_per_point(canvas), enabled: self.snap });
+        let (scene, snapping) =
+            (self.scene(), Snapping { world_per_point: markers::world_per_point(canvas), enabled: self.snap });
         if let Some(node) = self.editor.selected() {
             if let Some(shape) = scene.shape_of(node) {
                 markers::outline(canvas, shape, scene.world(node));

@@ -51,7 +51,10 @@ impl Pen {
                 return editor.refuse("nothing can be drawn under a scale of zero");
             };
             // Round just enough to remove the error of the round trip through world space.
-            let fine = Snapping { world_per_point: 1e-6 * self.draft[0].distance(self.draft[self.draft.len() / 2]), enabled: false };
+            let fine = Snapping {
+                world_per_point: 1e-6 * self.draft[0].distance(self.draft[self.draft.len() / 2]),
+                enabled: false,
+            };
             let local = |&corner: &DVec2| fine.position(from_world.transform_point2(corner), selected_world(editor));
             let ring: Vec<DVec2> = self.draft.iter().map(local).collect();
             let mut rings = Vec::new();
@@ -90,7 +93,8 @@ impl Pen {
     pub fn paint(&self, canvas: &mut Canvas, editor: &Editor, mouse: Option<DVec2>, snapping: Snapping) {
         if let Some((node, shape)) = editor.selected().and_then(|node| Some((node, editor.scene().shape_of(node)?))) {
             let near = mouse.filter(|_| self.draft.is_empty()).and_then(|at| Corner::at(editor, at, snapping));
-            let is_highlighted = |ring, index| [self.corner, near].contains(&Some(Corner { node, ring, index, is_new: false }));
+            let is_highlighted =
+                |ring, index| [self.corner, near].contains(&Some(Corner { node, ring, index, is_new: false }));
             for (ring, corners) in shape.rings().iter().enumerate() {
                 for (index, (at, _)) in markers::sides(corners, selected_world(editor)).enumerate() {
                     let (radius, colour) = if is_highlighted(ring, index) { (5.0, HIGHLIGHT) } else { (3.0, NORMAL) };
@@ -147,5 +151,7 @@ fn selected_world(editor: &Editor) -> DAffine2 {
 /// Where in the world a corner goes when the mouse is `at`.
 fn snapped(editor: &Editor, at: DVec2, snapping: Snapping) -> DVec2 {
     let to_world = selected_world(editor);
-    inverse(to_world).map_or(at, |from_world| to_world.transform_point2(snapping.position(from_world.transform_point2(at), to_world)))
+    inverse(to_world).map_or(at, |from_world| {
+        to_world.transform_point2(snapping.position(from_world.transform_point2(at), to_world))
+    })
 }

@@ -22,7 +22,9 @@ impl Snapping {
             let local_per_point = self.world_per_point / axis.length();
             let min_step = if self.enabled { MIN_SNAP_SPACING * local_per_point } else { local_per_point / 100.0 };
             let power = min_step.log10().floor() as i32;
-            let multiplier = [1.0, 2.5, 5.0].into_iter().find(|multiplier| self.enabled && multiplier * 10f64.powi(power) >= min_step);
+            let multiplier = [1.0, 2.5, 5.0]
+                .into_iter()
+                .find(|multiplier| self.enabled && multiplier * 10f64.powi(power) >= min_step);
             round_to_multiple(value, multiplier.unwrap_or(10.0), power)
         };
         DVec2::new(round(position.x, to_world.x_axis), round(position.y, to_world.y_axis))

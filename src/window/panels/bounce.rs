@@ -2,7 +2,7 @@
 
 use super::Panel;
 use crate::physics::Crowd;
-use crate::views::{BounceView, Gauges, Stage, theme};
+use crate::views::{BounceView, GasStatistics, Stage, theme};
 use crate::window::panels::view_of_mut;
 use crate::window::style::{colour, labelled_value, plot, section};
 use egui::{Slider, SliderClamping, Ui};
@@ -41,7 +41,7 @@ impl BouncePanel {
 
     fn sliders(&mut self, ui: &mut Ui) {
         let crowd = &mut self.wanted;
-        let (mut radius, old_default_speed) = (crowd.largest_radius(), crowd.usual_speed());
+        let (mut radius, old_default_speed) = (crowd.largest_radius(), crowd.default_speed());
         let sliders = [
             ("Count", Slider::new(&mut crowd.count, 1..=1_000_000)),
             ("Radius", Slider::new(&mut radius, crowd.size / 6000.0..=crowd.size / 6.0)),
@@ -59,7 +59,7 @@ impl BouncePanel {
             }
         });
         // The speed follows the count, as it does on the command line.
-        crowd.speed *= crowd.usual_speed() / old_default_speed;
+        crowd.speed *= crowd.default_speed() / old_default_speed;
         let mut automatic = crowd.radius.is_none() && !radius_set;
         ui.checkbox(&mut automatic, "Choose the radius to suit the count");
         crowd.radius = (!automatic).then_some(radius);
@@ -73,8 +73,8 @@ impl Panel for BouncePanel {
         self.sliders(ui);
         self.refill(ui, view);
         labelled_value(ui, "Impacts between balls", view.world().collisions().balls);
-        energy(ui, view.gauges());
-        speeds(ui, view.gauges());
+        energy(ui, view.statistics());
+        speeds(ui, view.statistics());
     }
 
     fn key_help(&self) -> &'static [(&'static str, &'static str)] {
@@ -86,20 +86,20 @@ impl Panel for BouncePanel {
     }
 }
 
-fn energy(ui: &mut Ui, gauges: &Gauges) {
-    let [time, latest] = gauges.energies().next_back().unwrap_or_default();
+fn energy(ui: &mut Ui, statistics: &GasStatistics) {
+    let [time, latest] = statistics.energies().next_back().unwrap_or_default();
     section(ui, "Energy over time");
-    let line = Line::new("energy", PlotPoints::from_iter(gauges.energies())).color(colour(theme::ACCENT));
+    let line = Line::new("energy", PlotPoints::from_iter(statistics.energies())).color(colour(theme::ACCENT));
     plot("energy", PLOT_HEIGHT).include_y(1.3 * latest).include_x(time.max(5.0)).show(ui, |plot| plot.line(line));
     labelled_value(ui, &format!("At {time:.1} s"), format_args!("{latest:.6e}"));
 }
 
-fn speeds(ui: &mut Ui, gauges: &Gauges) {
+fn speeds(ui: &mut Ui, statistics: &GasStatistics) {
     section(ui, "Speeds, and Maxwell's curve");
-    let bar = |[speed, density]: [f64; 2]| Bar::new(speed, density).width(0.85 * gauges.bin_width());
-    let bars = BarChart::new("speeds", gauges.speeds().map(bar).collect()).color(colour(theme::depth(1)));
-    let steps = (0..=3 * Gauges::BINS).map(|step| step as f64 / 3.0 * gauges.bin_width());
-    let curve = Line::new("Maxwell", PlotPoints::from_iter(steps.map(|speed| [speed, gauges.maxwell(speed)])));
+    let bar = |[speed, density]: [f64; 2]| Bar::new(speed, density).width(0.85 * statistics.bin_width());
+    let bars = BarChart::new("speeds", statistics.speeds().map(bar).collect()).color(colour(theme::depth(1)));
+    let steps = (0..=3 * GasStatistics::BINS).map(|step| step as f64 / 3.0 * statistics.bin_width());
+    let curve = Line::new("Maxwell", PlotPoints::from_iter(steps.map(|speed| [speed, statistics.maxwell(speed)])));
     plot("speeds", PLOT_HEIGHT).show(ui, |plot| {
         plot.bar_chart(bars.allow_hover(false));
         plot.line(curve.color(colour(theme::ACCENT)));
@@ -107,6 +107,6 @@ fn speeds(ui: &mut Ui, gauges: &Gauges) {
     labelled_value(
         ui,
         "Speed at the right edge",
-        egui::emath::format_with_decimals_in_range(Gauges::BINS as f64 * gauges.bin_width(), 0..=1),
+        egui::emath::format_with_decimals_in_range(GasStatistics::BINS as f64 * statistics.bin_width(), 0..=1),
     );
 }

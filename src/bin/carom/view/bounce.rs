@@ -45,7 +45,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { count, radius, width, spread, speed, seed, save: path, options }: Arguments) -> Outcome {
     let crowd = Crowd { count, radius, size: width, spread, seed, ..Crowd::default() };
-    let crowd = Crowd { speed: speed.unwrap_or_else(|| crowd.usual_speed()), ..crowd };
+    let crowd = Crowd { speed: speed.unwrap_or_else(|| crowd.default_speed()), ..crowd };
     let bounce = BounceView::new(crowd).map_err(Failure::because)?;
     match path {
         Some(_) if count == 0 => Err(Failure::because("a config needs a ball: give -n 1 or more")),

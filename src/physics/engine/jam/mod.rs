@@ -9,7 +9,7 @@
 mod cluster;
 mod solver;
 
-use super::dynamics::{JAM_GAP, Dynamics};
+use super::dynamics::{Dynamics, JAM_GAP};
 use crate::memory::refill;
 use crate::physics::Ball;
 use crate::physics::model::{Body, Burst, Model};
@@ -54,7 +54,11 @@ impl JamResolver {
         let mut gap = dynamics.burst_gap;
         self.cluster.find(&dynamics.table, bodies.len(), ball, seed, gap);
         // A lone ball between elastic cushions loses nothing, whatever impacts between balls would.
-        if gap > JAM_GAP && self.cluster.members.len() == 1 && !M::ACCELERATES && dynamics.impacts.cushion.restitution == 1.0 {
+        if gap > JAM_GAP
+            && self.cluster.members.len() == 1
+            && !M::ACCELERATES
+            && dynamics.impacts.cushion.restitution == 1.0
+        {
             gap = JAM_GAP;
             self.cluster.find(&dynamics.table, bodies.len(), ball, seed, gap);
         }

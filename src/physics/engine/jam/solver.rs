@@ -69,7 +69,8 @@ impl Solver {
             for (state, contact) in self.contacts.iter_mut().zip(problem.contacts) {
                 let closing = -contact.parting_speed(velocities, problem.cushion_speed);
                 state.residual = if state.impulse > 0.0 { closing } else { closing.max(0.0) };
-                *(if state.impulse > 0.0 { &mut active_norm } else { &mut inactive_norm }) += state.residual * state.residual;
+                *(if state.impulse > 0.0 { &mut active_norm } else { &mut inactive_norm }) +=
+                    state.residual * state.residual;
                 max_residual = max_residual.max(state.residual.abs());
             }
             if max_residual <= problem.tolerance {
@@ -85,8 +86,7 @@ impl Solver {
             }
             let slope: f64 = self.contacts.iter().map(|state| state.residual * state.direction).sum();
             let curvature = self.compute_response(problem);
-            let step_to_zero =
-                |state: &ContactState| (state.direction < 0.0).then(|| -state.impulse / state.direction);
+            let step_to_zero = |state: &ContactState| (state.direction < 0.0).then(|| -state.impulse / state.direction);
             let max_step = self.contacts.iter().filter_map(step_to_zero).fold(f64::INFINITY, f64::min);
             let step = (slope / curvature).clamp(0.0, max_step);
             energy += step * (slope - 0.5 * step * curvature);

@@ -2,7 +2,7 @@
 
 use super::list::{list, row};
 use super::{format_count, jump_to, zoom_to};
-use crate::views::boxes::{Item, Layer, MOST_PAIRS};
+use crate::views::boxes::{Item, Layer, MAX_PAIRS};
 use crate::views::{BoxesView, Stage, theme};
 use crate::window::panels::{view_of, view_of_mut};
 use crate::window::style::{button, button_row, colour, labelled_value, section, toggle_button};
@@ -32,7 +32,7 @@ impl CheckPage {
         let outcome = repair_buttons(ui, view);
 
         section(ui, "Findings");
-        let has_errors = !view.survey().sticking_out().is_empty();
+        let has_errors = !view.analysis().sticking_out().is_empty();
         let listed = self.listed.unwrap_or(if has_errors { Layer::Errors } else { Layer::Pairs });
         let lists = [("Sticking out", Layer::Errors), ("Overlaps", Layer::Pairs), ("Hits", Layer::Hits)];
         if let Some(layer) = button_row(ui, lists.map(|(name, layer)| (toggle_button(name, layer == listed), layer))) {
@@ -52,8 +52,8 @@ fn verdict(ui: &mut Ui, view: &BoxesView) {
     let show_line = |ui: &mut Ui, is_bad: bool, text: &str| {
         ui.colored_label(colour(if is_bad { theme::ALARM } else { theme::TEXT }), text);
     };
-    let file = view.survey().file();
-    match view.survey().sticking_out().len() {
+    let file = view.analysis().file();
+    match view.analysis().sticking_out().len() {
         0 if file.levels() == 0 => show_line(ui, view.map().solids().len() > 1, "The file has no hierarchy."),
         0 => show_line(ui, false, "Every child lies inside its parent."),
         1 => show_line(ui, true, "1 child sticks out of its parent, so queries can miss it."),
@@ -66,7 +66,7 @@ fn verdict(ui: &mut Ui, view: &BoxesView) {
     if file.levels() > 0 && file.roots().len() > 1 {
         ui.label(format!("{} boxes have no parent, so every query tests them.", format_count(file.roots().len())));
     }
-    match view.survey().stats().map(|stats| stats.map(|it| it.ray_cost)) {
+    match view.analysis().stats().map(|stats| stats.map(|it| it.ray_cost)) {
         Some([file_cost, built_cost]) => {
             let [a, b] = [file_cost, built_cost].map(|cost| format_count(cost.round() as usize));
             show_line(
@@ -82,7 +82,8 @@ fn verdict(ui: &mut Ui, view: &BoxesView) {
 fn repair_buttons(ui: &mut Ui, view: &mut BoxesView) -> Option<String> {
     let refit = button("Refit").tooltip("Make each container the smallest box round its children");
     let rebuild = button("Rebuild").tooltip("Replace the containers with carom's hierarchy");
-    let outcome = match button_row(ui, [(refit.enabled(view.survey().file().levels() > 0), true), (rebuild, false)])? {
+    let outcome = match button_row(ui, [(refit.enabled(view.analysis().file().levels() > 0), true), (rebuild, false)])?
+    {
         true => {
             view.refit().map(|changed| format!("Containers refitted: {}. Ctrl+Z takes it back.", format_count(changed)))
         }
@@ -114,8 +115,8 @@ fn findings(
 }
 
 fn errors(ui: &mut Ui, stage: &mut Stage) {
-    let survey = Arc::clone(view_of::<BoxesView>(stage).survey());
-    let errors = survey.sticking_out();
+    let analysis = Arc::clone(view_of::<BoxesView>(stage).analysis());
+    let errors = analysis.sticking_out();
     let summary = if errors.is_empty() { "No child sticks out." } else { "Click one to jump to it." };
     let finding = |view: &mut BoxesView, index: usize| {
         let (parent, child) = errors[index];
@@ -130,15 +131,15 @@ fn errors(ui: &mut Ui, stage: &mut Stage) {
 }
 
 fn pairs(ui: &mut Ui, stage: &mut Stage) {
-    let survey = Arc::clone(view_of::<BoxesView>(stage).survey());
-    if survey.stats().is_none() {
+    let analysis = Arc::clone(view_of::<BoxesView>(stage).analysis());
+    if analysis.stats().is_none() {
         ui.weak("Looking for them…");
         return;
     }
-    let (pairs, rect) = (survey.pairs(), |number: u32| survey.file().rect(number as usize));
+    let (pairs, rect) = (analysis.pairs(), |number: u32| analysis.file().rect(number as usize));
     let summary = match pairs.len() {
         0 => "No two solids overlap.".into(),
-        MOST_PAIRS => format!("The first {} pairs of solids.", format_count(MOST_PAIRS)),
+        MAX_PAIRS => format!("The first {} pairs of solids.", format_count(MAX_PAIRS)),
         all => format!("Pairs of solids: {}", format_count(all)),
     };
     let finding = |_: &mut BoxesView, index: usize| {

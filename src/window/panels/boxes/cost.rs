@@ -31,7 +31,7 @@ const STATISTICS: [Statistic; 8] = [
 
 pub fn ui(ui: &mut Ui, stage: &mut Stage) {
     ui.add_space(4.0);
-    match view_of::<BoxesView>(stage).survey().stats() {
+    match view_of::<BoxesView>(stage).analysis().stats() {
         Some(both) => {
             cells(ui, "", CELL_WIDTH, ["File", "carom"].map(|name| RichText::new(name).weak()));
             for (name, meaning, decimals, of) in STATISTICS {
@@ -58,7 +58,7 @@ pub fn ui(ui: &mut Ui, stage: &mut Stage) {
         choice.filter(|&area| area != view.heat_area()).into_iter().for_each(|area| view.measure_heat_over(area));
     }
     if view.layers.has(Layer::Heat) {
-        if view.survey().file().levels() > 0 {
+        if view.analysis().file().levels() > 0 {
             hierarchy_switch(ui, stage);
         }
         view_of::<BoxesView>(stage).heat().inspect(|heat| histogram(ui, heat));

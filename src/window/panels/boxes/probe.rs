@@ -2,7 +2,7 @@
 
 use super::format_count;
 use super::list::{cells, list, row};
-use crate::map::{Probe, Trace, Verdict};
+use crate::map::{BoxTest, Probe, Trace};
 use crate::views::boxes::Tool;
 use crate::views::{BoxesView, theme};
 use crate::window::style::{button, button_row, colour, section, toggle_button};
@@ -26,7 +26,7 @@ pub fn ui(ui: &mut Ui, view: &mut BoxesView) {
 fn counts(ui: &mut Ui, view: &BoxesView) {
     let Some(probing) = view.probing() else { return };
     let (traces, solids) = (probing.traces(), view.map().solids().len());
-    let culled = |trace: &Trace| trace.steps.iter().filter(|step| step.1 == Verdict::Culled).count();
+    let culled = |trace: &Trace| trace.steps.iter().filter(|step| step.1 == BoxTest::Culled).count();
     let row = |ui: &mut Ui, name: &str, of: &dyn Fn(&Trace) -> usize, brute_force: usize| {
         cells(
             ui,

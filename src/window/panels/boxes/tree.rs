@@ -4,7 +4,7 @@ use super::layers::hierarchy_switch;
 use super::list::{ROW_HEIGHT, list, row};
 use super::{format_count, jump_to};
 use crate::views::BoxesView;
-use crate::views::boxes::{Hierarchy, Item, Survey, Tool};
+use crate::views::boxes::{Hierarchy, Item, MapAnalysis, Tool};
 use crate::views::{Stage, theme};
 use crate::window::panels::{view_of, view_of_mut};
 use crate::window::style::{colour, paint_disclosure_arrow};
@@ -24,7 +24,7 @@ pub struct TreePage {
     /// Each row's box number and depth.
     rows: Vec<(u32, u32)>,
     /// The map analysis that `rows` was built from, and whether the rows are of carom's hierarchy.
-    rows_source: Option<(Weak<Survey>, bool)>,
+    rows_source: Option<(Weak<MapAnalysis>, bool)>,
     visible_rows: std::ops::Range<usize>,
     typed: String,
     error: Option<String>,
@@ -35,10 +35,10 @@ impl TreePage {
         ui.add_space(4.0);
         hierarchy_switch(ui, stage);
         self.tools(ui, stage);
-        let survey = Arc::clone(view_of::<BoxesView>(stage).survey());
-        let hierarchy = if stage.bvh { survey.built() } else { survey.file() };
+        let analysis = Arc::clone(view_of::<BoxesView>(stage).analysis());
+        let hierarchy = if stage.bvh { analysis.built() } else { analysis.file() };
         let is_current =
-            |(old, built): &(Weak<Survey>, bool)| old.as_ptr() == Arc::as_ptr(&survey) && *built == stage.bvh;
+            |(old, built): &(Weak<MapAnalysis>, bool)| old.as_ptr() == Arc::as_ptr(&analysis) && *built == stage.bvh;
         let mut is_stale = !self.rows_source.as_ref().is_some_and(is_current);
         if let (true, &[root]) = (is_stale, hierarchy.roots()) {
             self.expanded.insert(hierarchy.item(root));
@@ -49,7 +49,7 @@ impl TreePage {
         }
         if is_stale {
             self.rebuild_rows(hierarchy);
-            self.rows_source = Some((Arc::downgrade(&survey), stage.bvh));
+            self.rows_source = Some((Arc::downgrade(&analysis), stage.bvh));
         }
         let is_visible =
             |index: &usize| (self.visible_rows.start + 1..self.visible_rows.end.saturating_sub(2)).contains(index);

@@ -79,8 +79,10 @@ fn game_ui(ui: &mut Ui, view: &mut PoolView) {
         view.new_game(game);
     }
     let game = view.game();
-    match game.obstacle() {
-        Some(obstacle) => ui.colored_label(colour(theme::ALARM), format!("This table cannot be finished: {obstacle}.")),
+    match game.unplayable() {
+        Some(unplayable) => {
+            ui.colored_label(colour(theme::ALARM), format!("This table cannot be finished: {unplayable}."))
+        }
         None if game.left().is_empty() && game.end().is_none() => ui.weak("This table has no balls to pot."),
         None => ui.weak(game.game().rules().summary()),
     };

@@ -1,7 +1,7 @@
 //! The inspector, which shows and edits the selected node's transform, shape and colour, and shows its matrices.
 
 use super::{CONTROL_HEIGHT, colour_picker, format_short, spin_box};
-use crate::scene::{Form, MAX_SIDES, Node, Transform};
+use crate::scene::{MAX_SIDES, Node, ShapeKind, Transform};
 use crate::views::{Editor, SceneView, theme};
 use crate::window::style::{self, button, button_row, section, toggle_button};
 use egui::{Align, ComboBox, Label, Layout, RichText, Ui};
@@ -80,9 +80,9 @@ fn shape_buttons(ui: &mut Ui, view: &mut SceneView) {
     let shape_button = |name, form| (button(name).enabled(has_no_shape), Some(form));
     let pen = (toggle_button("Pen", view.has_pen()).tooltip("Draw or edit an outline (P)"), None);
     let buttons = [
-        shape_button("Square", Form::Square),
-        shape_button("Circle", Form::Circle),
-        shape_button("Polygon", Form::Regular(6)),
+        shape_button("Square", ShapeKind::Square),
+        shape_button("Circle", ShapeKind::Circle),
+        shape_button("Polygon", ShapeKind::Regular(6)),
         pen,
     ];
     match button_row(ui, buttons) {
@@ -110,14 +110,14 @@ fn shape(ui: &mut Ui, editor: &mut Editor) {
             editor.step(|editor| editor.change(|node| node.shape = new));
         }
     });
-    if let Some(&Form::Regular(sides)) = old.map(|shape| editor.scene().shapes()[shape].form()) {
+    if let Some(&ShapeKind::Regular(sides)) = old.map(|shape| editor.scene().shapes()[shape].form()) {
         row(ui, "Sides", true, |ui| {
             if let Some(sides) =
                 spin_box(ui, "Sides", ui.available_width(), sides as f64, |it| it.speed(0.1).range(3..=MAX_SIDES))
             {
                 // Revert first, or each side count passed during the drag would be left behind as an unused shape.
                 editor.rewind();
-                editor.set_form(Form::Regular(sides.round() as usize));
+                editor.set_form(ShapeKind::Regular(sides.round() as usize));
             }
         });
     }

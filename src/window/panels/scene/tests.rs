@@ -1,7 +1,7 @@
 //! Tests of the scene editor's panels, driven as a user would.
 
 use crate::files::Source;
-use crate::scene::{Ease, Form, Transform};
+use crate::scene::{Ease, ShapeKind, Transform};
 use crate::views::SceneView;
 use crate::views::{Document, Editor};
 use crate::window::gui::Gui;
@@ -78,7 +78,7 @@ fn buttons_build_a_chain_and_give_it_shapes() {
     assert!(harness.get_by_label("Square").accesskit_node().is_disabled());
     ["Duplicate", "+ Scale", "Polygon"].into_iter().for_each(|label| click(&mut harness, label));
     assert_eq!(tree(&harness), "translate .rotate ..scale ..scale 2 ...scale 3");
-    assert_eq!(*editor(&harness).scene().shape_of(4).unwrap().form(), Form::Regular(6));
+    assert_eq!(*editor(&harness).scene().shape_of(4).unwrap().form(), ShapeKind::Regular(6));
     select(&mut harness, "rotate");
     click(&mut harness, "Delete");
     assert_eq!(tree(&harness), "translate");

@@ -1,6 +1,6 @@
 //! The tree of scene nodes. Only the visible rows are laid out, so its cost does not grow with the scene.
 
-use crate::scene::{Place, Scene};
+use crate::scene::{Scene, TreePosition};
 use crate::views::{Editor, theme};
 use crate::window::style::{colour, paint_disclosure_arrow};
 use egui::text::{CCursor, CCursorRange};
@@ -85,10 +85,10 @@ impl Tree {
         let (parent, is_expanded) = (scene.nodes()[node].parent, self.rows[row].is_expanded);
         if pressed(Modifiers::ALT, Key::ArrowUp) {
             let before = scene.children(parent).take_while(|&it| it < node).last();
-            editor.step(|editor| editor.move_to(Place::Before(before.unwrap_or(node))));
+            editor.step(|editor| editor.move_to(TreePosition::Before(before.unwrap_or(node))));
         } else if pressed(Modifiers::ALT, Key::ArrowDown) {
             let after = scene.children(parent).find(|&it| it > node);
-            editor.step(|editor| editor.move_to(Place::After(after.unwrap_or(node))));
+            editor.step(|editor| editor.move_to(TreePosition::After(after.unwrap_or(node))));
         } else if plain(Key::ArrowUp) {
             editor.select(Some(self.rows[row.saturating_sub(1)].node));
         } else if plain(Key::ArrowDown) {
@@ -150,7 +150,7 @@ impl Tree {
         let mouse = ui.input(|input| input.pointer.interact_pos()).filter(|&at| ui.clip_rect().contains(at));
         let mut drop = mouse.filter(|at| at.y >= rect_of(self.rows.len()).top()).map(|_| {
             let rect = rect_of(self.rows.len());
-            (Place::Inside(None), rect.with_max_y(rect.top()))
+            (TreePosition::Inside(None), rect.with_max_y(rect.top()))
         });
         for index in visible {
             let (row, rect) = (self.rows[index], rect_of(index));
@@ -205,7 +205,7 @@ impl Tree {
     }
 
     /// Shows where the dragged node would be dropped, and moves it there on release.
-    fn drag_ui(&mut self, ui: &Ui, editor: &mut Editor, drop: Option<(Place, Rect)>) {
+    fn drag_ui(&mut self, ui: &Ui, editor: &mut Editor, drop: Option<(TreePosition, Rect)>) {
         let Some(node) = self.dragged else { return };
         let drop = drop.filter(|&(target, _)| editor.selected() == Some(node) && editor.scene().can_move(node, target));
         ui.set_cursor_icon(if drop.is_some() { egui::CursorIcon::Grabbing } else { egui::CursorIcon::NoDrop });
@@ -230,13 +230,15 @@ fn name_field() -> egui::Id {
 }
 
 /// The drop target for a node dropped at height `y` on a row, and the line or box that marks it.
-fn drop_target_at(row: Row, content: Rect, y: f32) -> (Place, Rect) {
+fn drop_target_at(row: Row, content: Rect, y: f32) -> (TreePosition, Rect) {
     let below = content.with_min_y(content.bottom());
     match (y - content.top()) / ROW_HEIGHT {
-        ..0.25 => (Place::Before(row.node), content.with_max_y(content.top())),
-        ..0.75 => (Place::Inside(Some(row.node)), content.shrink(1.0)),
-        _ if row.is_expanded == Some(true) => (Place::Before(row.node + 1), below.with_min_x(below.left() + INDENT)),
-        _ => (Place::After(row.node), below),
+        ..0.25 => (TreePosition::Before(row.node), content.with_max_y(content.top())),
+        ..0.75 => (TreePosition::Inside(Some(row.node)), content.shrink(1.0)),
+        _ if row.is_expanded == Some(true) => {
+            (TreePosition::Before(row.node + 1), below.with_min_x(below.left() + INDENT))
+        }
+        _ => (TreePosition::After(row.node), below),
     }
 }
 

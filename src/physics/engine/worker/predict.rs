@@ -1,10 +1,10 @@
 //! How a worker predicts and schedules its balls' next events.
 
-use super::{Worker, with_sort_key, version_sum};
+use super::{Worker, version_sum, with_sort_key};
 use crate::geom::Rect;
 use crate::memory::prefetch;
-use crate::physics::engine::queue::{PredictedEvent, PackedTarget};
 use crate::physics::engine::dynamics::Dynamics;
+use crate::physics::engine::queue::{PackedTarget, PredictedEvent};
 use crate::physics::model::{Model, State};
 use fearless_simd::Simd;
 
@@ -38,13 +38,22 @@ impl<M: Model> Worker<M> {
 
     /// Predicts the next events of the ball in `slot`, and of the `other` that it has just hit, if any.
     #[inline(always)]
-    pub(super) fn predict<S: Simd>(&mut self, simd: S, dynamics: &Dynamics<M>, slot: usize, other: Option<usize>, now: f64) {
+    pub(super) fn predict<S: Simd>(
+        &mut self,
+        simd: S,
+        dynamics: &Dynamics<M>,
+        slot: usize,
+        other: Option<usize>,
+        now: f64,
+    ) {
         if self.bodies[slot].state == State::Pocketed {
             return;
         }
         let slots = &[slot, other.unwrap_or(slot)][..1 + usize::from(other.is_some())];
         let Some(reach) = self.epoch.reach else {
-            return slots.iter().for_each(|&slot| self.predict_without_grid(dynamics, slot, 0..self.entries.len(), now));
+            return slots
+                .iter()
+                .for_each(|&slot| self.predict_without_grid(dynamics, slot, 0..self.entries.len(), now));
         };
         for &slot in slots {
             self.pair_filter.set(slot, &self.bodies[slot], &dynamics.model, now);
@@ -87,7 +96,8 @@ impl<M: Model> Worker<M> {
 
     #[inline(always)]
     fn schedule(&mut self, slot: usize, target: PackedTarget, time: f64) {
-        let event = PredictedEvent { time, slot: slot as u32, target, version_sum: version_sum(&self.bodies, slot, target) };
+        let event =
+            PredictedEvent { time, slot: slot as u32, target, version_sum: version_sum(&self.bodies, slot, target) };
         if !self.calendar.try_insert(event) {
             self.current_slice.add(with_sort_key(&self.entries, event));
         }
@@ -98,13 +108,19 @@ impl<M: Model> Worker<M> {
     #[inline(always)]
     fn predict_solo_and_sweep(&mut self, dynamics: &Dynamics<M>, slot: usize, reach: f64, now: f64) -> Option<Rect> {
         let horizon = self.predict_solo_event(dynamics, slot, now);
-        let (path, radius, start_position) =
-            (self.bodies[slot].path(now), self.bodies[slot].radius + dynamics.tolerance, self.entries[slot].start_position());
+        let (path, radius, start_position) = (
+            self.bodies[slot].path(now),
+            self.bodies[slot].radius + dynamics.tolerance,
+            self.entries[slot].start_position(),
+        );
         let [low, high] = path.extent(horizon - now, M::ACCELERATES);
-        if (start_position - low).max(high - start_position).max_element() + radius <= reach && self.entries[slot].has_row_ranges {
+        if (start_position - low).max(high - start_position).max_element() + radius <= reach
+            && self.entries[slot].has_row_ranges
+        {
             return None;
         }
-        let look_ahead = LOOK_AHEAD_REACHES * reach / (path.velocity.length() + path.acceleration.length() * (horizon - now));
+        let look_ahead =
+            LOOK_AHEAD_REACHES * reach / (path.velocity.length() + path.acceleration.length() * (horizon - now));
         let until = (now + look_ahead).max(now.next_up()).min(horizon);
         if until < horizon {
             self.schedule(slot, PackedTarget::LOOK_AHEAD, until);
@@ -114,7 +130,15 @@ impl<M: Model> Worker<M> {
     }
 
     /// Predicts the collisions of an outlier that sweeps `area`, and registers it in the cells there.
-    fn predict_outlier<S: Simd>(&mut self, simd: S, dynamics: &Dynamics<M>, slot: usize, area: &Rect, reach: f64, now: f64) {
+    fn predict_outlier<S: Simd>(
+        &mut self,
+        simd: S,
+        dynamics: &Dynamics<M>,
+        slot: usize,
+        area: &Rect,
+        reach: f64,
+        now: f64,
+    ) {
         let search_area = area.grown(reach);
         simd.vectorize(
             #[inline(always)]
@@ -132,7 +156,13 @@ impl<M: Model> Worker<M> {
     }
 
     /// Predicts a ball's solo event, and its collision with each of `others`.
-    pub(super) fn predict_without_grid(&mut self, dynamics: &Dynamics<M>, slot: usize, others: std::ops::Range<usize>, now: f64) {
+    pub(super) fn predict_without_grid(
+        &mut self,
+        dynamics: &Dynamics<M>,
+        slot: usize,
+        others: std::ops::Range<usize>,
+        now: f64,
+    ) {
         let horizon = self.predict_solo_event(dynamics, slot, now);
         others.filter(|&other| other != slot).for_each(|other| self.predict_pair(dynamics, slot, other, horizon));
     }

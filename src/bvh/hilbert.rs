@@ -4,7 +4,7 @@
 //! that run is ordered again on a grid of its own.
 
 use super::WIDTH;
-use super::lanes::{Frame, set_lanes};
+use super::wide_node::{Quantiser, set_lanes};
 use crate::geom::Rect;
 use fearless_simd::{f32x16, f64x4, prelude::*, u32x16};
 
@@ -16,11 +16,11 @@ const LAST_CELL: f32 = ((1 << GRID_BITS) - 1) as f32;
 const WALL_ASPECT: f32 = 32.0;
 const WALL_SPACINGS: f32 = 4.0;
 
-/// Walls are sorted apart from the rest if, end to end, they would cross the grid once in this many spacings.
-/// With fewer, a second subtree for every query to search costs more than the nodes that they stretch.
+/// Walls are sorted apart from the rest if, end to end, they would cross the whole grid once every this many spacings.
+/// With fewer, searching a second subtree in every query costs more than the enlarged nodes that walls cause.
 const WALL_PITCH: f32 = 6.0;
 
-/// Below this many items, comparing is quicker than counting.
+/// Below this many items, a comparison sort is quicker than a radix sort.
 const RADIX_FROM: usize = 96;
 
 /// A key in the high half, and a box's index in the low.
@@ -41,54 +41,54 @@ fn keyed(key: u32, item: Item) -> Item {
     Item::from(key) << 32 | index(item) as Item
 }
 
-/// Fills `items` with the boxes in order, and `seams` with how far apart each is from the next: the higher in
-/// the quadtree the border between them, the greater. `spare` is working space. All are as long as `boxes`.
+/// Fills `items` with the boxes in order, and `split_scores` with a score for splitting after each: the higher the
+/// quadtree border between a box and the next, the greater. `spare` is working space. All are as long as `boxes`.
 #[inline(always)]
-pub fn order<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], spare: &mut [Item], seams: &mut [u32]) {
+pub fn order<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], spare: &mut [Item], split_scores: &mut [u32]) {
     items.iter_mut().zip(0..).for_each(|(item, index)| *item = index);
     let mut run = 0..boxes.len();
     loop {
         let items = &mut items[run.clone()];
-        let fineness = assign_keys(simd, boxes, items, spare);
+        let scale_score = assign_keys(simd, boxes, items, spare);
         sort(items, &mut spare[run.clone()]);
         let mut from = run.end;
         if key(items[0]) != key(items[items.len() - 1]) {
             from = run.start;
-            for (seam, pair) in seams[run].iter_mut().zip(items.windows(2)) {
+            for (score, pair) in split_scores[run].iter_mut().zip(items.windows(2)) {
                 let differing = key(pair[0] ^ pair[1]);
                 // The exponent of an f32 is the highest bit set, and unlike `ilog2` it has a SIMD form.
-                *seam = if differing == 0 { 0 } else { fineness + ((differing as i32 as f32).to_bits() >> 23) };
+                *score = if differing == 0 { 0 } else { scale_score + ((differing as i32 as f32).to_bits() >> 23) };
             }
         } else {
-            // No grid parts these centres. A seam of 0 would ask for another.
-            seams[run.start..run.end - 1].fill(1);
+            // No grid separates these centres. A score of 0 would request yet another grid.
+            split_scores[run.start..run.end - 1].fill(1);
         }
-        let Some(next) = crowded_run(&seams[..boxes.len() - 1], from) else { return };
+        let Some(next) = crowded_run(&split_scores[..boxes.len() - 1], from) else { return };
         run = next;
     }
 }
 
 /// The first run of items, at or after `from`, that share a key and are sure to be too many for one node.
 #[inline(always)]
-fn crowded_run(seams: &[u32], from: usize) -> Option<std::ops::Range<usize>> {
-    let blocks = seams.get(from..)?.as_chunks::<WIDTH>().0;
-    let inside = from + WIDTH * blocks.iter().position(|block| block.iter().fold(0, |all, seam| all | seam) == 0)?;
-    let start = seams[..inside].iter().rposition(|&seam| seam != 0).map_or(0, |before| before + 1);
-    let more = seams[inside..].iter().take_while(|&&seam| seam == 0).count();
+fn crowded_run(split_scores: &[u32], from: usize) -> Option<std::ops::Range<usize>> {
+    let blocks = split_scores.get(from..)?.as_chunks::<WIDTH>().0;
+    let inside = from + WIDTH * blocks.iter().position(|block| block.iter().fold(0, |all, score| all | score) == 0)?;
+    let start = split_scores[..inside].iter().rposition(|&score| score != 0).map_or(0, |before| before + 1);
+    let more = split_scores[inside..].iter().take_while(|&&score| score == 0).count();
     Some(start..inside + more + 1)
 }
 
 /// Keys `items` on a grid that just covers their centres. Returns a number that rises by 2 as that grid's side
-/// doubles, which makes seams from different grids comparable. `walls` is working space.
+/// doubles, which makes split scores from different grids comparable. `walls` is working space.
 #[inline(always)]
 fn assign_keys<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], walls: &mut [Item]) -> u32 {
-    let (mut least, mut most) = (f64x4::splat(simd, f64::MAX), f64x4::splat(simd, f64::MIN));
+    let (mut min, mut max) = (f64x4::splat(simd, f64::MAX), f64x4::splat(simd, f64::MIN));
     for &item in &*items {
         let shape = centre_and_size(simd, &boxes[index(item)]);
-        (least, most) = (least.min(shape), most.max(shape));
+        (min, max) = (min.min(shape), max.max(shape));
     }
-    let side = f64::max(most[0] - least[0], most[1] - least[1]);
-    let grid = Frame { origin: [least[0], least[1], 0.0, 0.0], scale: (f64::from(LAST_CELL) / side).min(f64::MAX) };
+    let side = f64::max(max[0] - min[0], max[1] - min[1]);
+    let grid = Quantiser { origin: [min[0], min[1], 0.0, 0.0], scale: (f64::from(LAST_CELL) / side).min(f64::MAX) };
     let spacing = LAST_CELL / (items.len() as f32).sqrt();
     let (mut wall_count, mut wall_length) = (0, 0.0);
     for (chunk, first) in items.chunks_mut(WIDTH).zip((0..).step_by(WIDTH)) {
@@ -99,7 +99,7 @@ fn assign_keys<S: Simd>(simd: S, boxes: &[Rect], items: &mut [Item], walls: &mut
             |lane| centre_and_size(simd, &boxes[index(chunk[lane.min(last)])]),
         );
         let (x, y) = (cell(x), cell(y));
-        for (item, key) in chunk.iter_mut().zip(hilbert(x, y).to_array()) {
+        for (item, key) in chunk.iter_mut().zip(hilbert_index(x, y).to_array()) {
             *item = keyed(key, *item);
         }
         let length = width.max(height);
@@ -135,9 +135,9 @@ fn cell<S: Simd>(position: f32x16<S>) -> u32x16<S> {
     position.to_int::<fearless_simd::i32x16<S>>().bitcast()
 }
 
-/// From the top bit down, turns and mirrors the lower bits into their quadrant's orientation.
+/// The Hilbert index of a cell. From the top bit down, it rotates and mirrors the lower bits into their quadrant's orientation.
 #[inline(always)]
-fn hilbert<S: Simd>(mut x: u32x16<S>, mut y: u32x16<S>) -> u32x16<S> {
+fn hilbert_index<S: Simd>(mut x: u32x16<S>, mut y: u32x16<S>) -> u32x16<S> {
     for bit in (1..GRID_BITS).rev() {
         let lower = (1 << bit) - 1;
         let swap = ((y >> bit & 1) - 1) & lower;
@@ -157,22 +157,22 @@ fn spread<S: Simd>(mut bits: u32x16<S>) -> u32x16<S> {
     bits
 }
 
-/// Sorts by key, a byte at a time. Equal keys stay in the order of their indices.
+/// Radix-sorts by key, a byte at a time. Equal keys stay in the order of their indices.
 fn sort(items: &mut [Item], spare: &mut [Item]) {
     if items.len() < RADIX_FROM {
         return items.sort_unstable();
     }
-    let digit = |item: Item, place: usize| usize::from((item >> (32 + 8 * place)) as u8);
+    let digit = |item: Item, byte: usize| usize::from((item >> (32 + 8 * byte)) as u8);
     let mut counts = [[0_u32; 256]; 3];
     for (&item, copy) in items.iter().zip(&mut *spare) {
         *copy = item;
-        (0..3).for_each(|place| counts[place][digit(item, place)] += 1);
+        (0..3).for_each(|byte| counts[byte][digit(item, byte)] += 1);
     }
     let (mut from, mut to) = (spare, items);
-    for (place, next) in counts.iter_mut().enumerate() {
+    for (byte, next) in counts.iter_mut().enumerate() {
         next.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
         for &item in &*from {
-            let next = &mut next[digit(item, place)];
+            let next = &mut next[digit(item, byte)];
             to[*next as usize] = item;
             *next += 1;
         }

@@ -1,4 +1,4 @@
-//! A box query for drawing, which goes no finer than can be seen.
+//! A box query for drawing, which stops at nodes too small to see into.
 
 use super::Bvh;
 use crate::geom::Rect;
@@ -24,8 +24,8 @@ impl Bvh {
         grain: f64,
         found: &mut impl FnMut(Rect) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for (slot, planes) in slots.clone().zip(&self.planes[slots]) {
-            match planes.rect() {
+        for (slot, aabb) in slots.clone().zip(&self.aabbs[slots]) {
+            match aabb.rect() {
                 bounds if !bounds.intersects(rect) => {}
                 bounds if slot < self.len || bounds.size().max_element() <= grain => found(bounds)?,
                 _ => self.coarsely(self.children(self.node(slot)), rect, grain, found)?,

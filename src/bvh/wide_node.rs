@@ -1,4 +1,4 @@
-//! Rectangles in the forms that the tree stores: one in f64, or sixteen in f32.
+//! The two forms in which the tree stores bounds: one box in f64, or a node's sixteen children in f32.
 
 use super::WIDTH;
 use crate::geom::Rect;
@@ -7,12 +7,12 @@ use fearless_simd::{f32x4, f32x16, f64x2, f64x4, mask32x16, prelude::*, u32x16};
 use glam::DVec2;
 
 /// A rectangle as `[xmin, ymin, -xmax, -ymax]`. With the maxima negated, all four sides are treated alike:
-/// a union is the lesser of each pair.
+/// a union is an elementwise minimum.
 #[repr(C, align(32))]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct Planes(pub [f64; 4]);
+pub struct Aabb(pub [f64; 4]);
 
-impl Planes {
+impl Aabb {
     #[inline(always)]
     pub fn new(rect: &Rect) -> Self {
         Self([rect.min().x, rect.min().y, -rect.max().x, -rect.max().y])
@@ -37,19 +37,19 @@ impl Planes {
     }
 }
 
-/// Takes f64 to f32 about an origin and at a scale where f32 has the range and precision to tell boxes apart.
+/// Converts f64 to f32, relative to an origin and at a scale where f32 has the range and precision to tell boxes apart.
 ///
-/// Each step keeps order, so what is less in f32 is less in f64. Only equality in f32 is in doubt.
+/// The conversion is monotonic: less in f32 implies less in f64. Only equality in f32 is inconclusive.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct Quantiser {
     pub origin: [f64; 4],
     pub scale: f64,
 }
 
-impl Frame {
+impl Quantiser {
     pub const IDENTITY: Self = Self { origin: [0.0; 4], scale: 1.0 };
 
-    /// Two groups of four numbers, held to the finite range.
+    /// Two groups of four numbers, converted and clamped to the finite range.
     #[inline(always)]
     fn narrow<S: Simd>(&self, a: f64x4<S>, b: f64x4<S>) -> [f32; 8] {
         let origin = f64x4::simd_from(a.simd, self.origin);
@@ -58,12 +58,12 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub fn one<S: Simd>(&self, planes: f64x4<S>) -> [f32; 4] {
-        let [a, b, c, d, ..] = self.narrow(planes, planes);
+    pub fn one<S: Simd>(&self, aabb: f64x4<S>) -> [f32; 4] {
+        let [a, b, c, d, ..] = self.narrow(aabb, aabb);
         [a, b, c, d]
     }
 
-    /// Sixteen groups of four numbers, as four rows of sixteen.
+    /// Converts sixteen groups of four numbers, and transposes them into four rows of sixteen.
     #[inline(always)]
     pub fn rows<S: Simd>(&self, simd: S, mut group: impl FnMut(usize) -> f64x4<S>) -> [f32x16<S>; 4] {
         let [a, b, c, d] = [
@@ -79,7 +79,7 @@ impl Frame {
         rows
     }
 
-    /// Four groups from number `at`, as four rows of four.
+    /// Converts and transposes the four groups from index `at`.
     #[inline(always)]
     fn square<S: Simd>(&self, simd: S, at: usize, group: &mut impl FnMut(usize) -> f64x4<S>) -> [f32x4<S>; 4] {
         let numbers = [self.narrow(group(at), group(at + 1)), self.narrow(group(at + 2), group(at + 3))];
@@ -87,13 +87,13 @@ impl Frame {
     }
 }
 
-/// The [`Planes`] of a node's children in the tree's [`Frame`], a row for each side. Unused lanes hold infinity,
+/// The [`Aabb`] of a node's children after the tree's [`Quantiser`], a SIMD row for each side. Unused lanes hold infinity,
 /// which nothing overlaps.
 #[repr(C, align(64))]
 #[derive(Clone, Copy, Debug)]
-pub struct Lanes(pub [[f32; WIDTH]; 4]);
+pub struct WideNode(pub [[f32; WIDTH]; 4]);
 
-impl Lanes {
+impl WideNode {
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, side: usize) -> f32x16<S> {
         self.0[side % 4].simd_into(simd)
@@ -123,14 +123,14 @@ pub fn lane_numbers<S: Simd>(simd: S) -> u32x16<S> {
     [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15].simd_into(simd)
 }
 
-/// A bit for each lane. The halves stay apart, because joining them takes several slow shuffles on AVX2.
+/// A bit mask of lanes. The halves stay apart, because joining them takes several slow shuffles on AVX2.
 #[derive(Clone, Copy)]
-pub struct Bits {
+pub struct LaneMask {
     pub low: u8,
     pub high: u8,
 }
 
-impl Bits {
+impl LaneMask {
     pub const NONE: Self = Self { low: 0, high: 0 };
 
     #[inline(always)]

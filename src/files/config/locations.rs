@@ -48,17 +48,17 @@ fn key_of(quantity: Quantity) -> &'static str {
     }
 }
 
-/// Where in the file each part of the world was written.
-pub struct Places<'a> {
+/// The JSON values that each part of the world was read from, so that errors can point at them.
+pub struct Locations<'a> {
     pub root: Value<'a>,
     pub parts: Vec<(Part, Option<Value<'a>>)>,
     pub pockets: Vec<Value<'a>>,
-    /// The whole list, since a million places are too many to keep for the few that are needed.
+    /// The whole list. A ball's value is looked up on demand, since there may be a million.
     pub balls: Option<Value<'a>>,
 }
 
-impl<'a> Places<'a> {
-    /// The value under `key` of `part`, or as near to it as the file has.
+impl<'a> Locations<'a> {
+    /// The value under `key` of `part`, or else the closest enclosing value.
     pub fn find(&self, part: Part, key: &str) -> Value<'a> {
         let owner = match part {
             Part::Ball(index) => items(self.balls, "ball").map_or(self.root, |balls| balls[index]),
@@ -68,7 +68,7 @@ impl<'a> Places<'a> {
         owner.get(key).unwrap_or(owner)
     }
 
-    /// Says why the builder refused a table of `size`, at the place to mend.
+    /// Turns the builder's error for a table of `size` into a problem that marks the offending value.
     pub fn explain(&self, invalid: &WorldError, size: DVec2) -> Problem {
         let at = |part, key| self.find(part, key).error(invalid.to_string()).with_source(invalid.clone());
         // The message names the key that the user wrote.
@@ -94,7 +94,7 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// One warning for each thing that is amiss with some balls, marking the first of them. `marked` are the balls
+    /// One warning for each kind of correction made to the balls, marking the first affected. `marked` are the balls
     /// that the file says are pocketed, in order.
     pub fn warn_of_balls(&self, config: &Config, moved: &[usize], marked: &[usize]) -> impl Iterator<Item = Problem> {
         let (world, table) = (&config.world, config.world.table());

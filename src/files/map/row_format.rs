@@ -1,24 +1,24 @@
 //! What the rows of each kind of file hold.
 
-use super::names::{Columns, Name, fit_plain_boxes, fit_plain_shots};
+use super::names::{ColumnName, Columns, fit_plain_boxes, fit_plain_shots};
 
 /// The rows of one kind of file.
-pub(super) struct Layout {
+pub(super) struct RowFormat {
     /// The fields that every plain line has.
     pub fields: &'static [&'static str],
     /// Whether children may follow them.
     pub open_ended: bool,
     /// The fix for a plain line of the wrong shape.
     pub help: &'static str,
-    /// Headers that would do.
+    /// Examples of valid headers, for error messages.
     pub headers: &'static str,
     /// The columns that a header's cells and their meanings choose.
-    pub columns: for<'a> fn(&[&'a str], &[Name]) -> Result<Columns<'a>, String>,
+    pub columns: for<'a> fn(&[&'a str], &[ColumnName]) -> Result<Columns<'a>, String>,
     /// Whether a header agrees with the plain order.
-    pub fits_plain: fn(&[Name]) -> bool,
+    pub fits_plain: fn(&[ColumnName]) -> bool,
 }
 
-pub(super) const BOX: Layout = Layout {
+pub(super) const BOX: RowFormat = RowFormat {
     fields: &["SOLID", "XMIN", "YMIN", "XMAX", "YMAX"],
     open_ended: true,
     help: "write a box as SOLID XMIN YMIN XMAX YMAX CHILD..., such as `1 0 0 10 2.5`, or name the columns in a header",
@@ -27,14 +27,14 @@ pub(super) const BOX: Layout = Layout {
     fits_plain: fit_plain_boxes,
 };
 
-pub(super) const RECT: Layout = Layout {
+pub(super) const RECT: RowFormat = RowFormat {
     fields: &["XMIN", "YMIN", "XMAX", "YMAX"],
     open_ended: false,
     help: "write a rectangle as XMIN YMIN XMAX YMAX, such as `0 0 10 2.5`",
     ..BOX
 };
 
-pub(super) const SHOT: Layout = Layout {
+pub(super) const SHOT: RowFormat = RowFormat {
     fields: &["X", "Y", "SLOPE", "FORWARDS"],
     open_ended: false,
     help: "write a shot as X Y SLOPE FORWARDS, such as `0 5 1.1 1`",

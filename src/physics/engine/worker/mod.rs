@@ -2,12 +2,12 @@
 
 mod predict;
 
-use super::grid::{CellAssignment, Grid, GridEntry, round_start_position};
-use super::plan::Epoch;
-use super::queue::{EventSlice, CalendarQueue, PredictedEvent, Target, KeyedEvent, PackedTarget};
 use super::dynamics::Dynamics;
-use super::strip::Strip;
+use super::grid::{CellAssignment, Grid, GridEntry, round_start_position};
 use super::pair_filter::{CandidatePairs, PairFilter};
+use super::plan::Epoch;
+use super::queue::{CalendarQueue, EventSlice, KeyedEvent, PackedTarget, PredictedEvent, Target};
+use super::strip::Strip;
 use crate::memory::{keep_if, prefetch};
 use crate::physics::model::{Body, Model, State};
 use crate::physics::{Collisions, Event, EventKind};
@@ -108,7 +108,9 @@ impl<M: Model> Worker<M> {
         let starts = in_play.map(|(body, id)| (id, round_start_position(body.path(now).position)));
         let [unsorted, sorted] = &mut self.assignments;
         unsorted.clear();
-        unsorted.extend(starts.filter(|(_, start)| y_range.contains(&start.y)).map(|(id, start)| self.grid.count_ball(id, start)));
+        unsorted.extend(
+            starts.filter(|(_, start)| y_range.contains(&start.y)).map(|(id, start)| self.grid.count_ball(id, start)),
+        );
         let occupancy = self.grid.finish_counting();
         sorted.resize(unsorted.len(), CellAssignment::default());
         for assignment in unsorted {
@@ -146,7 +148,13 @@ impl<M: Model> Worker<M> {
     }
 
     /// Processes at most `max_events` events, up to `until`. Logged times and speeds are by the model's clock.
-    pub fn run(&mut self, dynamics: &Dynamics<M>, until: f64, max_events: usize, log: Option<&mut Vec<Event>>) -> StopReason {
+    pub fn run(
+        &mut self,
+        dynamics: &Dynamics<M>,
+        until: f64,
+        max_events: usize,
+        log: Option<&mut Vec<Event>>,
+    ) -> StopReason {
         dispatch!(Level::new(), simd => self.run_with(simd, dynamics, until, max_events, log))
     }
 
@@ -298,8 +306,10 @@ fn is_current<M: Model>(bodies: &[Body<M>], event: &PredictedEvent) -> bool {
 fn with_sort_key(entries: &[GridEntry], event: PredictedEvent) -> KeyedEvent {
     let id = entries[event.slot as usize].id;
     let Some(other) = event.target.unpack().ball() else { return KeyedEvent::new(event, id, event.target) };
-    let (other_id, swapped) =
-        (entries[other].id, PredictedEvent { slot: other as u32, target: PackedTarget::ball(event.slot as usize), ..event });
+    let (other_id, swapped) = (
+        entries[other].id,
+        PredictedEvent { slot: other as u32, target: PackedTarget::ball(event.slot as usize), ..event },
+    );
     KeyedEvent::new(
         std::hint::select_unpredictable(id < other_id, event, swapped),
         id.min(other_id),

@@ -44,7 +44,15 @@ impl<M: Model> Dynamics<M> {
         // Lossy tables therefore test for a jam at the wider gap.
         let is_lossy = M::ACCELERATES || impacts.ball.restitution < 1.0 || impacts.cushion.restitution < 1.0;
         let burst_gap = if is_lossy { COLLAPSE_GAP } else { JAM_GAP };
-        Self { model, tolerance: table.tolerance(), table, impacts, restart_time: 0.0, burst_gap, burst_limit: FIRST_BURST_LIMIT }
+        Self {
+            model,
+            tolerance: table.tolerance(),
+            table,
+            impacts,
+            restart_time: 0.0,
+            burst_gap,
+            burst_limit: FIRST_BURST_LIMIT,
+        }
     }
 
     /// The time of impact of `a` and `b`, if it is by `horizon`. The horizon only saves work, and never alters the
@@ -62,7 +70,11 @@ impl<M: Model> Dynamics<M> {
     pub fn next_fixture(&self, body: &Body<M>, now: f64, horizon: f64) -> Option<(f64, usize)> {
         let [low, high] = body.path(now).extent(horizon - now, M::ACCELERATES);
         let (low, high) = (low - (body.radius + self.tolerance), high + (body.radius + self.tolerance));
-        if self.table.is_clear_of_fixtures(low, high) { None } else { self.first_fixture(body, &Rect::spanning(low, high), horizon) }
+        if self.table.is_clear_of_fixtures(low, high) {
+            None
+        } else {
+            self.first_fixture(body, &Rect::spanning(low, high), horizon)
+        }
     }
 
     fn first_fixture(&self, body: &Body<M>, area: &Rect, horizon: f64) -> Option<(f64, usize)> {
@@ -146,7 +158,11 @@ impl<M: Model> Dynamics<M> {
         let (mut collapsing, mut radius) = (speed <= 0.0, f64::INFINITY);
         for body in bodies {
             let gap = speed * (time - body.updated_at);
-            body.rapid_impacts = if gap < COLLAPSE_GAP * body.radius { body.rapid_impacts.saturating_add(1) } else { body.rapid_impacts / 2 };
+            body.rapid_impacts = if gap < COLLAPSE_GAP * body.radius {
+                body.rapid_impacts.saturating_add(1)
+            } else {
+                body.rapid_impacts / 2
+            };
             let has_clearance = gap >= self.burst_gap * body.radius + self.tolerance;
             body.burst = if has_clearance { Burst::default() } else { body.burst.extended() };
             collapsing |= body.rapid_impacts > COLLAPSE_LIMIT;

@@ -30,7 +30,7 @@ impl Strip {
         let boundary = |index: usize| match index {
             0 => f64::NEG_INFINITY,
             _ if index == epoch.workers => f64::INFINITY,
-            _ => height * (index as f64 + epoch.shift) / epoch.workers as f64,
+            _ => height * (index as f64 + epoch.boundary_shift) / epoch.workers as f64,
         };
         (self.owned, self.margin, self.halo, self.margin_exceeded) =
             (boundary(index)..boundary(index + 1), epoch.margin, epoch.halo, false);
@@ -62,7 +62,7 @@ impl Strip {
     pub fn check_outlier(&mut self, start_y: f64, area: &Rect) {
         let (top, bottom) = (area.min().y, area.max().y);
         let is_near = |boundary: f64| top <= boundary + self.margin && bottom >= boundary - self.margin;
-        self.margin_exceeded |=
-            (start_y - top).max(bottom - start_y) >= self.margin && (is_near(self.owned.start) || is_near(self.owned.end));
+        self.margin_exceeded |= (start_y - top).max(bottom - start_y) >= self.margin
+            && (is_near(self.owned.start) || is_near(self.owned.end));
     }
 }
