@@ -6,9 +6,9 @@
 //!
 //! let map = read_map(&Source::new("map.txt", "0 0 0 5 5 1\n1 2 2 9 9"))?.value;
 //! let mut view = BoxesView::new(map, Vec::new());
-//! assert_eq!(view.survey().sticking_out().len(), 1);
+//! assert_eq!(view.analysis().sticking_out().len(), 1);
 //! view.refit().unwrap();
-//! assert!(view.survey().sticking_out().is_empty());
+//! assert!(view.analysis().sticking_out().is_empty());
 //! # Ok::<(), carom::files::Problem>(())
 //! ```
 
