@@ -7,11 +7,8 @@
 // From this radius in pixels, an arc is nearly straight within a pixel, so coverage comes from the distance to it.
 const GENTLE_RADIUS = 12.0;
 
-// Whether any disc may be that large.
-override LARGE_DISCS: bool = true;
-
 // The coverage of an axis-aligned box.
-fn box_coverage(sides: vec4f, pixel: vec4f) -> f32 {
+fn box_overlap(sides: vec4f, pixel: vec4f) -> f32 {
     let inside = saturate(sides - pixel.xyxy);
     return (inside.z - inside.x) * (inside.w - inside.y);
 }
@@ -34,13 +31,19 @@ fn unit_disc_overlap(sides: vec4f, scale: f32) -> f32 {
     return (q.w - q.z) - (q.y - q.x);
 }
 
-// A disc about the origin. `inverse` is 1 / radius.
-fn disc_coverage(pixel: vec4f, radius: f32, inverse: f32) -> f32 {
-    let exact = unit_disc_overlap(pixel * inverse, radius * radius);
-    // Near the edge, (r^2 - d^2) / 2r approximates r - d. It is linear in area, so it also preserves the disc's area.
-    let squares = middle(pixel) * middle(pixel) * (0.5 * inverse);
-    let by_distance = (0.5 * radius + 0.5 - squares.y) - squares.x;
-    return select(exact, saturate(by_distance), select(false, radius >= GENTLE_RADIUS, LARGE_DISCS));
+// A disc about the origin, by exact areas.
+fn disc_by_area(pixel: vec4f, radius: f32) -> f32 {
+    return unit_disc_overlap(pixel * (1.0 / max(radius, 1e-6)), radius * radius);
+}
+
+// Near the edge, (r^2 - d^2) / 2r approximates r - d. It is linear in area, so it also preserves the disc's area.
+fn disc_by_distance(pixel: vec4f, radius: f32) -> f32 {
+    let squares = middle(pixel) * middle(pixel) * (0.5 / max(radius, 1e-6));
+    return saturate((0.5 * radius + 0.5 - squares.y) - squares.x);
+}
+
+fn disc_of_any_size(pixel: vec4f, radius: f32) -> f32 {
+    return select(disc_by_area(pixel, radius), disc_by_distance(pixel, radius), radius >= GENTLE_RADIUS);
 }
 
 // The signed distance to a rounded box about the origin, positive inside.
@@ -49,42 +52,13 @@ fn rounded_box_depth(offset: vec2f, half_size: vec2f, rounding: f32) -> f32 {
     return rounding - length(max(corner, vec2f(0.0))) - min(max(corner.x, corner.y), 0.0);
 }
 
-// A rounded box is four quarter discs, with a cross of two rectangles between them.
-fn rounded_box_coverage(pixel: vec4f, half_size: vec2f, rounding: f32) -> f32 {
-    let core = half_size - rounding;
-    let clamped_to_box = clamp(pixel, -half_size.xyxy, half_size.xyxy);
-    let clamped_to_core = clamp(pixel, -core.xyxy, core.xyxy);
-    let box_overlap = clamped_to_box.zw - clamped_to_box.xy;
-    let core_overlap = clamped_to_core.zw - clamped_to_core.xy;
-    let in_cross = core_overlap.x * box_overlap.y + (box_overlap.x - core_overlap.x) * core_overlap.y;
-    let in_disc = unit_disc_overlap((clamped_to_box - clamped_to_core) / max(rounding, 1e-6), rounding * rounding);
-    let by_distance = rounded_box_depth(middle(pixel), half_size, rounding) + 0.5;
-    return saturate(select(in_cross + in_disc, by_distance, rounding >= GENTLE_RADIUS));
-}
-
-// An axis-aligned ellipse with `radii`, sheared along x. The pixel is sheared with it, which moves
-// coverage a little along each row and keeps the row's sum.
-fn ellipse_coverage(offset: vec2f, radii: vec2f, shear: f32) -> f32 {
-    let unit = vec2f(offset.x - shear * offset.y, offset.y) / radii;
-    let exact = unit_disc_overlap(vec4f(unit - 0.5 / radii, unit + 0.5 / radii), radii.x * radii.y);
-    let slope = unit / radii;
-    let steepness = length(vec2f(slope.x, slope.y - shear * slope.x)) / length(unit);
-    let by_distance = select(0.5 + (1.0 - length(unit)) / steepness, 1.0, dot(unit, unit) < 0.25);
-    return saturate(select(exact, by_distance, radii.x >= GENTLE_RADIUS));
-}
-
-// The y of both ends of an edge, clamped to a pixel's row.
-fn ends_in_row(a: vec2f, b: vec2f, pixel: vec4f) -> vec2f {
-    return clamp(vec2f(a.y, b.y), pixel.yy, pixel.ww);
-}
-
 // The signed area of a pixel that lies left of the edge from `a` to `b`. Over a closed chain of
 // edges, these add up to the area inside it. `limit` is an x at or a little past the pixel's right side.
 fn edge_area(a: vec2f, b: vec2f, pixel: vec4f, limit: f32) -> f32 {
     // Where dx/dy would be infinite, nothing depends on it.
     let step = b - a;
     let slope = select(step.x / step.y, 0.0, abs(step.y) < 1e-12);
-    let y = ends_in_row(a, b, pixel);
+    let y = clamp(vec2f(a.y, b.y), pixel.yy, pixel.ww);
     let x = a.x + (y - a.y) * slope;
     let width = max(abs(x.y - x.x), 1e-4);
     // From each side of the pixel to the clamped edge, the area is a triangle and then a rectangle.

@@ -1,124 +1,142 @@
-// Draws shapes with no rasteriser: a thread takes a run of one kind in a tile of 8 by 4 pixels, and
-// blends it in registers. `gpu::tiled` says why, and lays out what is read here.
+// Draws with no rasteriser: a thread takes a tile of 8 by 4 pixels, and blends its list of entries in f32.
+// `gpu::tiled` says why, and lays out what is read here.
 //
-// A line that holds a hash sign is written out once for each pixel, with its number. One with a dollar
-// sign is written out for each group of four. `draw` comes from a file in tiles/, and the `instance_at`
-// that it calls is made from the kind's fields.
+// Nothing loops over pixels. Only when every call is written out does the compiler keep them in registers, and share the
+// terms that depend on one row, column or corner.
 
 // Whether blue comes first in the target's bytes.
 override BGRA: bool;
 
-// Whether every run starts on plain ground and may change its whole tile.
-override PLAIN: bool;
+// Whether the background is opaque, so that every pixel is.
+override OPAQUE: bool;
 
-struct Picture {
-    size: vec2f,
-    // Where this dispatch's runs lie in `records`, and how many there are.
-    first_run: u32,
-    runs: u32,
+struct Dispatch {
+    // The index in `data` of its first tile's header, and how many tiles it has.
+    first_tile: u32,
+    tiles: u32,
+    // How many groups of four pixels a row of `framebuffer` has.
+    @size(8) stride: u32,
 }
 
-@group(0) @binding(0) var<uniform> picture: Picture;
+@group(0) @binding(0) var<uniform> dispatch: Dispatch;
 
-// Storage textures, because a software adapter reads them thirty times faster than buffers.
-// The polygons' points, each with the one after it, then the instances, then the runs.
-@group(0) @binding(1) var records: texture_storage_2d<rgba32uint, read>;
-// For each run, where its instances lie in `records`, above a byte that only polygons use.
-@group(0) @binding(2) var entries: texture_storage_2d<r32uint, read>;
-// What earlier runs have drawn, four pixels to a texel.
-@group(0) @binding(3) var below: texture_storage_2d<rgba32uint, read>;
+// Storage textures in rows of 1024, because a software adapter reads them thirty times faster than buffers.
+@group(0) @binding(3) var data_texture: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(4) var entries: texture_storage_2d<rg32uint, read>;
 
-@group(0) @binding(4) var<storage, read_write> drawn: array<vec4u>;
+@group(0) @binding(5) var<storage, read_write> framebuffer: array<vec4u>;
 
-// Premultiplied pixels in the target's bytes, in rows from the top.
-alias Tile = array<u32, 32>;
+// Four premultiplied pixels in a row, as columns. A tile has eight such groups, in rows from the top.
+alias Group = mat4x4f;
 
-struct Run {
-    corner: vec2u,
-    // Whether it goes on what is `below`, and not on the plain pixel `ground`.
-    continues: bool,
-    ground: u32,
-    first_entry: u32,
-    entries: u32,
+// An entry, ready to shade.
+struct Paint {
+    instance: Instance,
+    brush: Brush,
+    // The tile's top left.
+    corner: vec2f,
     // A bit for each pixel that it may change.
     clip: u32,
 }
 
 fn texel_of(index: u32) -> vec2u {
-    return vec2(index & 8191, index >> 13);
+    return vec2(index & 1023, index >> 10);
 }
 
-fn record(index: u32) -> vec4u {
-    return textureLoad(records, texel_of(index));
+fn data(index: u32) -> vec4u {
+    return textureLoad(data_texture, texel_of(index));
 }
 
-fn chain_point(index: u32) -> vec2f {
-    return bitcast<vec2f>(record(index).xy);
+// Only the rasteriser's vertex stage needs this.
+fn inside_picture(position: vec2f) -> vec2f {
+    return position;
 }
 
-fn run_at(index: u32) -> Run {
-    let words = record(picture.first_run + index);
-    let corner = vec2(words.x & 0xffff, words.x >> 16) * vec2(8u, 4u);
-    // The clip is a bit for each column, and then one for each row, which is spread to a byte.
-    let clip = ((words.z >> 16) & 0xff) * ((((words.z >> 24) & 0xf) * 0x204081) & 0x1010101);
-    let continues = select((words.z >> 31) != 0, false, PLAIN);
-    return Run(corner, continues, words.w, words.y, words.z & 0xffff, select(clip, 0xffffffffu, PLAIN));
+// A shape that covers the whole tile.
+fn full_coverage(in: Instance, pixel: Pixel) -> f32 {
+    return 1.0;
 }
 
-// The sides of a tile's nth pixel. Neighbours get the side that they share from the same sum.
-fn pixel_of(corner: vec2u, n: u32) -> vec4f {
-    return vec2f(corner).xyxy + vec4f(vec2(n % 8, n / 8).xyxy + vec4(0, 0, 1, 1));
+// An entry that draws nothing. In place of a colour it has the clip of the next entry.
+fn clip_coverage(in: Instance, pixel: Pixel) -> f32 {
+    return 0.0;
 }
 
-// Rounds numbers from 0 to 256 by pushing their fractions out of an f32, which is quicker than a conversion.
-fn rounded(value: vec4f) -> vec4u {
-    return bitcast<vec4u>(value + 8388608.0) & vec4(0x1ffu);
+// An entry is a colour and a style. The style points to the geometry, and the brush lies before that.
+fn paint_of(entry: vec2u, corner: vec2f, clip: u32) -> Paint {
+    let index = entry.y >> 8;
+    let bits = array(data(index), data(index + 1));
+    let colour = premultiplied(unpack4x8unorm(entry.x));
+    let instance = Instance(bitcast<vec4f>(bits[0]), bitcast<vec2f>(bits[1].xy), bits, colour, entry.y & 31, (entry.y >> 5) & 7, index);
+    return Paint(instance, brush_at(index - 3), corner, clip);
 }
 
-// Blends as bytes, as the rasteriser does, and two channels at a time.
-fn over(pixel: u32, paint: Paint) -> u32 {
-    let rgb = select(paint.colour.rgb, paint.colour.bgr, BGRA);
-    let value = rounded(vec4f(rgb * 255.0, paint.coverage * (paint.colour.a * 256.0)));
-    let to = vec2(value.x | value.z << 16, value.y | 0xff0000);
-    let start = vec2(pixel, pixel >> 8) & vec2(0xff00ffu);
-    let pairs = ((((to - start) * value.w + 0x800080) >> vec2(8u)) + start) & vec2(0xff00ffu);
-    return pairs.x | pairs.y << 8;
+fn blend_pixel(below: vec4f, paint: Paint, x: u32, y: u32) -> vec4f {
+    // Neighbours get the side that they share from the same sum.
+    let pixel = Pixel(paint.corner.xyxy + vec4f(vec4(x, y, x + 1, y + 1)), vec2(x, y), paint.corner.x + 8.0);
+    let is_clipped = HAS_CLIP && (paint.clip & (1u << (8 * y + x))) == 0;
+    let coverage = select(coverage_of(paint.instance, pixel), 0.0, is_clipped);
+    let colour = colour_of(paint.instance, paint.brush, to_brush(paint.brush, middle(pixel.sides)));
+    let blended = below + (colour - below * colour.a) * coverage;
+    return vec4f(blended.rgb, select(blended.a, 1.0, OPAQUE));
 }
 
-// Where a tile's nth group of four pixels lies.
-fn group_of(corner: vec2u, n: u32) -> vec2u {
-    return vec2(corner.x / 4 + n % 2, corner.y + n / 2);
+fn blend_group(below: Group, paint: Paint, x: u32, y: u32) -> Group {
+    return Group(
+        blend_pixel(below[0], paint, x, y), blend_pixel(below[1], paint, x + 1, y),
+        blend_pixel(below[2], paint, x + 2, y), blend_pixel(below[3], paint, x + 3, y),
+    );
 }
 
-// Rows start 256 bytes apart, as a copy to a texture demands.
-fn store(group: vec2u, pixels: vec4u) {
-    drawn[group.y * ((u32(picture.size.x) + 63) / 64 * 16) + group.x] = pixels;
+// Rounds by pushing the fractions out of each f32, which is quicker than a conversion.
+fn to_bytes(pixel: vec4f) -> u32 {
+    let bytes = bitcast<vec4u>(select(pixel, pixel.bgra, BGRA) * 255.0 + 8388608.0);
+    return (bytes.x & 0xff) | bytes.y << 8 | bytes.z << 16 | select(bytes.w, 255, OPAQUE) << 24;
 }
 
-@compute @workgroup_size(256)
-fn draw_runs(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x >= picture.runs {
+fn store(index: u32, group: Group) {
+    framebuffer[index] = vec4(to_bytes(group[0]), to_bytes(group[1]), to_bytes(group[2]), to_bytes(group[3]));
+}
+
+@compute @workgroup_size(64)
+fn draw_tiles(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= dispatch.tiles {
         return;
     }
-    let run = run_at(thread.x);
-    // A run with nothing below reads the first tile, which stays in the cache.
-    let source = select(vec2(0u), run.corner, run.continues);
-    var before: array<vec4u, 8>;
-    before[$] = select(vec4(run.ground), textureLoad(below, group_of(source, $)), run.continues);
-    var tile: Tile;
-    tile[#] = before[# / 4][# % 4];
-    for (var index = 0u; index < run.entries; index++) {
-        draw(textureLoad(entries, texel_of(run.first_entry + index)).x, run.corner, &tile);
+    // The tile's column and row, its first entry, how many it has, and the colour behind them.
+    let header = data(dispatch.first_tile + thread.x);
+    let tile = vec2(header.x & 0xffff, header.x >> 16);
+    let backdrop = unpack4x8unorm(header.w);
+    let plain = Group(backdrop, backdrop, backdrop, backdrop);
+    var groups = array(plain, plain, plain, plain, plain, plain, plain, plain);
+    var clip = 0xffffffffu;
+    if HAS_ENTRIES {
+        var index = header.y;
+        loop {
+            let entry = textureLoad(entries, texel_of(index)).xy;
+            let paint = paint_of(entry, vec2f(tile * vec2(8u, 4u)), clip);
+            groups[0] = blend_group(groups[0], paint, 0, 0);
+            groups[1] = blend_group(groups[1], paint, 4, 0);
+            groups[2] = blend_group(groups[2], paint, 0, 1);
+            groups[3] = blend_group(groups[3], paint, 4, 1);
+            groups[4] = blend_group(groups[4], paint, 0, 2);
+            groups[5] = blend_group(groups[5], paint, 4, 2);
+            groups[6] = blend_group(groups[6], paint, 0, 3);
+            groups[7] = blend_group(groups[7], paint, 4, 3);
+            clip = select(0xffffffffu, entry.x, paint.instance.kind == CLIP_KIND);
+            index++;
+            continuing {
+                break if index >= header.y + header.z;
+            }
+        }
     }
-    before[# / 4][# % 4] = select(before[# / 4][# % 4], tile[#], (run.clip & (1u << #)) != 0);
-    store(group_of(run.corner, $), before[$]);
-}
-
-// For tiles of one colour.
-@compute @workgroup_size(256)
-fn fill_runs(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x < picture.runs {
-        let run = run_at(thread.x);
-        store(group_of(run.corner, $), vec4(run.ground));
-    }
+    let first = 4 * tile.y * dispatch.stride + 2 * tile.x;
+    store(first, groups[0]);
+    store(first + 1, groups[1]);
+    store(first + dispatch.stride, groups[2]);
+    store(first + dispatch.stride + 1, groups[3]);
+    store(first + 2 * dispatch.stride, groups[4]);
+    store(first + 2 * dispatch.stride + 1, groups[5]);
+    store(first + 3 * dispatch.stride, groups[6]);
+    store(first + 3 * dispatch.stride + 1, groups[7]);
 }

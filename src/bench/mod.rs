@@ -17,6 +17,8 @@ pub mod physics;
 #[cfg(feature = "gpu")]
 pub mod render;
 pub mod scene;
+#[cfg(feature = "gpu")]
+mod shapes;
 
 pub use crate::timing::{FrameTimes, Times, ms, timed};
 

@@ -1,4 +1,4 @@
-//! A box query for drawing, which stops at nodes too small to see into.
+//! Box queries for drawing, which stop at nodes too small to see into.
 
 use super::Bvh;
 use crate::geom::Rect;
@@ -13,8 +13,29 @@ impl Bvh {
         grain: f64,
         mut found: impl FnMut(Rect) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let root = self.root().map_or(0..0, |root| self.slot(root)..self.slot(root) + 1);
-        self.coarsely(root, rect, grain, &mut found)
+        self.coarsely(self.root_slots(), rect, grain, &mut |slot| found(self.aabbs[slot].rect()))
+    }
+
+    /// The same query. It gives each box or node as the range of its boxes in [`Self::order`].
+    pub(crate) fn overlapping_ranges(&self, rect: &Rect, grain: f64, mut found: impl FnMut(Range<usize>)) {
+        _ = self.coarsely(self.root_slots(), rect, grain, &mut |slot| {
+            let (mut first, mut last) = (slot, slot);
+            while first >= self.len {
+                (first, last) = (self.children(self.node(first)).start, self.children(self.node(last)).end - 1);
+            }
+            found(first..last + 1);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// The index of the box at `position` in [`Self::order`].
+    #[inline]
+    pub(crate) fn index_at(&self, position: usize) -> u32 {
+        self.indices[position]
+    }
+
+    fn root_slots(&self) -> Range<usize> {
+        self.root().map_or(0..0, |root| self.slot(root)..self.slot(root) + 1)
     }
 
     fn coarsely(
@@ -22,12 +43,12 @@ impl Bvh {
         slots: Range<usize>,
         rect: &Rect,
         grain: f64,
-        found: &mut impl FnMut(Rect) -> ControlFlow<()>,
+        found: &mut impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for (slot, aabb) in slots.clone().zip(&self.aabbs[slots]) {
             match aabb.rect() {
                 bounds if !bounds.intersects(rect) => {}
-                bounds if slot < self.len || bounds.size().max_element() <= grain => found(bounds)?,
+                bounds if slot < self.len || bounds.size().max_element() <= grain => found(slot)?,
                 _ => self.coarsely(self.children(self.node(slot)), rect, grain, found)?,
             }
         }

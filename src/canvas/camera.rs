@@ -1,5 +1,5 @@
 use crate::geom::Rect;
-use glam::{DVec2, UVec2};
+use glam::{DAffine2, DMat2, DMat3, DVec2, UVec2};
 
 /// The most and the fewest pixels to a world unit. At the fewest, all of f64 fits in a few pixels.
 const SCALE_RANGE: (f64, f64) = (f64::MIN_POSITIVE, 1e300);
@@ -20,6 +20,13 @@ impl Viewport {
         Self { origin: UVec2::ZERO, size }
     }
 
+    /// The pixels that lie in both. If there are none, it is an empty viewport that starts no earlier than either.
+    pub fn intersection(self, other: Self) -> Self {
+        let origin = self.origin.max(other.origin);
+        let end = self.origin.saturating_add(self.size).min(other.origin.saturating_add(other.size));
+        Self { origin, size: end.saturating_sub(origin) }
+    }
+
     /// The same area in floating point.
     pub fn rect(&self) -> Rect {
         Rect::spanning(self.origin.as_dvec2(), self.origin.as_dvec2() + self.size.as_dvec2())
@@ -36,30 +43,55 @@ pub enum YAxis {
     Down,
 }
 
-/// Which part of the world a [`Viewport`] shows.
+/// Which part of the world a [`Viewport`] shows. It may be turned, and its axes may have different scales.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     viewport: Viewport,
     /// The pixel position that shows `centre`.
     middle: DVec2,
     centre: DVec2,
-    /// Pixels to a world unit; negative in y if that runs up.
-    stretch: DVec2,
+    /// The pixel offsets of a world unit along x and along y.
+    axes: DMat2,
+    // These follow from `axes`, and every shape reads them.
+    scale: f64,
+    is_upright: bool,
+    is_conformal: bool,
 }
 
 impl Camera {
     /// Shows all of `world`, centred, with its aspect kept.
     pub fn fit(world: Rect, y_axis: YAxis, viewport: Viewport) -> Self {
-        let half_size = world.half_size();
-        let scale = (viewport.size.max(UVec2::ONE).as_dvec2() * 0.5 / half_size).min_element();
-        let scale = if half_size == DVec2::ZERO { 1.0 } else { scale.clamp(SCALE_RANGE.0, SCALE_RANGE.1) };
-        let stretch = DVec2::new(scale, if y_axis == YAxis::Up { -scale } else { scale });
-        Self { viewport, middle: viewport.rect().centre(), centre: world.centre(), stretch }
+        let scale = (viewport.size.max(UVec2::ONE).as_dvec2() * 0.5 / world.half_size()).min_element();
+        Self::centred(world, DVec2::splat(if world.half_size() == DVec2::ZERO { 1.0 } else { scale }), y_axis, viewport)
+    }
+
+    /// Fills the viewport with `world`, scaling each axis by itself, as a plot does.
+    pub fn stretch(world: Rect, y_axis: YAxis, viewport: Viewport) -> Self {
+        let scales = viewport.size.max(UVec2::ONE).as_dvec2() * 0.5 / world.half_size();
+        Self::centred(world, DVec2::select(world.half_size().cmpeq(DVec2::ZERO), DVec2::ONE, scales), y_axis, viewport)
     }
 
     /// The camera whose world coordinates are the picture's pixels.
     pub fn pixels(viewport: Viewport) -> Self {
-        Self { viewport, middle: DVec2::ZERO, centre: DVec2::ZERO, stretch: DVec2::ONE }
+        let (middle, centre, axes) = (DVec2::ZERO, DVec2::ZERO, DMat2::IDENTITY);
+        Self { viewport, middle, centre, axes, scale: 1.0, is_upright: true, is_conformal: true }
+    }
+
+    fn centred(world: Rect, scales: DVec2, y_axis: YAxis, viewport: Viewport) -> Self {
+        let signs = DVec2::new(1.0, if y_axis == YAxis::Up { -1.0 } else { 1.0 });
+        let axes = DMat2::from_diagonal(scales.map(|scale| scale.clamp(SCALE_RANGE.0, SCALE_RANGE.1)) * signs);
+        Self::new(viewport, viewport.rect().centre(), world.centre(), axes)
+    }
+
+    /// The camera that shows the world point `centre` at the pixel `middle`.
+    pub(super) fn new(viewport: Viewport, middle: DVec2, centre: DVec2, axes: DMat2) -> Self {
+        // Dividing by the largest entry keeps products in range.
+        let largest = largest_entry(axes);
+        let unit = DMat2::from_cols(axes.x_axis / largest, axes.y_axis / largest);
+        let [a, b, c, d] = unit.to_cols_array();
+        let is_conformal = ((a - d).abs() + (b + c).abs()).min((a + d).abs() + (b - c).abs()) < 1e-14;
+        let scale = largest * unit.determinant().abs().sqrt();
+        Self { viewport, middle, centre, axes, scale, is_upright: b == 0.0 && c == 0.0, is_conformal }
     }
 
     /// The same centre and scale in another viewport.
@@ -68,45 +100,86 @@ impl Camera {
         Self { viewport, middle, ..*self }
     }
 
+    /// The camera that shows local coordinates where this one shows their image under an affine matrix. `None` if the
+    /// matrix has no inverse.
+    pub fn under(&self, world_from_local: DMat3) -> Option<Self> {
+        let matrix = DAffine2::from_mat3(world_from_local);
+        let centre = solve(matrix.matrix2, self.centre - matrix.translation);
+        let middle = self.to_pixels(matrix.transform_point2(centre));
+        let camera = Self::new(self.viewport, middle, centre, self.axes * matrix.matrix2);
+        (middle.is_finite() && camera.scale > 0.0).then_some(camera)
+    }
+
     /// The viewport that the camera draws in.
     #[inline]
     pub fn viewport(&self) -> Viewport {
         self.viewport
     }
 
-    /// Pixels per world unit.
+    /// Pixels per world unit. If the axes have different scales, this is their geometric mean.
     #[inline]
     pub fn scale(&self) -> f64 {
-        self.stretch.x
+        self.scale
     }
 
-    /// The visible part of the world.
+    /// The pixel offsets of a world unit along x and along y.
+    #[inline]
+    pub fn axes(&self) -> DMat2 {
+        self.axes
+    }
+
+    /// Whether the world's axes run along the picture's.
+    #[inline]
+    pub fn is_upright(&self) -> bool {
+        self.is_upright
+    }
+
+    /// Whether circles look round.
+    #[inline]
+    pub fn is_conformal(&self) -> bool {
+        self.is_conformal
+    }
+
+    /// The visible part of the world or, if the camera is turned, a box round it.
     pub fn visible(&self) -> Rect {
-        let pixels = self.viewport.rect();
-        Rect::spanning(self.to_world(pixels.min()), self.to_world(pixels.max()))
+        self.world_bounds(self.viewport.rect())
+    }
+
+    /// The box of the world round an area of the picture.
+    pub(super) fn world_bounds(&self, pixels: Rect) -> Rect {
+        let [a, b, c, d] = pixels.corners().map(|corner| self.to_world(corner));
+        Rect::spanning(a, c).union(&Rect::spanning(b, d))
     }
 
     /// Where a world point lies in the picture. The centre is subtracted first, which keeps distant points exact.
     #[inline]
     pub fn to_pixels(&self, point: DVec2) -> DVec2 {
-        (point - self.centre) * self.stretch + self.middle
+        self.offset_to_pixels(point - self.centre) + self.middle
     }
 
     /// Converts a world offset to pixels.
     #[inline]
     pub fn offset_to_pixels(&self, offset: DVec2) -> DVec2 {
-        offset * self.stretch
+        // The full product would turn an overflow in one coordinate into a NaN in the other.
+        if self.is_upright { offset * DVec2::new(self.axes.x_axis.x, self.axes.y_axis.y) } else { self.axes * offset }
+    }
+
+    /// The map to pixels from a shape's own coordinates, given their affine map to the world.
+    #[inline]
+    pub(super) fn pixel_from(&self, world_from_shape: DMat3) -> DAffine2 {
+        let DAffine2 { matrix2: DMat2 { x_axis, y_axis }, translation } = DAffine2::from_mat3(world_from_shape);
+        DAffine2::from_cols(self.offset_to_pixels(x_axis), self.offset_to_pixels(y_axis), self.to_pixels(translation))
     }
 
     /// The world point at a position in the picture.
     #[inline]
     pub fn to_world(&self, pixel: DVec2) -> DVec2 {
-        (pixel - self.middle) / self.stretch + self.centre
+        solve(self.axes, pixel - self.middle) + self.centre
     }
 
     /// Drags the world by an offset in pixels.
     pub fn pan(&mut self, pixels: DVec2) {
-        let centre = self.centre - pixels / self.stretch;
+        let centre = self.centre - solve(self.axes, pixels);
         if centre.is_finite() {
             self.centre = centre;
         }
@@ -115,16 +188,52 @@ impl Camera {
     /// Magnifies by `factor`, keeping the point under `pixel` where it is. Zooming in stops where
     /// f64 can no longer tell one pixel from the next, and zooming out where it can no longer span the viewport.
     pub fn zoom(&mut self, factor: f64, pixel: DVec2) {
-        let held = self.to_world(pixel);
-        let finest = (1.0 / (16.0 * f64::EPSILON * held.abs().max_element())).max(self.scale());
-        let widest = (f64::from(self.viewport.size.max_element()) / f64::MAX).min(self.scale());
-        let scale = (self.scale() * factor).min(finest).max(widest).clamp(SCALE_RANGE.0, SCALE_RANGE.1);
-        let stretch = self.stretch.signum() * scale;
-        let centre = held - (pixel - self.middle) / stretch;
-        if factor > 0.0 && centre.is_finite() {
-            (self.stretch, self.centre) = (stretch, centre);
+        self.zoom_axes(DVec2::splat(factor), pixel);
+    }
+
+    /// Like [`Self::zoom`], with a factor for each of the world's axes.
+    pub fn zoom_axes(&mut self, factors: DVec2, pixel: DVec2) {
+        let scales = DVec2::from([self.axes.x_axis, self.axes.y_axis].map(|axis| axis.x.hypot(axis.y)));
+        let finest = (16.0 * f64::EPSILON * self.to_world(pixel).abs()).recip().min(DVec2::splat(SCALE_RANGE.1));
+        let widest = (f64::from(self.viewport.size.max_element()) / f64::MAX).max(SCALE_RANGE.0);
+        let mut allowed = factors.min((finest / scales).max(DVec2::ONE)).max((widest / scales).min(DVec2::ONE));
+        if factors.x == factors.y {
+            // Both axes stop when one does, which keeps the aspect.
+            allowed = DVec2::splat(if factors.x > 1.0 { allowed.min_element() } else { allowed.max_element() });
+        }
+        if factors.cmpgt(DVec2::ZERO).all() {
+            self.set_axes(DMat2::from_cols(self.axes.x_axis * allowed.x, self.axes.y_axis * allowed.y), pixel);
         }
     }
+
+    /// Turns the picture clockwise by `angle` radians about `pixel`.
+    pub fn turn(&mut self, angle: f64, pixel: DVec2) {
+        self.set_axes(DMat2::from_angle(angle) * self.axes, pixel);
+    }
+
+    /// Changes the axes, and keeps the point under `pixel` where it is.
+    fn set_axes(&mut self, axes: DMat2, pixel: DVec2) {
+        let centre = self.to_world(pixel) - solve(axes, pixel - self.middle);
+        if centre.is_finite() {
+            *self = Self::new(self.viewport, self.middle, centre, axes);
+        }
+    }
+}
+
+fn largest_entry(matrix: DMat2) -> f64 {
+    matrix.x_axis.abs().max(matrix.y_axis.abs()).max_element()
+}
+
+/// The vector that `matrix` maps to `image`. The determinant alone could overflow or vanish.
+#[inline]
+pub(super) fn solve(matrix: DMat2, image: DVec2) -> DVec2 {
+    let DMat2 { x_axis: x, y_axis: y } = matrix;
+    if x.y == 0.0 && y.x == 0.0 {
+        return image / DVec2::new(x.x, y.y);
+    }
+    let largest = largest_entry(matrix);
+    let (x, y) = (x / largest, y / largest);
+    DVec2::new(image.perp_dot(y), x.perp_dot(image)) / x.perp_dot(y) / largest
 }
 
 #[cfg(test)]
@@ -150,6 +259,17 @@ mod tests {
         let held = camera.to_world(cursor);
         camera.zoom(37.0, cursor);
         assert!(camera.scale() == 740.0 && camera.to_pixels(held).distance(cursor) < 1e-9);
+    }
+
+    #[test]
+    fn turning_and_stretching_hold_the_point_under_the_cursor() {
+        let (mut camera, cursor) = (camera(YAxis::Down), dvec2(130.0, 170.0));
+        let held = camera.to_world(cursor);
+        camera.turn(std::f64::consts::FRAC_PI_2, cursor);
+        assert!(camera.is_conformal() && !camera.is_upright());
+        camera.zoom_axes(dvec2(3.0, 0.5), cursor);
+        assert!(camera.to_pixels(held + dvec2(1.0, 1.0)).distance(cursor + dvec2(-10.0, 60.0)) < 1e-9);
+        assert!(!camera.is_conformal() && camera.visible().contains_point(camera.to_world(dvec2(499.0, 1.0))));
     }
 
     #[test]

@@ -19,7 +19,7 @@ const SEGMENT: f64 = (1.0 - THICKNESS) / 2.0;
 static DIGITS: LazyLock<[Polygon; 10]> = LazyLock::new(|| {
     LIT.map(|lit| {
         let rings = (0..7).filter(|segment| lit >> segment & 1 == 1).map(segment).collect();
-        Polygon::from_rings(rings).expect("segments have area")
+        Polygon::from_oriented_rings(rings).expect("segments have area")
     })
 });
 
@@ -36,14 +36,14 @@ impl Canvas {
     /// Draws `number` in seven-segment digits, transformed by an affine matrix. In local space, the digits are 1 high
     /// and centred on the origin, with their tops towards +y.
     pub fn digits(&mut self, world_from_digits: DMat3, number: u64, colour: Colour) {
-        let (pixel_from_digits, count) = (self.pixel_from(world_from_digits), digit_count(number));
+        let (pixel_from_digits, count) = (self.camera().pixel_from(world_from_digits), digit_count(number));
         let mut rest = number;
         for place in 0..count {
             let x = (f64::from(count - 1) / 2.0 - f64::from(place)) * PITCH;
             // A 1 has only its right-hand segments; in the middle of its place it looks evenly spaced.
             let digit = &DIGITS[(rest % 10) as usize];
             let shift = DAffine2::from_translation(dvec2(x - digit.bounds().centre().x, 0.0));
-            self.polygon_in_pixels(digit, pixel_from_digits * shift, colour);
+            self.recorder().polygon(digit, pixel_from_digits * shift, colour);
             rest /= 10;
         }
     }

@@ -4,8 +4,8 @@ use crate::geom::Polygon;
 use glam::{DVec2, dvec2};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
-use skrifa::{FontRef, MetadataProvider};
-use std::collections::HashMap;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+use std::sync::{LazyLock, OnceLock};
 
 /// How far outlines are moved out, in ems. The face is a light one, too faint for small labels as it is.
 const EMBOLDEN: f64 = 0.016;
@@ -23,34 +23,47 @@ pub(super) struct Glyph {
     pub advance: f64,
 }
 
-/// The glyphs so far, by character and fineness.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Font {
-    glyphs: HashMap<(char, i32), Glyph>,
-    /// The text being drawn, kept for its memory.
-    pub text: String,
+/// Glyphs are flattened for 16 pixels to the em, and for this many sizes in all, each four times the last.
+const SIZES: usize = 6;
+
+struct Font {
+    face: FontRef<'static>,
+    /// By character, up to the last that the font has.
+    glyph_ids: Vec<u16>,
+    /// By glyph id and size.
+    glyphs: Vec<[OnceLock<Glyph>; SIZES]>,
 }
 
-impl Font {
-    /// A glyph that looks smooth at `em` pixels to the em. A character that the font lacks is a box.
-    pub fn glyph(&mut self, character: char, em: f64) -> &Glyph {
-        let fineness = (em.log2() / 2.0).ceil().clamp(2.0, 7.0) as i32;
-        let tolerance = CHORD_TOLERANCE / 4f64.powi(fineness);
-        self.glyphs.entry((character, fineness)).or_insert_with(|| load(character, tolerance))
+static FONT: LazyLock<Font> = LazyLock::new(|| {
+    let face = FontRef::new(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is sound");
+    let mut glyph_ids = Vec::new();
+    for (character, id) in face.charmap().mappings() {
+        glyph_ids.resize(glyph_ids.len().max(character as usize + 1), 0);
+        glyph_ids[character as usize] = id.to_u32() as u16;
+    }
+    let glyphs = (0..=glyph_ids.iter().copied().max().unwrap_or(0)).map(|_| Default::default()).collect();
+    Font { face, glyph_ids, glyphs }
+});
+
+/// The function that gives each character's glyph, smooth at `em` pixels to the em. One that the font lacks is a box.
+pub(super) fn glyphs(em: f64) -> impl Fn(char) -> &'static Glyph + Copy {
+    let (font, size) = (&*FONT, (0..SIZES - 1).filter(|size| em > f64::from(16 << (2 * size))).count());
+    move |character| {
+        let id = font.glyph_ids.get(character as usize).copied().unwrap_or(0);
+        let load = || load(&font.face, id.into(), CHORD_TOLERANCE / f64::from(16 << (2 * size)));
+        font.glyphs[usize::from(id)][size].get_or_init(load)
     }
 }
 
-fn load(character: char, tolerance: f64) -> Glyph {
-    let font = FontRef::new(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is sound");
+fn load(font: &FontRef<'_>, id: GlyphId, tolerance: f64) -> Glyph {
     let (size, location) = (Size::unscaled(), LocationRef::default());
     let em = f64::from(font.metrics(size, location).units_per_em);
-    let id = font.charmap().map(character).unwrap_or_default();
     let mut pen = Flattener { rings: Vec::new(), tolerance: tolerance * em };
     let drawn = font.outline_glyphs().get(id).and_then(|outline| outline.draw((size, location), &mut pen).ok());
     let rings = pen.rings.into_iter().map(|ring| ring.into_iter().map(|point| point / em).collect()).collect();
     let polygon = drawn.and_then(|_| Polygon::from_rings(rings).ok());
     Glyph {
-        polygon: polygon.and_then(|thin| Polygon::from_rings(thin.rings().iter().map(|r| embolden(r)).collect()).ok()),
+        polygon: polygon.and_then(|thin| Polygon::from_oriented_rings(thin.rings().iter().map(|r| embolden(r)).collect()).ok()),
         advance: f64::from(font.glyph_metrics(size, location).advance_width(id).unwrap_or(0.0)) / em + EMBOLDEN,
     }
 }

@@ -55,66 +55,91 @@ impl fmt::Display for Tick {
 impl Canvas {
     /// Lines at round coordinates across the viewport. The axes are in `colour`, and the rest fainter.
     pub fn grid(&mut self, colour: Colour) {
-        let (spacing, clip) = (self.grid_spacing(), self.clip);
-        let width = self.pixel_ratio.round().max(1.0);
+        let (camera, clip) = (*self.camera(), self.list.clip().rect());
+        let width = self.pixel_ratio().round().max(1.0);
         for axis in 0..2 {
+            let spacing = self.grid_spacing(axis);
             for (line, at) in self.grid_lines(axis, spacing.length() / spacing.parts() as f64) {
                 let strength = match line {
                     0 => 1.0,
                     _ if line % spacing.parts() == 0 => 0.36,
                     _ => 0.14,
                 };
-                // On whole pixels, or the lines would pulse as they move.
-                let (mut min, mut max) = (clip.min(), clip.max());
-                min[axis] = (at - width / 2.0).round();
-                max[axis] = min[axis] + width;
                 let colour = colour.with_alpha((f64::from(colour.a) * strength) as u8);
-                self.in_pixels(|canvas| canvas.rect(Rect::spanning(min, max), colour));
+                if camera.is_upright() {
+                    // On whole pixels, or the lines would pulse as they move.
+                    let (mut min, mut max) = (clip.min(), clip.max());
+                    min[axis] = (camera.to_pixels(DVec2::splat(at))[axis] - width / 2.0).round();
+                    max[axis] = min[axis] + width;
+                    self.in_pixels(|canvas| canvas.rect(Rect::spanning(min, max), colour));
+                } else {
+                    let (mut from, mut to) = (camera.visible().min(), camera.visible().max());
+                    (from[axis], to[axis]) = (at, at);
+                    self.line(from, to, Stroke::new(1.0, colour));
+                }
             }
         }
     }
 
-    /// The coordinates of [`Self::grid`]'s lines along the bottom and left of the viewport, and a
-    /// scale bar. Draw them last, so that nothing hides them.
+    /// The coordinates of [`Self::grid`]'s lines along the bottom and left of the viewport, and a scale bar if both axes
+    /// have one scale. Draw them last, so that nothing hides them.
     pub fn grid_labels(&mut self, colour: Colour) {
-        let (spacing, clip, unit) = (self.grid_spacing(), self.clip, self.pixel_ratio);
+        let (camera, clip, unit) = (*self.camera(), self.list.clip().rect(), self.pixel_ratio());
         let label = Label::new(11.0, colour);
-        let columns = self.grid_lines(0, spacing.length());
-        let rows = self.grid_lines(1, spacing.length());
-        let bar = spacing.length() * self.camera.scale();
+        // Each world axis is labelled along the side of the picture that its lines cross more squarely.
+        let is_sideways = camera.axes().y_axis.x.abs() > camera.axes().y_axis.y.abs();
+        let (bottom, left) = (clip.max().y - 10.0 * unit, clip.min().x + 6.0 * unit);
+        let [(column_spacing, columns), (row_spacing, rows)] = [(0, bottom), (1, left)].map(|(side, border)| {
+            let axis = side ^ usize::from(is_sideways);
+            let (spacing, direction) = (self.grid_spacing(axis), camera.axes().col(1 - axis));
+            let crossing = move |(line, at)| {
+                let mut point = camera.to_world(clip.centre());
+                point[axis] = at;
+                let pixel = camera.to_pixels(point);
+                (line, pixel[side] + (border - pixel[1 - side]) * (direction[side] / direction[1 - side]))
+            };
+            (spacing, self.grid_lines(axis, spacing.length()).map(crossing))
+        });
+        let gap = column_spacing.length() * self.pixels_across_lines(usize::from(is_sideways));
         self.in_pixels(|canvas| {
             // Deep in a zoom the numbers are longer than the gaps, so only some lines get one.
-            let widths = columns.clone().map(|(line, _)| canvas.text_width(Tick(line, spacing), label));
+            let widths = columns.clone().map(|(line, _)| canvas.text_width(Tick(line, column_spacing), label));
             let widest = widths.fold(0.0, f64::max);
-            let every = ((widest + 16.0 * unit) / bar).ceil().max(1.0) as i64;
+            let every = ((widest + 16.0 * unit) / gap).ceil().max(1.0) as i64;
             for (line, x) in columns.filter(|(line, _)| line % every == 0) {
                 if x - widest / 2.0 > clip.min().x + 8.0 * unit && x + widest / 2.0 < clip.max().x {
-                    let at = dvec2(x, clip.max().y - 10.0 * unit);
-                    canvas.text(at, Tick(line, spacing), label.aligned(Align::Centre));
+                    canvas.text(dvec2(x, bottom), Tick(line, column_spacing), label.aligned(Align::Centre));
                 }
             }
             for (line, y) in rows.filter(|&(_, y)| y > clip.min().y + 8.0 * unit && y < clip.max().y - 24.0 * unit) {
-                canvas.text(dvec2(clip.min().x + 6.0 * unit, y), Tick(line, spacing), label);
+                canvas.text(dvec2(left, y), Tick(line, row_spacing), label);
             }
-            let end = dvec2(clip.max().x - 16.0 * unit, clip.min().y + 20.0 * unit).round() + 0.5;
-            let (start, tick, stroke) = (end - DVec2::X * bar.round(), DVec2::Y * 4.5 * unit, Stroke::new(1.0, colour));
-            canvas.text(start - DVec2::X * 7.0 * unit, Tick(1, spacing), label.aligned(Align::Right));
-            for (from, to) in [(start - tick, start + tick), (end - tick, end + tick), (start, end)] {
-                canvas.line(from, to, stroke);
+            if camera.is_conformal() {
+                let end = dvec2(clip.max().x - 16.0 * unit, clip.min().y + 20.0 * unit).round() + 0.5;
+                let (start, tick) = (end - DVec2::X * gap.round(), DVec2::Y * 4.5 * unit);
+                canvas.text(start - DVec2::X * 7.0 * unit, Tick(1, column_spacing), label.aligned(Align::Right));
+                for (from, to) in [(start - tick, start + tick), (end - tick, end + tick), (start, end)] {
+                    canvas.line(from, to, Stroke::new(1.0, colour));
+                }
             }
         });
     }
 
-    fn grid_spacing(&self) -> Spacing {
-        Spacing::at_least((LABEL_SPACING * self.pixel_ratio.max(0.25) / self.camera.scale()).min(9e307))
+    /// The distance in pixels between two lines that are a world unit apart along `axis`.
+    fn pixels_across_lines(&self, axis: usize) -> f64 {
+        let (axes, scale) = (self.camera().axes(), self.camera().scale());
+        scale / (axes.col(1 - axis) / scale).length()
     }
 
-    /// The number and pixel position of each multiple of `step` that shows along `axis`.
+    fn grid_spacing(&self, axis: usize) -> Spacing {
+        Spacing::at_least((LABEL_SPACING * self.pixel_ratio().max(0.25) / self.pixels_across_lines(axis)).min(9e307))
+    }
+
+    /// The number and the coordinate of each multiple of `step` that shows along `axis`.
     fn grid_lines(&self, axis: usize, step: f64) -> impl Iterator<Item = (i64, f64)> + Clone + use<> {
-        let (camera, visible) = (self.camera, self.camera.visible());
+        let visible = self.camera().visible();
         let lines = (visible.min()[axis] / step).ceil() as i64..=(visible.max()[axis] / step).floor() as i64;
-        let most = self.clip.size()[axis] as usize;
-        lines.take(most).map(move |line| (line, camera.to_pixels(DVec2::splat(line as f64 * step))[axis]))
+        lines.take(self.list.clip().size.max_element() as usize).map(move |line| (line, line as f64 * step))
     }
 }
 

@@ -1,293 +1,164 @@
-//! What a canvas produces: instances in painter's order, grouped into batches of one kind.
-//!
-//! Positions are in the picture's pixels, y down. Each struct is mirrored by the `Instance` of the
-//! shader of its name.
-//!
-//! ```
-//! use carom::canvas::{Canvas, list::Kind};
-//! use carom::{geom::Colour, glam::{dvec2, uvec2}};
-//!
-//! let mut canvas = Canvas::new(uvec2(100, 100), Colour::BLACK);
-//! canvas.disc(dvec2(30.0, 50.0), 5.0, Colour::WHITE);
-//! canvas.disc(dvec2(70.0, 50.0), 5.0, Colour::WHITE);
-//! assert!(canvas.list().batches().map(|batch| batch.kind).eq([Kind::Disc]));
-//! ```
+//! What a canvas produces: segments of instances in painter's order, each with a clip and a placement.
 
-use super::Viewport;
-use crate::geom::Colour;
-use bytemuck::{Pod, Zeroable};
-use std::ops::Range;
+use super::batch::{Batch, batches};
+use super::instance::Placement;
+use super::segment::Segment;
+use super::{Camera, Recorder, Viewport};
+use fearless_simd::{Level, dispatch};
+use glam::{Vec4, Vec4Swizzles};
+use rayon::prelude::*;
+use std::sync::Arc;
 
-/// The most points that the polygon shader takes at no extra cost: its `HELD_POINTS`.
-pub const SHORT_CHAIN: usize = 8;
+/// The fewest shapes that are worth another thread's while.
+const MIN_SHAPES_PER_THREAD: usize = 4096;
 
-/// As in `coverage.wgsl`: a disc or an ellipse with a smaller radius than this is shaded by exact areas.
-pub(crate) const GENTLE_RADIUS: f64 = 12.0;
-
-/// The kinds of instance. Each has a shader of its own: one shader for all is half as fast on a software adapter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// [`DiscInstance`].
-    Disc,
-    /// [`RingInstance`].
-    Ring,
-    /// [`EllipseInstance`].
-    Ellipse,
-    /// [`BallInstance`].
-    Ball,
-    /// [`RectInstance`].
-    Rect,
-    /// [`OutlineInstance`].
-    Outline,
-    /// [`PatchInstance`].
-    Patch,
-    /// [`SlabInstance`].
-    Slab,
-    /// [`PolygonInstance`], of at most [`SHORT_CHAIN`] points.
-    Polygon,
-    /// [`PolygonInstance`], of any number of points.
-    LongPolygon,
-}
-
-impl Kind {
-    /// Every kind, in the order of their values.
-    pub const ALL: [Self; 10] = [
-        Self::Disc,
-        Self::Ring,
-        Self::Ellipse,
-        Self::Ball,
-        Self::Rect,
-        Self::Outline,
-        Self::Patch,
-        Self::Slab,
-        Self::Polygon,
-        Self::LongPolygon,
-    ];
-
-    /// The size of one instance in bytes.
-    pub const fn stride(self) -> usize {
-        match self {
-            Self::Disc => size_of::<DiscInstance>(),
-            Self::Ring => size_of::<RingInstance>(),
-            Self::Ellipse => size_of::<EllipseInstance>(),
-            Self::Ball => size_of::<BallInstance>(),
-            Self::Rect => size_of::<RectInstance>(),
-            Self::Outline => size_of::<OutlineInstance>(),
-            Self::Patch => size_of::<PatchInstance>(),
-            Self::Slab => size_of::<SlabInstance>(),
-            Self::Polygon | Self::LongPolygon => size_of::<PolygonInstance>(),
-        }
-    }
-}
-
-/// A disc.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct DiscInstance {
-    /// Its centre.
-    pub centre: [f32; 2],
-    /// Its radius.
-    pub radius: f32,
-    /// Its colour.
-    pub colour: Colour,
-}
-
-/// The area between two concentric circles.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct RingInstance {
-    /// Their centre.
-    pub centre: [f32; 2],
-    /// The outer radius and the inner.
-    pub radii: [f32; 2],
-    /// Its colour.
-    pub colour: Colour,
-}
-
-/// An axis-aligned ellipse, sheared along x. Any ellipse has this form, with a shear of at most 1, if x and y may swap.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct EllipseInstance {
-    /// Its centre.
-    pub centre: [f32; 2],
-    /// The radii before shearing. The first is the smaller.
-    pub radii: [f32; 2],
-    /// How far x moves for a step in y.
-    pub shear: f32,
-    /// 1 if x and y are swapped, else 0.
-    pub swapped: f32,
-    /// Its colour.
-    pub colour: Colour,
-}
-
-/// A lit sphere.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct BallInstance {
-    /// Its centre.
-    pub centre: [f32; 2],
-    /// Its radius.
-    pub radius: f32,
-    /// Its [`Markings`](super::Markings), as a number.
-    pub markings: f32,
-    /// Its orientation, as a quaternion.
-    pub orientation: [f32; 4],
-    /// Its colour.
-    pub colour: Colour,
-}
-
-/// A filled rectangle.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct RectInstance {
-    /// Left, top, right and bottom.
-    pub sides: [f32; 4],
-    /// Its colour.
-    pub colour: Colour,
-}
-
-/// A stroke centred on the edge of a rectangle.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct OutlineInstance {
-    /// Left, top, right and bottom.
-    pub sides: [f32; 4],
-    /// The stroke's width.
-    pub width: f32,
-    /// Its colour.
-    pub colour: Colour,
-}
-
-/// A [`Patch`](super::Patch) of 8 by 8 pixels.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct PatchInstance {
-    /// Its top left, in whole pixels.
-    pub corner: [f32; 2],
-    /// From the top, each row's coverage: an octal digit a pixel, the leftmost lowest.
-    pub rows: [f32; 8],
-    /// Its colour.
-    pub colour: Colour,
-}
-
-/// A rounded rectangle with a finish.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct SlabInstance {
-    /// Its centre.
-    pub centre: [f32; 2],
-    /// Half its width and height.
-    pub half_size: [f32; 2],
-    /// The radius of its corners.
-    pub rounding: f32,
-    /// Its [`Finish`](super::Finish), as a number.
-    pub finish: f32,
-    /// The finish's length scale: its blur, weave or rail width.
-    pub grain: f32,
-    /// Its colour.
-    pub colour: Colour,
-}
-
-impl SlabInstance {
-    /// The number of each [`Finish`](super::Finish), as `slab.wgsl` has them.
-    pub(crate) const FLAT: f32 = 0.0;
-    pub(crate) const SOFT: f32 = 1.0;
-    pub(crate) const CLOTH: f32 = 2.0;
-    pub(crate) const WOOD: f32 = 3.0;
-}
-
-/// A closed chain of [`DrawList::points`], which lie within -1..1, under an affine map.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct PolygonInstance {
-    /// The linear part of the map: the images of the x and y axes.
-    pub axes: [f32; 4],
-    /// The translation of the map.
-    pub centre: [f32; 2],
-    /// The index of its first point, and how many it has.
-    pub chain: [u32; 2],
-    /// Its colour.
-    pub colour: Colour,
-}
-
-/// A run of instances that one draw call can draw.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Batch {
-    /// The kind of every instance in the batch.
-    pub kind: Kind,
-    /// The scissor rectangle.
-    pub clip: Viewport,
-    /// The batch's range in [`DrawList::bytes`].
-    pub bytes: Range<usize>,
-}
-
-/// Everything that a [`Canvas`](super::Canvas) has recorded, ready to upload.
-///
-/// All kinds share one buffer, so that a frame is one upload however its shapes alternate.
-#[derive(Clone, Debug, Default)]
+/// Everything that a [`Canvas`](super::Canvas) has recorded.
+#[derive(Clone, Debug)]
 pub struct DrawList {
-    bytes: Vec<u8>,
-    /// Each batch's kind, clip and first byte. It ends where the next starts, so a push need not touch it.
-    starts: Vec<(Kind, Viewport, usize)>,
-    /// The kind that would extend the last batch.
-    open: Option<Kind>,
+    closed: Vec<(Source, Viewport, Placement)>,
+    /// Records the last segment, which lies in `clip`.
+    pub(super) open: Recorder,
     clip: Viewport,
-    pub(super) points: Vec<[f32; 2]>,
+    /// Kept for their memory, with the next to be used last.
+    #[allow(clippy::vec_box, reason = "the boxes move to and from `closed`")]
+    spare: Vec<Box<Recorder>>,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Immediate(Box<Recorder>),
+    Retained(Arc<Segment>),
+}
+
+/// A segment, as a frame draws it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span<'a> {
+    pub segment: &'a Segment,
+    pub clip: Viewport,
+    pub placement: Placement,
+    /// The same segment, if a layer keeps it from frame to frame.
+    pub retained: Option<&'a Arc<Segment>>,
 }
 
 impl DrawList {
-    /// The instances, in painter's order.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// The batches, in painter's order.
-    pub fn batches(&self) -> impl Iterator<Item = Batch> {
-        let ends = self.starts.iter().skip(1).map(|next| next.2).chain([self.bytes.len()]);
-        self.starts.iter().zip(ends).map(|(&(kind, clip, start), end)| Batch { kind, clip, bytes: start..end })
-    }
-
-    /// The vertices that polygon instances refer to.
-    pub fn points(&self) -> &[[f32; 2]] {
-        &self.points
+    pub(super) fn new() -> Self {
+        let clip = Viewport::default();
+        Self { closed: Vec::new(), open: Recorder::new(Camera::pixels(clip), clip.rect(), 1.0), clip, spare: Vec::new() }
     }
 
     /// How many instances there are.
     pub fn instances(&self) -> usize {
-        self.batches().map(|batch| batch.bytes.len() / batch.kind.stride()).sum()
+        self.spans().map(|span| span.segment.instances.len()).sum()
+    }
+
+    /// How many of the instances were recorded for this picture, and not kept by a layer.
+    pub fn immediate_instances(&self) -> usize {
+        self.spans().filter(|span| span.retained.is_none()).map(|span| span.segment.instances.len()).sum()
+    }
+
+    /// How many draw calls the instances take from vertex buffers.
+    pub fn draw_calls(&self) -> usize {
+        let mut all = Vec::<Batch>::new();
+        batches(&Vec::from_iter(self.spans()), &mut all);
+        all.len()
+    }
+
+    /// The segments that hold any instance, in painter's order.
+    pub(crate) fn spans(&self) -> impl DoubleEndedIterator<Item = Span<'_>> + Clone {
+        let closed = self.closed.iter().map(|&(ref source, clip, placement)| match source {
+            Source::Immediate(recorder) => Span { segment: &recorder.segment, clip, placement, retained: None },
+            Source::Retained(segment) => Span { segment, clip, placement, retained: Some(segment) },
+        });
+        let open = Span { segment: &self.open.segment, clip: self.clip, placement: Placement::IDENTITY, retained: None };
+        closed.chain([open]).filter(|span| !span.segment.instances.is_empty() && span.clip.size.min_element() > 0)
     }
 
     pub(super) fn clear(&mut self) {
-        self.bytes.clear();
-        self.starts.clear();
-        self.points.clear();
-        self.open = None;
+        // In this order, a frame like the last gives each segment the memory that it had.
+        for (source, ..) in self.closed.drain(..).rev() {
+            if let Source::Immediate(mut recorder) = source {
+                std::mem::swap(&mut self.open.segment, &mut recorder.segment);
+                self.spare.push(recorder);
+            }
+        }
+        self.open.clear();
+    }
+
+    pub(super) fn clip(&self) -> Viewport {
+        self.clip
     }
 
     pub(super) fn set_clip(&mut self, clip: Viewport) {
         if clip != self.clip {
-            (self.clip, self.open) = (clip, None);
+            self.close();
+            (self.clip, self.open.clip) = (clip, clip.rect());
         }
     }
 
-    /// Short and long polygons share a batch, which is long if any of them is.
-    #[inline]
-    pub(super) fn push_polygon(&mut self, instance: PolygonInstance) {
-        let is_long = instance.chain[1] as usize > SHORT_CHAIN || self.open == Some(Kind::LongPolygon);
-        let kind = if is_long { Kind::LongPolygon } else { Kind::Polygon };
-        if let (Some(open @ Kind::Polygon), Some(last)) = (&mut self.open, self.starts.last_mut()) {
-            (*open, last.0) = (kind, kind);
-        }
-        self.push(kind, instance);
+    /// Adds a segment that a layer keeps.
+    pub(super) fn push_retained(&mut self, segment: Arc<Segment>, clip: Viewport, placement: Placement) {
+        self.close();
+        self.closed.push((Source::Retained(segment), clip, placement));
     }
 
-    #[inline]
-    pub(super) fn push(&mut self, kind: Kind, instance: impl Pod) {
-        debug_assert_eq!(size_of_val(&instance), kind.stride());
-        if self.open != Some(kind) {
-            self.open = Some(kind);
-            self.starts.push((kind, self.clip, self.bytes.len()));
+    /// Calls `record` with each index below `count`. The result is as if it were called in order.
+    pub(super) fn record_each(&mut self, count: usize, record: impl Fn(usize, &mut Recorder) + Sync) {
+        let record_range = |range: std::ops::Range<usize>, to: &mut Recorder| {
+            to.segment.instances.reserve(range.len());
+            dispatch!(Level::new(), _simd => for index in range { record(index, to) });
+        };
+        let parts = (count / MIN_SHAPES_PER_THREAD).min(rayon::current_num_threads());
+        if parts < 2 {
+            return record_range(0..count, &mut self.open);
         }
-        self.bytes.extend_from_slice(bytemuck::bytes_of(&instance));
+        self.close();
+        let first = self.closed.len();
+        (0..parts).for_each(|_| self.close_even_if_empty());
+        self.closed[first..].par_iter_mut().enumerate().for_each(|(part, (source, ..))| {
+            if let Source::Immediate(recorder) = source {
+                record_range(count * part / parts..count * (part + 1) / parts, recorder);
+            }
+        });
+    }
+
+    /// Moves everything by whole pixels so that `area` starts at the origin, and clips it to that area.
+    pub(super) fn crop(&mut self, area: Viewport) {
+        self.close();
+        for (source, clip, placement) in &mut self.closed {
+            if let Source::Immediate(recorder) = source {
+                let (place, (min, max)) = (placement.on_instances(), (area.rect().min().as_vec2(), area.rect().max().as_vec2()));
+                let shows = |bounds: Vec4| (bounds.zw().cmpgt(min) & bounds.xy().cmplt(max)).all();
+                let instances = recorder.segment.split_off(0).into_iter().filter(|instance| shows(place(instance).bounds()));
+                instances.for_each(|instance| recorder.segment.push(instance, instance.area()));
+            }
+            let inside = clip.intersection(area);
+            *clip = Viewport { origin: inside.origin - area.origin, ..inside };
+            placement.shift -= area.origin.as_dvec2();
+        }
+    }
+
+    fn close(&mut self) {
+        if !self.open.segment.instances.is_empty() {
+            self.close_even_if_empty();
+        }
+    }
+
+    fn close_even_if_empty(&mut self) {
+        let Recorder { camera, clip, pixel_ratio, .. } = self.open;
+        let mut closed = self.spare.pop().unwrap_or_else(|| Box::new(Recorder::new(camera, clip, pixel_ratio)));
+        (closed.camera, closed.clip, closed.pixel_ratio) = (camera, clip, pixel_ratio);
+        closed.edge_lists.clear();
+        std::mem::swap(&mut self.open.segment, &mut closed.segment);
+        self.open.clear();
+        self.closed.push((Source::Immediate(closed), self.clip, Placement::IDENTITY));
+    }
+}
+
+/// Two lists are equal if they hold the same instances in the same places.
+impl PartialEq for DrawList {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|list| list.spans().map(|it| (it.clip, it.placement, &it.segment.instances, &it.segment.data)));
+        ours.eq(theirs)
     }
 }

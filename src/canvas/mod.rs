@@ -17,39 +17,52 @@
 //! assert_eq!(canvas.list().instances(), 2);
 //! ```
 
-mod ball;
+// Much of a draw list is read only by the renderer.
+#![cfg_attr(not(feature = "gpu"), allow(dead_code))]
+
+/// The name and the text of a file in `shaders/`.
+macro_rules! shader {
+    ($($part:literal),*) => {
+        (concat!($($part,)* ".wgsl"), include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $($part,)* ".wgsl")))
+    };
+}
+#[cfg(feature = "gpu")]
+pub(crate) use shader;
+
+pub(crate) mod batch;
+pub(crate) mod brush;
 mod camera;
-mod cells;
 mod digits;
 mod font;
-#[cfg_attr(not(feature = "gpu"), allow(dead_code, reason = "only tiles need more than the bounds"))]
-pub(crate) mod footprint;
+pub(crate) mod geometry;
 mod grid;
-mod line;
-pub mod list;
+pub(crate) mod instance;
+mod layer;
+pub(crate) mod list;
 mod patch;
-mod piece;
-mod polygon;
-mod rect;
-mod round;
+mod recorder;
+pub(crate) mod segment;
 mod text;
 
-pub use ball::{Ball, Markings};
+pub use brush::ball::{Ball, Markings};
+pub use brush::slab::{Finish, Slab};
 pub use camera::{Camera, Viewport, YAxis};
+pub use geometry::disc::{Disc, Dot};
+pub use geometry::ellipse::Ellipse;
+pub use geometry::line::Line;
+pub use geometry::outline::Outline;
+pub use geometry::polygon::FilledPolygon;
+pub use geometry::rect::FilledRect;
+pub use geometry::ring::Ring;
+pub use layer::Layer;
+pub use list::DrawList;
 pub use patch::Patch;
-pub use rect::Finish;
-pub use text::{Align, Label};
+pub use recorder::{Drawable, Extent, Recorder};
+pub use text::{Align, Label, Text};
 
-use crate::geom::{Colour, Rect};
-use glam::{DVec2, UVec2};
-use list::DrawList;
-
-/// The largest radius or half-width, in pixels, at which f32 places an edge to a 250th of a pixel.
-/// Anything larger is cut to the viewport in f64 first.
-const F32_REACH: f64 = 32768.0;
-
-/// The same for shaded shapes, which cannot be cut. Past it their edge would jitter, so they are drawn flat.
-const SHADED_REACH: f64 = 32.0 * F32_REACH;
+use crate::geom::Colour;
+use glam::UVec2;
+use recorder::Paint;
 
 /// The width and colour of a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,36 +84,18 @@ impl Stroke {
 
 /// Records shapes in painter's order: each call draws over the earlier ones.
 ///
-/// Calls of one kind in a row become one draw call. Reuse a canvas with [`Self::clear`], and a
-/// frame like the last allocates nothing.
+/// Reuse a canvas with [`Self::clear`], and a frame like the last allocates nothing.
 #[derive(Clone, Debug)]
 pub struct Canvas {
     size: UVec2,
     background: Colour,
-    pixel_ratio: f64,
-    camera: Camera,
-    /// The camera's viewport, as far as it lies in the picture.
-    clip: Rect,
     list: DrawList,
-    chains: polygon::Chains,
-    cells: cells::Cells,
-    font: font::Font,
 }
 
 impl Canvas {
     /// An empty picture of `size` pixels. Its camera's world coordinates are those pixels.
     pub fn new(size: UVec2, background: Colour) -> Self {
-        let mut canvas = Self {
-            size,
-            background,
-            pixel_ratio: 1.0,
-            camera: Camera::pixels(Viewport::default()),
-            clip: Rect::ZERO,
-            list: DrawList::default(),
-            chains: Default::default(),
-            cells: Default::default(),
-            font: Default::default(),
-        };
+        let mut canvas = Self { size, background, list: DrawList::new() };
         canvas.clear(size, background);
         canvas
     }
@@ -109,22 +104,38 @@ impl Canvas {
     pub fn clear(&mut self, size: UVec2, background: Colour) {
         (self.size, self.background) = (size, background);
         self.list.clear();
-        self.chains.clear();
         self.set_camera(Camera::pixels(self.viewport()));
     }
 
     /// Draws through `camera` from now on, and only inside its viewport.
     pub fn set_camera(&mut self, camera: Camera) {
-        let Viewport { origin, size } = camera.viewport();
-        let origin = origin.min(self.size);
-        let clip = Viewport { origin, size: size.min(self.size - origin) };
-        (self.camera, self.clip) = (camera, clip.rect());
-        self.list.set_clip(clip);
+        self.list.set_clip(camera.viewport().intersection(self.viewport()));
+        self.recorder().camera = camera;
+    }
+
+    /// Draws one shape.
+    #[inline(always)]
+    pub fn draw(&mut self, shape: &(impl Drawable + ?Sized)) {
+        shape.record(self.recorder());
+    }
+
+    /// Draws `shapes` in order. Many are recorded on all cores.
+    pub fn draw_all<T: Drawable + Sync>(&mut self, shapes: &[T]) {
+        self.list.record_each(shapes.len(), #[inline(always)] |index, to| shapes[index].record(to));
+    }
+
+    /// Like [`Self::draw_all`], for the shapes that `shape` makes from the indices below `count`.
+    pub fn draw_each<T: Drawable>(&mut self, count: usize, shape: impl Fn(usize) -> Option<T> + Sync) {
+        self.list.record_each(count, #[inline(always)] |index, to| {
+            if let Some(shape) = shape(index) {
+                shape.record(to);
+            }
+        });
     }
 
     /// Runs `draw` with the picture's pixels as world coordinates, in the same viewport.
     pub fn in_pixels(&mut self, draw: impl FnOnce(&mut Self)) {
-        let camera = self.camera;
+        let camera = *self.camera();
         self.set_camera(Camera::pixels(camera.viewport()));
         draw(self);
         self.set_camera(camera);
@@ -132,18 +143,18 @@ impl Canvas {
 
     /// Multiplies the widths of strokes and the sizes of labels, for a high-DPI display.
     pub fn set_pixel_ratio(&mut self, ratio: f64) {
-        self.pixel_ratio = ratio;
+        self.recorder().pixel_ratio = ratio;
     }
 
     /// The scale factor for stroke widths and label sizes.
     pub fn pixel_ratio(&self) -> f64 {
-        self.pixel_ratio
+        self.list.open.pixel_ratio
     }
 
     /// The camera in use.
     #[inline]
     pub fn camera(&self) -> &Camera {
-        &self.camera
+        &self.list.open.camera
     }
 
     /// The picture's size in pixels.
@@ -166,15 +177,16 @@ impl Canvas {
         &self.list
     }
 
-    /// Whether a box in pixels reaches into the viewport. False if anything is NaN.
-    #[inline]
-    fn shows(&self, centre: DVec2, half_size: DVec2) -> bool {
-        ((centre + half_size).cmpgt(self.clip.min()) & (centre - half_size).cmplt(self.clip.max())).all()
+    /// A copy of this canvas, cropped to `area`. Shapes move by whole pixels, so such pieces join without a seam.
+    pub fn piece(&self, area: Viewport) -> Self {
+        let mut piece = Self { size: area.size, ..self.clone() };
+        piece.list.crop(area);
+        piece.set_camera(Camera::pixels(piece.viewport()));
+        piece
     }
-}
 
-/// The last step, from f64 to what the GPU takes.
-#[inline]
-fn narrow(pixels: DVec2) -> [f32; 2] {
-    pixels.as_vec2().into()
+    #[inline(always)]
+    fn recorder(&mut self) -> &mut Recorder {
+        &mut self.list.open
+    }
 }

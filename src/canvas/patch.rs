@@ -1,13 +1,12 @@
-//! Small squares of ready-made pixels, for pictures with more shapes than pixels.
+//! Small squares of ready-made pixels.
 
-use super::list::{Kind, PatchInstance};
-use super::{Canvas, narrow};
-use crate::geom::Colour;
-use glam::DVec2;
+use super::Canvas;
+use crate::geom::{Colour, Rect};
+use glam::{DVec2, dvec2};
 
 /// 8 by 8 pixels, each covered to some degree.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Patch([f32; Patch::SIDE]);
+pub struct Patch([[u8; Patch::SIDE]; Patch::SIDE]);
 
 impl Patch {
     /// Its width and height in pixels.
@@ -17,20 +16,28 @@ impl Patch {
     pub const FULL: u32 = 7;
 
     /// Builds a patch from the `coverage` of each pixel (x, y) from the top left, from 0 to [`Self::FULL`].
-    #[inline]
     pub fn from_fn(coverage: impl Fn(usize, usize) -> u32) -> Self {
-        let row = |y| (0..Self::SIDE).map(|x| coverage(x, y).min(Self::FULL) << (3 * x)).sum::<u32>() as f32;
-        Self(std::array::from_fn(row))
+        Self(std::array::from_fn(|y| std::array::from_fn(|x| coverage(x, y).min(Self::FULL) as u8)))
     }
 }
 
 impl Canvas {
     /// A patch with its top left at the pixel corner nearest to `pixel`, whatever the camera.
-    #[inline]
     pub fn patch(&mut self, pixel: DVec2, patch: &Patch, colour: Colour) {
-        let (corner, half_size) = (pixel.round(), DVec2::splat(Patch::SIDE as f64 / 2.0));
-        if self.shows(corner + half_size, half_size) {
-            self.list.push(Kind::Patch, PatchInstance { corner: narrow(corner), rows: patch.0, colour });
+        if !pixel.is_finite() {
+            return;
         }
+        self.in_pixels(|canvas| {
+            for (row, y) in patch.0.iter().zip(0..) {
+                let mut corner = pixel.round() + dvec2(0.0, f64::from(y));
+                for run in row.chunk_by(u8::eq) {
+                    let alpha = (u32::from(colour.a) * u32::from(run[0]) + Patch::FULL / 2) / Patch::FULL;
+                    if alpha > 0 {
+                        canvas.rect(Rect::spanning(corner, corner + dvec2(run.len() as f64, 1.0)), colour.with_alpha(alpha as u8));
+                    }
+                    corner.x += run.len() as f64;
+                }
+            }
+        });
     }
 }

@@ -11,7 +11,10 @@
 //! ```
 
 mod angle;
+#[cfg_attr(not(feature = "gpu"), allow(dead_code, reason = "only the renderer clips edges"))]
+pub(crate) mod boundary;
 mod colour;
+mod crossings;
 mod polygon;
 mod ray;
 mod rect;

@@ -1,16 +1,20 @@
 use super::Rect;
+use super::boundary::Boundary;
 use glam::DVec2;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// A filled outline, concave or not, with any number of holes. It has finite corners and some extent each way.
 ///
 /// A point is inside if the rings, all counted, wind round it at all (the non-zero rule). That also
-/// settles an outline that crosses itself.
+/// settles an outline that crosses itself. Clones share their points.
 #[derive(Clone, Debug)]
-pub struct Polygon {
+pub struct Polygon(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
     rings: Vec<Vec<DVec2>>,
     bounds: Rect,
-    id: u64,
+    boundary: OnceLock<Boundary>,
 }
 
 /// Why some points make no [`Polygon`].
@@ -43,7 +47,6 @@ impl Polygon {
 
     /// The rings as they are wound, as in a font: there may be several outlines, and holes run against them.
     pub fn from_rings(mut rings: Vec<Vec<DVec2>>) -> Result<Self, PolygonError> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         if !rings.iter().flatten().all(|point| point.is_finite()) {
             return Err(PolygonError::NotFinite);
         }
@@ -55,7 +58,15 @@ impl Polygon {
         }
         rings.retain(|ring| ring.len() >= 3 && ring.iter().any(|&p| (ring[1] - ring[0]).perp_dot(p - ring[0]) != 0.0));
         let bounds = Rect::enclosing(rings.iter().flatten().map(|&point| Rect::spanning(point, point)));
-        Ok(Self { bounds: bounds.ok_or(PolygonError::Flat)?, rings, id: NEXT_ID.fetch_add(1, Ordering::Relaxed) })
+        Ok(Self(Arc::new(Shared { bounds: bounds.ok_or(PolygonError::Flat)?, rings, boundary: OnceLock::new() })))
+    }
+
+    /// Like [`Self::from_rings`], for rings that are known to wind one way round all that they enclose. This skips the
+    /// search for crossings.
+    pub(crate) fn from_oriented_rings(rings: Vec<Vec<DVec2>>) -> Result<Self, PolygonError> {
+        let polygon = Self::from_rings(rings)?;
+        polygon.0.boundary.get_or_init(|| Boundary::of_oriented(polygon.rings()));
+        Ok(polygon)
     }
 
     /// The square of side 1 centred on the origin.
@@ -71,22 +82,23 @@ impl Polygon {
 
     /// The rings, none closed by a repeat of its first point.
     pub fn rings(&self) -> &[Vec<DVec2>] {
-        &self.rings
+        &self.0.rings
     }
 
     /// The smallest rectangle that holds it.
+    #[inline]
     pub fn bounds(&self) -> Rect {
-        self.bounds
+        self.0.bounds
     }
 
     /// The area, if no rings cross.
     pub fn area(&self) -> f64 {
-        self.rings.iter().map(|ring| signed_area(ring)).sum::<f64>().abs()
+        self.rings().iter().map(|ring| signed_area(ring)).sum::<f64>().abs()
     }
 
     /// Whether `point` is inside.
     pub fn contains(&self, point: DVec2) -> bool {
-        let crossings = self.rings.iter().flat_map(|ring| edges(ring)).map(|(a, b)| {
+        let crossings = self.rings().iter().flat_map(|ring| edges(ring)).map(|(a, b)| {
             let side = (b - a).perp_dot(point - a);
             match (a.y <= point.y, b.y <= point.y) {
                 (true, false) if side > 0.0 => 1,
@@ -97,13 +109,15 @@ impl Polygon {
         crossings.sum::<i64>() != 0
     }
 
-    /// A number that only this polygon and its clones have, so that a canvas can store its points once.
-    pub(crate) fn id(&self) -> u64 {
-        self.id
+    /// The edges between its inside and its outside, worked out when first drawn.
+    #[inline]
+    pub(crate) fn boundary(&self) -> &Boundary {
+        self.0.boundary.get_or_init(|| Boundary::of(self.rings()))
     }
 }
 
-fn edges(ring: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
+/// A ring's edges, the closing one last.
+pub(super) fn edges(ring: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
 }
 

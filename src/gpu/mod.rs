@@ -11,6 +11,7 @@
 //! # Ok::<(), carom::gpu::Error>(())
 //! ```
 
+mod atlas;
 mod bands;
 mod cost_model;
 mod device;
@@ -21,9 +22,11 @@ mod instanced;
 mod offscreen;
 #[cfg(test)]
 mod portability;
+mod raster;
 mod renderer;
 pub(crate) mod resources;
-mod shapes;
+mod shader;
+mod staging;
 mod tiled;
 mod timer;
 
@@ -31,6 +34,7 @@ pub use device::Gpu;
 pub use draw_path::DrawPath;
 pub use failure::is_guarding_failed_device;
 pub use image::Image;
+pub use instanced::PassLayout;
 pub use offscreen::Offscreen;
 pub use renderer::{Renderer, Stats};
 pub use timer::GpuTimer;
@@ -61,8 +65,8 @@ pub enum Error {
         /// The adapter's maximum width and height.
         limit: u32,
     },
-    /// The picture's distinct polygons have more vertices than a texture holds.
-    #[error("the polygons have {0} corners, and this adapter takes {1}")]
+    /// The picture's polygons, masks and brushes need more texels of data than a texture holds.
+    #[error("the polygons and brushes take {0} texels, and this adapter holds {1}: draw a smaller picture or fewer")]
     TooManyCorners(usize, usize),
     /// The device is gone, as after sleep, a driver's reset or [`wgpu::Device::destroy`].
     #[error("the graphics device was lost, as when the machine sleeps or its driver restarts")]

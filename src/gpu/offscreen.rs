@@ -40,7 +40,7 @@ impl Offscreen {
 
     /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
     pub fn encode(&mut self, canvas: &Canvas) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        self.encode_amortised(f32::INFINITY, canvas)
+        self.encode_amortised(super::renderer::AMORTISED_FRAMES, canvas)
     }
 
     /// Like [`Self::encode`], with shader compilation amortised over `frames`: see [`Renderer::encode_amortised`].

@@ -1,13 +1,15 @@
 //! Checks that a shader would compile on the platforms that the tests cannot run on.
 
+use super::shader::Source;
 use naga::back::{glsl, hlsl, msl, pipeline_constants::process_overrides};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{BinaryOperator, Expression, Module, ScalarKind};
 
 /// Checks that `source` needs no optional capability, and that naga translates its `entry_points` to MSL, HLSL and GLSL.
-pub fn assert_portable(source: &str, entry_points: &[&str], constants: &[(&str, f64)]) {
-    let (module, info) = validated(source);
-    assert_eq!(bitwise_booleans(source, &module, &info), [""; 0]);
+pub fn assert_portable(source: &Source, entry_points: &[&str], constants: &[(&str, f64)]) {
+    let text = source.text();
+    let (module, info) = validated(&text, |line| source.locate(line));
+    assert_eq!(bitwise_booleans(&text, &module, &info), [""; 0]);
     let constants = constants.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
     for &name in entry_points {
         let shader_stage = module.entry_points.iter().find(|entry| entry.name == name).unwrap().stage;
@@ -32,11 +34,15 @@ pub fn assert_portable(source: &str, entry_points: &[&str], constants: &[(&str, 
     }
 }
 
-fn validated(source: &str) -> (Module, ModuleInfo) {
-    let module =
-        naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+/// Parses and validates `text`. An error is reported with the name that `locate` gives its line.
+fn validated(text: &str, locate: impl Fn(usize) -> String) -> (Module, ModuleInfo) {
+    let fail = |at: Option<naga::SourceLocation>, message: String| -> ! {
+        panic!("{}: {message}", at.map_or_else(String::new, |at| locate(at.line_number as usize)))
+    };
+    let module = naga::front::wgsl::parse_str(text);
+    let module = module.unwrap_or_else(|error| fail(error.location(text), error.emit_to_string(text)));
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-    let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let info = info.unwrap_or_else(|error| fail(error.location(text), error.emit_to_string(text)));
     (module, info)
 }
 
@@ -61,6 +67,6 @@ fn bitwise_booleans<'a>(source: &'a str, module: &Module, info: &ModuleInfo) -> 
 #[test]
 fn a_bitwise_operator_on_booleans_is_found() {
     let source = "fn f(a: bool, b: bool, n: u32) -> bool { return select(a & b, a && b, (n & 1) == 0); }";
-    let (module, info) = validated(source);
+    let (module, info) = validated(source, |line| line.to_string());
     assert_eq!(bitwise_booleans(source, &module, &info), ["a & b"]);
 }

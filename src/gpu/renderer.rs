@@ -1,10 +1,13 @@
 //! The renderer: picks a draw path for each canvas, and encodes its commands.
 
+use super::atlas::Atlas;
 use super::device::is_llvmpipe;
-use super::instanced::Instanced;
-use super::tiled::Tiled;
+use super::instanced::{Instanced, PassLayout};
+use super::tiled::{CompilePolicy, Outcome, Tiled};
 use super::{DrawPath, Error, cost_model, resources};
 use crate::canvas::Canvas;
+use crate::canvas::instance::MAX_TEXELS;
+use crate::canvas::list::Span;
 use crate::geom::Colour;
 use std::mem::replace;
 
@@ -34,10 +37,15 @@ pub struct Renderer {
     path: DrawPath,
     is_llvmpipe: bool,
     warm_up: WarmUp,
+    pass_layout: PassLayout,
+    atlas: Atlas,
     instanced: Instanced,
     /// Created on first use. The inner `None` means that the device or the format does not support tiles.
     tiled: Option<Option<Tiled>>,
 }
+
+/// Compiling a tile shader must win its time back within this many frames.
+pub(super) const AMORTISED_FRAMES: f32 = 1000.0;
 
 /// In a window, compiling a shader is a visible stutter, so tiles must win that time back within this many frames.
 const WINDOW_AMORTISED_FRAMES: f32 = 100.0;
@@ -60,12 +68,25 @@ impl Renderer {
     pub const TARGET_USAGES: wgpu::TextureUsages =
         wgpu::TextureUsages::RENDER_ATTACHMENT.union(wgpu::TextureUsages::COPY_DST);
 
-    /// A renderer for single-sampled targets of `format`.
+    /// A renderer for targets of `format`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
-        let (instanced, tiled) = (Instanced::new(device, format), None);
-        let is_llvmpipe = is_llvmpipe(&device.adapter_info());
-        let (path, warm_up) = (DrawPath::Auto, WarmUp::Immediate);
-        Self { device: device.clone(), queue: queue.clone(), format, path, is_llvmpipe, warm_up, instanced, tiled }
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            format,
+            path: DrawPath::Auto,
+            is_llvmpipe: is_llvmpipe(&device.adapter_info()),
+            warm_up: WarmUp::Immediate,
+            pass_layout: PassLayout::default(),
+            atlas: Atlas::new(device),
+            instanced: Instanced::new(device, queue),
+            tiled: None,
+        }
+    }
+
+    /// Says what the pass for [`Self::prepare`] and [`Self::record`] is like: by default, one sample and no depth buffer.
+    pub fn with_pass_layout(self, pass_layout: PassLayout) -> Self {
+        Self { pass_layout, ..self }
     }
 
     /// Sets how [`Self::draw`] and [`Self::encode`] draw from now on.
@@ -97,7 +118,7 @@ impl Renderer {
         canvas: &Canvas,
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        let frames = if self.warm_up == WarmUp::Immediate { f32::INFINITY } else { WINDOW_AMORTISED_FRAMES };
+        let frames = if self.warm_up == WarmUp::Immediate { AMORTISED_FRAMES } else { WINDOW_AMORTISED_FRAMES };
         self.encode_amortised(frames, canvas, target)
     }
 
@@ -108,11 +129,11 @@ impl Renderer {
         canvas: &Canvas,
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let stats = match self.try_tiles(frames, canvas, target.texture(), &mut encoder) {
+        let (spans, mut encoder) = (self.spans_of(canvas)?, self.device.create_command_encoder(&Default::default()));
+        let stats = match self.try_tiles(frames, canvas, &spans, target.texture(), &mut encoder) {
             Some(draw_calls) => Stats { instances: canvas.list().instances(), draw_calls, tiled: true },
             None => {
-                let stats = self.prepare(canvas)?;
+                let stats = self.prepare_spans(canvas, &spans, PassLayout::default())?;
                 self.record(&mut self.begin_pass(&mut encoder, target, canvas.background()));
                 stats
             }
@@ -120,11 +141,22 @@ impl Renderer {
         Ok((encoder.finish(), stats))
     }
 
+    /// The canvas's segments, with their bitmaps in the atlas.
+    fn spans_of<'a>(&mut self, canvas: &'a Canvas) -> Result<Vec<Span<'a>>, Error> {
+        let spans = Vec::from_iter(canvas.list().spans());
+        let texels = spans.iter().map(|span| span.segment.data.len()).max().unwrap_or(0);
+        if texels > MAX_TEXELS {
+            return Err(Error::TooManyCorners(texels, MAX_TEXELS));
+        }
+        self.atlas.add(&self.device, &self.queue, &spans).map(|()| spans)
+    }
+
     /// Draws in tiles if the draw path, the cost model and the device allow it, and returns the number of dispatches.
     fn try_tiles(
         &mut self,
         frames: f32,
         canvas: &Canvas,
+        spans: &[Span<'_>],
         target: &wgpu::Texture,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Option<usize> {
@@ -132,33 +164,36 @@ impl Renderer {
         if is_gradual && replace(&mut self.warm_up, WarmUp::Gradual) == WarmUp::AfterFirstFrame {
             return None;
         }
-        let saving = match self.path {
-            DrawPath::Tiled => f32::INFINITY,
-            DrawPath::Auto if self.is_llvmpipe => cost_model::saving(canvas, frames),
-            DrawPath::Auto | DrawPath::Instanced => return None,
+        let is_wanted = match self.path {
+            DrawPath::Tiled => true,
+            DrawPath::Auto => self.is_llvmpipe && cost_model::favours_tiles(canvas.size(), spans, frames),
+            DrawPath::Instanced => false,
         };
-        let tiled = (saving > 0.0)
-            .then(|| self.tiled.get_or_insert_with(|| Tiled::new(&self.device, self.format)))?
-            .as_mut()?;
-        let (dispatches, _) = tiled
-            .bin(canvas, target)
-            .filter(|&(dispatches, copied)| cost_model::overhead(dispatches, copied) < saving)?;
-        if is_gradual && tiled.compile_one(&self.queue, encoder) {
-            self.warm_up = WarmUp::Compiling;
-            return None;
+        let create = || Tiled::new(&self.device, &self.queue, self.format);
+        let tiled = is_wanted.then(|| self.tiled.get_or_insert_with(create))?.as_mut()?;
+        match tiled.draw(canvas, spans, &self.atlas, target, CompilePolicy { frames, is_gradual }, encoder) {
+            Outcome::Drawn(dispatches) => return Some(dispatches),
+            Outcome::Compiling => self.warm_up = WarmUp::Compiling,
+            Outcome::Refused => {}
         }
-        tiled.draw(&self.queue, encoder, target);
-        Some(dispatches)
+        None
     }
 
     /// Uploads a canvas for [`Self::record`].
     pub fn prepare(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
-        let draw_calls = self.instanced.prepare(&self.device, &self.queue, canvas)?;
+        let spans = self.spans_of(canvas)?;
+        self.prepare_spans(canvas, &spans, self.pass_layout)
+    }
+
+    fn prepare_spans(&mut self, canvas: &Canvas, spans: &[Span<'_>], layout: PassLayout) -> Result<Stats, Error> {
+        let draw_calls = self.instanced.prepare(canvas, spans, &self.atlas, self.format, layout)?;
         Ok(Stats { instances: canvas.list().instances(), draw_calls, tiled: false })
     }
 
     /// Draws the canvas that was prepared last, by instancing and without its background, into a pass of your own.
-    /// The pass has one colour target of the canvas's size, and no depth buffer.
+    /// The pass has one colour target, of the canvas's size.
+    ///
+    /// It sets the pass's pipeline, bind groups 0 and 1, vertex buffer 0 and scissor.
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.instanced.record(pass);
     }

@@ -5,13 +5,6 @@ pub fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wg
     device.create_buffer(&wgpu::BufferDescriptor { label: Some("carom"), size, usage, mapped_at_creation: false })
 }
 
-/// Replaces `buffer` with an empty one of `size`, if it is smaller.
-pub fn room(device: &wgpu::Device, buffer: &mut wgpu::Buffer, size: u64) {
-    if buffer.size() < size {
-        *buffer = self::buffer(device, size, buffer.usage());
-    }
-}
-
 /// A plain 2D texture.
 pub fn texture(
     device: &wgpu::Device,
@@ -65,11 +58,11 @@ pub fn bind_group<const N: usize>(
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("carom"), layout, entries: &entries })
 }
 
-/// The layout of a pipeline with one bind group.
-pub fn pipeline_layout(device: &wgpu::Device, bindings: &wgpu::BindGroupLayout) -> wgpu::PipelineLayout {
+/// The layout of a pipeline whose bind groups count from 0.
+pub fn pipeline_layout<const N: usize>(device: &wgpu::Device, groups: [&wgpu::BindGroupLayout; N]) -> wgpu::PipelineLayout {
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: Some("carom"),
-        bind_group_layouts: &[Some(bindings)],
+        bind_group_layouts: &groups.map(Some),
         immediate_size: 0,
     })
 }
@@ -91,4 +84,30 @@ pub fn render_pass<'a>(
         })],
         ..Default::default()
     })
+}
+
+/// The binding of a 2D texture that shaders sample or load from.
+pub fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
+    wgpu::BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
+}
+
+/// The spacing of uniforms in a buffer that every adapter allows.
+pub const UNIFORM_STRIDE: usize = 256;
+
+/// The binding of one of the uniforms that [`uniforms`] holds, chosen by a dynamic offset.
+pub const UNIFORM_BINDING: wgpu::BindingType =
+    wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: true, min_binding_size: None };
+
+/// A new buffer with `values`, each at a multiple of [`UNIFORM_STRIDE`].
+pub fn uniforms(device: &wgpu::Device, queue: &wgpu::Queue, values: impl Iterator<Item = [u32; 8]>) -> wgpu::Buffer {
+    let padded = Vec::from_iter(values.map(|value| [value; UNIFORM_STRIDE / size_of::<[u32; 8]>()]));
+    let size = (padded.len().max(1) * UNIFORM_STRIDE) as u64;
+    let buffer = buffer(device, size, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+    queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&padded));
+    buffer
+}
+
+/// The resource for a [`UNIFORM_BINDING`].
+pub fn first_uniform(buffer: &wgpu::Buffer) -> wgpu::BindingResource<'_> {
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(32) })
 }

@@ -1,7 +1,7 @@
 use super::{Tree, paint_bvh};
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Colour;
-use crate::gpu::{Error, Renderer, Stats};
+use crate::gpu::{Error, PassLayout, Renderer, Stats};
 use glam::UVec2;
 
 /// Draws trees into a render pass that your own program owns.
@@ -12,14 +12,19 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// An overlay for passes with one single-sampled colour target of `format`, and no depth buffer.
+    /// An overlay for passes with one colour target of `format`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
         Self { renderer: Renderer::new(device, queue, format), canvas: Canvas::new(UVec2::ZERO, Colour::BLACK) }
     }
 
+    /// Says what the passes are like: by default, one sample and no depth buffer.
+    pub fn with_pass_layout(self, layout: PassLayout) -> Self {
+        Self { renderer: self.renderer.with_pass_layout(layout), ..self }
+    }
+
     /// Draws each tree through its camera, over what `pass` has drawn so far to its target of `size` pixels.
     ///
-    /// It sets the pass's pipeline, bind group 0, vertex buffer 0 and scissor.
+    /// It sets the pass's pipeline, bind groups 0 and 1, vertex buffer 0 and scissor.
     pub fn draw(
         &mut self,
         pass: &mut wgpu::RenderPass<'_>,

@@ -35,6 +35,7 @@ pub use edit::{TreePosition, Undo};
 pub use key::{Ease, Key};
 pub use limb::Limb;
 pub use node::{Node, Transform};
+pub use paint::Painter;
 pub use pick::Picker;
 pub use shape::{MAX_SIDES, Shape, ShapeKind};
 pub use validate::{SceneError, SceneErrorKind};

@@ -68,6 +68,12 @@ impl Pose {
         (0..self.animated.len()).for_each(|run| self.update(nodes, self.animated[run].clone(), time));
     }
 
+    /// The ranges of nodes that no key moves.
+    pub fn still_runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let starts = [0].into_iter().chain(self.animated.iter().map(|run| run.nodes.end));
+        starts.zip(self.animated.iter().map(|run| run.nodes.start).chain([self.world.len()])).map(|(start, end)| start..end)
+    }
+
     /// The latest time at which a value jumps, from `time` to `tolerance` after it.
     pub fn jump_within(&self, time: f64, tolerance: f64) -> Option<f64> {
         let reached = &self.jumps[..self.jumps.partition_point(|&jump| jump <= time + tolerance)];

@@ -14,7 +14,7 @@ const MIN_OUTLINED_SIZE: f64 = 6.0;
 /// The colour of the boxes that a tree is built over.
 const ITEM: Colour = Colour::WHITE.with_alpha(150);
 
-/// A row of named colours at the top of the viewport. It uses only polygons, so it takes one draw call.
+/// A row of named colours at the top of the viewport.
 pub(super) fn paint_legend<T: Display>(
     canvas: &mut Canvas,
     row: u32,

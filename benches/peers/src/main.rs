@@ -33,7 +33,7 @@ struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Group {
-    /// Beside vello_cpu, epaint and tiny-skia
+    /// Beside vello_cpu, vello_gpu, vello, epaint and tiny-skia
     #[cfg(feature = "render")]
     Render(render::Arguments),
     /// Beside parry2d, obvhs, broccoli and others

@@ -1,66 +1,199 @@
-//! Drawing from instanced vertex buffers: a batch is a draw call.
+//! Drawing from instanced vertex buffers.
+//!
+//! What a frame records is uploaded as one list. A segment that a layer keeps is uploaded once, and from then on costs a
+//! uniform and a draw call.
 
+mod faint;
 mod pipelines;
+mod strips;
 mod upload;
 
-use super::Error;
-use crate::canvas::list::Kind;
+pub use pipelines::PassLayout;
+
+use super::atlas::Atlas;
+use super::staging::Staging;
+use super::{Error, resources};
+use crate::canvas::instance::Placement;
+use crate::canvas::list::Span;
+use crate::canvas::segment::Segment;
 use crate::canvas::{Canvas, Viewport};
-use pipelines::Pipeline;
-use upload::{DrawCall, Upload};
+use faint::FloatTarget;
+use pipelines::{Pipeline, Pipelines};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::sync::{Arc, Weak};
+use upload::{Upload, Uploader};
 
 #[derive(Debug)]
 pub struct Instanced {
-    format: wgpu::TextureFormat,
-    layout: wgpu::BindGroupLayout,
-    /// A pipeline is compiled when its kind is first drawn, which shortens the wait for the first frame.
-    pipelines: [Option<Pipeline>; Kind::ALL.len()],
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    pipelines: Pipelines,
+    uploader: Uploader,
+    staging: Staging,
+    /// The segments that layers keep, by address, each with the atlas generation that its brushes refer to.
+    resident: FxHashMap<usize, (Weak<Segment>, u64, Upload)>,
     /// The canvas that was prepared last.
-    prepared: Upload,
-    /// Earlier uploads, kept until the commands that read their buffers have run.
-    in_flight: Vec<Upload>,
+    prepared: Frame,
+    /// Earlier frames, kept until the commands that read their buffers have run.
+    in_flight: Vec<Frame>,
+}
+
+/// All that the commands of one canvas read.
+#[derive(Debug, Default)]
+struct Frame {
+    upload: Upload,
+    draws: Vec<Draw>,
+    picture: Viewport,
+    /// The uniforms and the atlas.
+    bindings: Option<wgpu::BindGroup>,
+    float_target: Option<FloatTarget>,
+    /// If the draws have gone to `float_target`, the pipeline that copies from there.
+    composite: Option<wgpu::RenderPipeline>,
+    /// Each pass that reads the frame holds a clone of both, until it has run or is dropped.
+    readers: Arc<()>,
+    atlas_readers: Weak<()>,
+}
+
+#[derive(Debug)]
+struct Draw {
+    pipeline: Pipeline,
+    buffer: wgpu::Buffer,
+    data: wgpu::BindGroup,
+    instances: Range<u32>,
+    clip: Viewport,
+    uniform: u32,
 }
 
 impl Instanced {
-    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
-        let layout = pipelines::bind_group_layout(device);
-        let prepared = Upload::new(device, &layout);
-        Self { format, layout, pipelines: Default::default(), prepared, in_flight: Vec::new() }
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let pipelines = Pipelines::new(device);
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            uploader: Uploader::new(device, &pipelines.data_layout),
+            pipelines,
+            staging: Staging::new(device),
+            resident: Default::default(),
+            prepared: Frame::default(),
+            in_flight: Vec::new(),
+        }
     }
 
-    /// Uploads a canvas, and returns how many draw calls it takes.
-    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, canvas: &Canvas) -> Result<usize, Error> {
-        // Queue writes run before every command of a submission, so buffers that pending commands read must not be
-        // overwritten.
-        let spare = self.in_flight.extract_if(.., |upload| !upload.is_in_use()).last();
-        if self.prepared.is_in_use() {
-            let next = spare.unwrap_or_else(|| Upload::new(device, &self.layout));
-            self.in_flight.push(std::mem::replace(&mut self.prepared, next));
+    /// Readies `canvas` for a pass of `layout`, and returns how many draw calls it takes. It submits its own uploads, so
+    /// layers are on the GPU whatever becomes of the pass.
+    pub fn prepare(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, format: wgpu::TextureFormat, layout: PassLayout) -> Result<usize, Error> {
+        // These uploads run before the commands that were encoded earlier, so they must not overwrite what those read.
+        let is_in_use = |frame: &Frame| Arc::strong_count(&frame.readers) > 1;
+        let spare = self.in_flight.extract_if(.., |frame| !is_in_use(frame)).last();
+        if is_in_use(&self.prepared) {
+            self.in_flight.push(std::mem::replace(&mut self.prepared, spare.unwrap_or_default()));
         }
-        self.prepared.write(device, queue, &self.layout, canvas)?;
-        for kind in canvas.list().batches().map(|batch| batch.kind) {
-            self.pipelines[kind as usize].get_or_insert_with(|| Pipeline::new(device, &self.layout, self.format, kind));
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let outcome = self.encode(canvas, spans, atlas, pipelines::Target::new(format, layout), &mut encoder);
+        self.staging.finish(&encoder);
+        self.queue.submit([encoder.finish()]);
+        outcome.inspect_err(|_| self.prepared = Frame::default())
+    }
+
+    fn encode(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, target: pipelines::Target, encoder: &mut wgpu::CommandEncoder) -> Result<usize, Error> {
+        // A path's masks depend on where it lies, so a segment with one is uploaded for each frame.
+        let is_resident = |span: &Span<'_>| span.retained.is_some() && span.segment.paths.is_empty();
+        self.resident.retain(|_, (segment, generation, _)| {
+            segment.upgrade().is_some_and(|segment| segment.bitmaps.is_empty() || *generation == atlas.generation)
+        });
+        for (span, segment) in spans.iter().filter(|span| is_resident(span)).filter_map(|span| Some((span, span.retained?))) {
+            if let std::collections::hash_map::Entry::Vacant(entry) = self.resident.entry(Arc::as_ptr(segment).addr()) {
+                let mut upload = Upload::default();
+                self.uploader.write(&mut upload, &[*span], &[0], atlas, &self.staging, encoder)?;
+                entry.insert((Arc::downgrade(segment), atlas.generation, upload));
+            }
         }
-        Ok(self.prepared.instances.draws.len())
+        let (frame, immediate) = (&mut self.prepared, Vec::from_iter((0..spans.len()).filter(|&index| !is_resident(&spans[index]))));
+        self.uploader.write(&mut frame.upload, spans, &immediate, atlas, &self.staging, encoder)?;
+
+        let float_format = faint::float_format(&self.device, canvas.size(), spans);
+        let shaded = float_format.map_or(target, |format| target.in_floats(format));
+        let (mut placements, mut calls) = (Vec::<Placement>::new(), frame.upload.calls.iter().peekable());
+        frame.draws.clear();
+        for (index, span) in spans.iter().enumerate() {
+            if placements.last() != Some(&span.placement) {
+                placements.push(span.placement);
+            }
+            let mut add = |upload: &Upload, call: &upload::Call| {
+                frame.draws.push(Draw {
+                    pipeline: self.pipelines.get(call.features, shaded).clone(),
+                    buffer: upload.buffers[call.buffer].clone(),
+                    data: self.uploader.data_bindings(upload).clone(),
+                    instances: call.instances.clone(),
+                    clip: span.clip,
+                    uniform: ((placements.len() - 1) * resources::UNIFORM_STRIDE) as u32,
+                });
+            };
+            match span.retained.filter(|_| is_resident(span)) {
+                Some(segment) => {
+                    let (.., upload) = &self.resident[&Arc::as_ptr(segment).addr()];
+                    upload.calls.iter().for_each(|call| add(upload, call));
+                }
+                None => std::iter::from_fn(|| calls.next_if(|call| call.span == index)).for_each(|call| add(&frame.upload, call)),
+            }
+        }
+
+        let size = canvas.size().as_vec2();
+        let view = |it: Placement| [size.x, size.y, it.shift.x as f32, it.shift.y as f32, it.zoom as f32, 0.0, 0.0, 0.0].map(f32::to_bits);
+        let uniforms = resources::uniforms(&self.device, &self.queue, placements.into_iter().map(view));
+        let bindings = [resources::first_uniform(&uniforms), wgpu::BindingResource::TextureView(&atlas.view), wgpu::BindingResource::Sampler(&atlas.sampler)];
+        frame.bindings = Some(resources::bind_group(&self.device, &self.pipelines.view_layout, bindings));
+        (frame.picture, frame.atlas_readers) = (canvas.viewport(), Arc::downgrade(&atlas.readers));
+
+        frame.composite = float_format.map(|_| self.pipelines.composite(target).clone());
+        frame.float_target = float_format.map(|format| {
+            let reusable = frame.float_target.take().filter(|it| it.is(canvas.size(), format));
+            reusable.unwrap_or_else(|| FloatTarget::new(&self.device, &self.pipelines.composite_layout, canvas.size(), format))
+        });
+        if let Some(FloatTarget { view, .. }) = &frame.float_target {
+            frame.draw(&mut resources::render_pass(encoder, view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)));
+        }
+        Ok(frame.draws.len() + usize::from(float_format.is_some()))
     }
 
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
-        let scissor = |pass: &mut wgpu::RenderPass<'_>, Viewport { origin, size }| {
-            pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
-        };
-        let Upload { instances, size, .. } = &self.prepared;
-        self.prepared.bind(pass);
-        let mut clip = None;
-        for DrawCall { buffer, batch } in &instances.draws {
-            let pipeline = self.pipelines[batch.kind as usize].as_ref().expect("`prepare` made it");
-            if clip.replace(batch.clip) != Some(batch.clip) {
-                scissor(pass, batch.clip);
-            }
-            pass.set_pipeline(&pipeline.pipeline);
-            let bytes = batch.bytes.start as u64..batch.bytes.end as u64;
-            pass.set_vertex_buffer(0, instances.buffers[*buffer].slice(bytes));
-            pass.draw(0..pipeline.vertices, 0..(batch.bytes.len() / batch.kind.stride()) as u32);
+        let frame = &self.prepared;
+        let readers = (frame.readers.clone(), frame.atlas_readers.upgrade());
+        pass.on_submitted_work_done(move || drop(readers));
+        if let (Some(pipeline), Some(target)) = (&frame.composite, &frame.float_target) {
+            set_scissor(pass, frame.picture);
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &target.bindings, &[]);
+            pass.draw(0..3, 0..1);
+        } else {
+            frame.draw(pass);
         }
-        scissor(pass, Viewport::whole(*size));
     }
+}
+
+impl Frame {
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        let Some(bindings) = &self.bindings else { return };
+        let mut last: Option<&Draw> = None;
+        for draw in &self.draws {
+            if last.is_none_or(|last| last.clip != draw.clip) {
+                set_scissor(pass, draw.clip);
+            }
+            if last.is_none_or(|last| last.uniform != draw.uniform) {
+                pass.set_bind_group(0, bindings, &[draw.uniform]);
+            }
+            pass.set_bind_group(1, &draw.data, &[]);
+            pass.set_pipeline(&draw.pipeline.pipeline);
+            // An offset into the buffer, because not every backend can start at another instance than the first.
+            pass.set_vertex_buffer(0, draw.buffer.slice(u64::from(draw.instances.start) * upload::STRIDE as u64..));
+            pass.draw(0..draw.pipeline.vertices, 0..draw.instances.end - draw.instances.start);
+            last = Some(draw);
+        }
+        set_scissor(pass, self.picture);
+    }
+}
+
+fn set_scissor(pass: &mut wgpu::RenderPass<'_>, Viewport { origin, size }: Viewport) {
+    pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
 }

@@ -1,121 +1,143 @@
-//! A render pipeline for each kind of instance.
+//! A render pipeline for each set of features and kind of target, compiled when it is first needed.
 
-use crate::canvas::list::Kind;
-use crate::gpu::shapes::{PRELUDE, Shape, shader};
+use super::upload::STRIDE;
+use crate::canvas::instance::Features;
+use crate::gpu::atlas::Atlas;
+use crate::gpu::shader::Source;
 use crate::gpu::{device::is_llvmpipe, resources};
-use wgpu::VertexFormat;
+use rustc_hash::FxHashMap;
 
-/// The render pipeline for one kind, and its vertex count per instance.
-#[derive(Debug)]
+/// What a render pass of your own has besides its one colour target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PassLayout {
+    /// The samples in each pixel: 1 without multisampling.
+    pub samples: u32,
+    /// The format of its depth or stencil buffer. carom neither tests nor writes it, and so draws over all else.
+    pub depth_stencil: Option<wgpu::TextureFormat>,
+}
+
+impl Default for PassLayout {
+    fn default() -> Self {
+        Self { samples: 1, depth_stencil: None }
+    }
+}
+
+/// What a pipeline draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    format: wgpu::TextureFormat,
+    layout: PassLayout,
+    is_linear_light: bool,
+}
+
+impl Target {
+    pub fn new(format: wgpu::TextureFormat, layout: PassLayout) -> Self {
+        Self { format, layout, is_linear_light: format.is_srgb() }
+    }
+
+    /// A texture of a floating-point `format` that is later copied to this target.
+    pub fn in_floats(self, format: wgpu::TextureFormat) -> Self {
+        Self { format, layout: PassLayout::default(), ..self }
+    }
+}
+
+/// A render pipeline, and its vertex count per instance.
+#[derive(Clone, Debug)]
 pub struct Pipeline {
     pub pipeline: wgpu::RenderPipeline,
     pub vertices: u32,
 }
 
-/// The bindings that all shaders share: the picture's size and the polygons' points.
-pub fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let picture = wgpu::BindingType::Buffer {
-        ty: wgpu::BufferBindingType::Uniform,
-        has_dynamic_offset: false,
-        min_binding_size: None,
-    };
-    let points = wgpu::BindingType::Texture {
-        sample_type: wgpu::TextureSampleType::Float { filterable: false },
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled: false,
-    };
-    resources::bind_group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, [picture, points])
+#[derive(Debug)]
+pub struct Pipelines {
+    device: wgpu::Device,
+    pub view_layout: wgpu::BindGroupLayout,
+    pub data_layout: wgpu::BindGroupLayout,
+    pub composite_layout: wgpu::BindGroupLayout,
+    shapes: FxHashMap<(Features, Target), Pipeline>,
+    composites: FxHashMap<Target, wgpu::RenderPipeline>,
 }
 
-impl Pipeline {
-    pub fn new(
-        device: &wgpu::Device,
-        bindings: &wgpu::BindGroupLayout,
-        format: wgpu::TextureFormat,
-        kind: Kind,
-    ) -> Self {
-        let Shape { fields, quads, .. } = Shape::of(kind);
-        let (topology, vertices) = match quads {
-            1 => (wgpu::PrimitiveTopology::TriangleStrip, 4),
-            _ => (wgpu::PrimitiveTopology::TriangleList, 6 * quads),
-        };
-        let name = format!("carom {kind:?}");
-        let source = for_adapter(source(kind), &device.adapter_info()).into();
-        let label = Some(name.as_str());
-        let module = device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source) });
-        let layout = resources::pipeline_layout(device, bindings);
-        let constants = constants(kind, format);
-        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let instances = wgpu::VertexBufferLayout {
-            array_stride: kind.stride() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &attributes(fields),
-        };
-        let target = wgpu::ColorTargetState {
-            format,
-            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            write_mask: wgpu::ColorWrites::ALL,
-        };
-        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: Some("vertex"),
-                compilation_options: compilation_options.clone(),
-                buffers: &[Some(instances)],
-            },
-            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: Some("fragment"),
-                compilation_options,
-                targets: &[Some(target)],
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
-        Self { pipeline, vertices }
+impl Pipelines {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let (stages, [atlas, sampler]) = (wgpu::ShaderStages::VERTEX_FRAGMENT, Atlas::BINDINGS);
+        let one_texture = |kind| resources::bind_group_layout(device, stages, [resources::texture_binding(kind)]);
+        Self {
+            device: device.clone(),
+            view_layout: resources::bind_group_layout(device, stages, [resources::UNIFORM_BINDING, atlas, sampler]),
+            data_layout: one_texture(wgpu::TextureSampleType::Uint),
+            composite_layout: one_texture(wgpu::TextureSampleType::Float { filterable: false }),
+            shapes: Default::default(),
+            composites: Default::default(),
+        }
+    }
+
+    pub fn get(&mut self, features: Features, target: Target) -> &Pipeline {
+        self.shapes.entry((features, target)).or_insert_with(|| {
+            let adapter = self.device.adapter_info();
+            let has_flat_inputs = !(adapter.backend == wgpu::Backend::Vulkan && is_llvmpipe(&adapter));
+            let has_four_quads = features.kinds().any(|kind| kind.quads() > 1);
+            let constants = [
+                ("LINEAR_LIGHT", target.is_linear_light.into()),
+                ("FOUR_QUADS", has_four_quads.into()),
+                ("SAMPLE_REACH", if target.layout.samples > 1 { 0.5 } else { 0.0 }),
+            ];
+            let instances = wgpu::VertexBufferLayout {
+                array_stride: STRIDE as u64,
+                step_mode: wgpu::VertexStepMode::Instance,
+                attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Unorm8x4, 3 => Uint32],
+            };
+            let (topology, vertices) = match has_four_quads {
+                false => (wgpu::PrimitiveTopology::TriangleStrip, 4),
+                true => (wgpu::PrimitiveTopology::TriangleList, 24),
+            };
+            let layout = resources::pipeline_layout(&self.device, [&self.view_layout, &self.data_layout]);
+            let source = Source::instanced(features, has_flat_inputs);
+            Pipeline { pipeline: create(&self.device, &layout, &source, &constants, &[Some(instances)], topology, target), vertices }
+        })
+    }
+
+    /// The pipeline that blends a floating-point picture over `target`.
+    pub fn composite(&mut self, target: Target) -> &wgpu::RenderPipeline {
+        self.composites.entry(target).or_insert_with(|| {
+            let layout = resources::pipeline_layout(&self.device, [&self.composite_layout]);
+            create(&self.device, &layout, &Source::composite(), &[], &[], wgpu::PrimitiveTopology::TriangleList, target)
+        })
     }
 }
 
-/// The values of the shader's overrides.
-fn constants(kind: Kind, format: wgpu::TextureFormat) -> Vec<(&'static str, f64)> {
-    let long_chains = (kind == Kind::Polygon).then_some(("LONG_CHAINS", 0.0));
-    long_chains.into_iter().chain([("SRGB_TARGET", format.is_srgb().into())]).collect()
-}
-
-fn source(kind: Kind) -> String {
-    [PRELUDE, Shape::of(kind).text, shader!("instanced")].concat()
-}
-
-/// Mesa's software adapter fills an axis-aligned rectangle much faster than two triangles, but only if no input is flat
-/// (and the target is BGRA). It interpolates equal values exactly, so the picture does not change.
-fn for_adapter(source: String, adapter: &wgpu::AdapterInfo) -> String {
-    if adapter.backend == wgpu::Backend::Vulkan && is_llvmpipe(adapter) {
-        source.replace("@interpolate(flat, either)", "@interpolate(linear)")
-    } else {
-        source
-    }
-}
-
-/// Tightly packed vertex attributes for `fields`.
-fn attributes(fields: &[VertexFormat]) -> Vec<wgpu::VertexAttribute> {
-    let mut end = 0;
-    let attribute = |(&format, shader_location): (&VertexFormat, u32)| {
-        end += format.size();
-        wgpu::VertexAttribute { format, offset: end - format.size(), shader_location }
+fn create(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayout,
+    source: &Source,
+    constants: &[(&str, f64)],
+    buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
+    topology: wgpu::PrimitiveTopology,
+    Target { format, layout: PassLayout { samples, depth_stencil }, .. }: Target,
+) -> wgpu::RenderPipeline {
+    let (module, compilation_options) = (&source.compile(device), wgpu::PipelineCompilationOptions { constants, ..Default::default() });
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let ignored = |format: wgpu::TextureFormat| wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: format.has_depth_aspect().then_some(false),
+        depth_compare: format.has_depth_aspect().then_some(wgpu::CompareFunction::Always),
+        stencil: Default::default(),
+        bias: Default::default(),
     };
-    fields.iter().zip(0..).map(attribute).collect()
-}
-
-#[test]
-fn every_shader_translates_for_every_backend() {
-    for kind in Kind::ALL {
-        let constants = constants(kind, wgpu::TextureFormat::Bgra8UnormSrgb);
-        crate::gpu::portability::assert_portable(&source(kind), &["vertex", "fragment"], &constants);
-    }
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("carom"),
+        layout: Some(layout),
+        vertex: wgpu::VertexState { module, entry_point: Some("vertex"), compilation_options: compilation_options.clone(), buffers },
+        primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+        depth_stencil: depth_stencil.map(ignored),
+        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some("fragment"),
+            compilation_options,
+            targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })],
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
 }

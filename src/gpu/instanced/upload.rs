@@ -1,174 +1,200 @@
-//! The GPU's copy of a draw list. It grows to the largest frame so far, and is then reused.
+//! Copies segments to vertex buffers and a data texture, on all cores, with each path replaced by its strips.
 
-use crate::canvas::Canvas;
-use crate::canvas::list::{Batch, DrawList};
+use super::strips::Strips;
+use crate::canvas::batch::{Batch, batches};
+use crate::canvas::brush::Brush;
+use crate::canvas::instance::{Features, Instance, MAX_TEXELS, Texel};
+use crate::canvas::list::Span;
+use crate::gpu::atlas::Atlas;
+use crate::gpu::staging::Staging;
 use crate::gpu::{Error, resources};
-use glam::UVec2;
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
-/// The size limit of an instance buffer, even where the adapter allows more. Drivers allocate several of these more
-/// easily than one huge buffer.
+pub const STRIDE: usize = size_of::<Instance>();
+
+/// The size limit of a vertex buffer, even where the adapter allows more. Drivers allocate several of these more easily
+/// than one huge buffer.
 const MAX_BUFFER_BYTES: u64 = 1 << 28;
 
-/// The width of the point texture, as `instanced.wgsl` reads it. Every adapter allows this width.
-const POINTS_PER_ROW: usize = 2048;
+/// How many bytes one thread copies at a time.
+const COPY_BYTES: usize = 1 << 20;
 
-/// The GPU resources that hold one canvas.
-#[derive(Debug)]
+/// The width of the data texture, as `instanced.wgsl` reads it. Every adapter allows this width.
+const TEXELS_PER_ROW: usize = 2048;
+
+/// Some segments on the GPU. Its buffers grow to the most that they have held.
+#[derive(Debug, Default)]
 pub struct Upload {
-    pub size: UVec2,
-    pub instances: InstanceBuffers,
-    uniforms: wgpu::Buffer,
-    points: PointTexture,
-    bindings: wgpu::BindGroup,
-    /// Each pass that reads the buffers holds a clone, until it has run or is dropped.
-    readers: Arc<()>,
+    pub buffers: Vec<wgpu::Buffer>,
+    data: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    pub calls: Vec<Call>,
 }
 
-impl Upload {
+/// One draw call: a batch, or the part of it that lies in one buffer.
+#[derive(Debug)]
+pub struct Call {
+    pub features: Features,
+    pub span: usize,
+    pub buffer: usize,
+    pub instances: Range<u32>,
+}
+
+/// Instances to copy, and what to add to the indices of their data and of their masks.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    instances: &'a [Instance],
+    data: u32,
+    masks: f32,
+}
+
+#[derive(Debug)]
+pub struct Uploader {
+    device: wgpu::Device,
+    layout: wgpu::BindGroupLayout,
+    /// For an upload that has no data.
+    no_data: wgpu::BindGroup,
+    strips: Strips,
+    batches: Vec<Batch>,
+    brushes: Vec<[Texel; Brush::TEXELS]>,
+}
+
+impl Uploader {
     pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> Self {
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let (uniforms, points) =
-            (resources::buffer(device, size_of::<[f32; 4]>() as u64, usage), PointTexture::new(device, 0));
-        let bindings = bind_group(device, layout, &uniforms, &points);
-        Self {
-            size: UVec2::ZERO,
-            instances: InstanceBuffers::default(),
-            uniforms,
-            points,
-            bindings,
-            readers: Arc::default(),
-        }
+        let (device, layout, no_data) = (device.clone(), layout.clone(), data_texture(device, layout, 1).1);
+        Self { device, layout, no_data, strips: Strips::default(), batches: Vec::new(), brushes: Vec::new() }
     }
 
-    /// Replaces the contents with `canvas`.
+    pub fn data_bindings<'a>(&'a self, upload: &'a Upload) -> &'a wgpu::BindGroup {
+        upload.data.as_ref().map_or(&self.no_data, |(_, bindings)| bindings)
+    }
+
+    /// Replaces the contents of `upload` with the `chosen` spans.
     pub fn write(
         &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        layout: &wgpu::BindGroupLayout,
-        canvas: &Canvas,
+        upload: &mut Upload,
+        spans: &[Span<'_>],
+        chosen: &[usize],
+        atlas: &Atlas,
+        staging: &Staging,
+        encoder: &mut wgpu::CommandEncoder,
     ) -> Result<(), Error> {
-        let list = canvas.list();
-        self.instances.draws.clear();
-        if list.points().len() > self.points.capacity() {
-            self.points = PointTexture::new(device, list.points().len());
-            self.bindings = bind_group(device, layout, &self.uniforms, &self.points);
+        self.strips.rasterise(spans, chosen);
+        let segments = || chosen.iter().map(|&index| spans[index].segment);
+        self.brushes.clear();
+        self.brushes.extend(segments().flat_map(|it| it.bitmaps.iter().map(move |&(index, _)| atlas.brush(it, index).texels())));
+
+        // The data texture holds each worker's masks, and then each segment's data.
+        let (mut data, mut texels, mut brushes) = (Vec::<&[Texel]>::new(), 0, self.brushes.iter());
+        let mut add_data = |slice| {
+            data.push(slice);
+            texels += slice.len();
+            texels - slice.len()
+        };
+        let masks = Vec::from_iter(self.strips.workers().iter().map(|worker| add_data(&worker.masks) as f32));
+        // For each path, the index after its instance and the index after its strips.
+        let (mut pieces, mut path_ends) = (Vec::new(), Vec::new());
+        let (mut jobs, mut recorded, mut expanded) = (self.strips.jobs().peekable(), 0, 0);
+        for (&span, segment) in chosen.iter().zip(segments()) {
+            let (base, mut copied) = (add_data(&[]) as u32, 0);
+            for (&(index, _), brush) in segment.bitmaps.iter().zip(&mut brushes) {
+                add_data(&segment.data[copied..index]);
+                add_data(brush);
+                copied = index + Brush::TEXELS;
+            }
+            add_data(&segment.data[copied..]);
+            let (mut next, mut add) = (0, |instances, masks| {
+                pieces.push(Piece { instances, data: base, masks });
+                expanded += instances.len();
+                expanded
+            });
+            while let Some((job, worker, strips)) = jobs.next_if(|(job, ..)| job.span == span) {
+                add(&segment.instances[next.min(job.instance)..job.instance], 0.0);
+                next = job.instance + 1;
+                path_ends.push((recorded + next, add(&self.strips.workers()[worker].strips[strips], masks[worker])));
+            }
+            add(&segment.instances[next..], 0.0);
+            recorded += segment.instances.len();
         }
-        self.points.upload(queue, list.points())?;
-        if self.size != canvas.size() {
-            self.size = canvas.size();
-            queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&self.size.as_vec2().to_array()));
-        }
-        self.instances.upload(device, queue, list);
-        Ok(())
-    }
+        self.write_data(upload, &data, texels, staging, encoder)?;
+        let capacity = self.write_instances(upload, &pieces, expanded, staging, encoder);
 
-    /// Sets the bind group on `pass`, and marks this upload as in use until the pass has run.
-    pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
-        pass.set_bind_group(0, &self.bindings, &[]);
-        let reader = self.readers.clone();
-        pass.on_submitted_work_done(move || drop(reader));
-    }
-
-    pub fn is_in_use(&self) -> bool {
-        Arc::strong_count(&self.readers) > 1
-    }
-}
-
-fn bind_group(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    uniforms: &wgpu::Buffer,
-    points: &PointTexture,
-) -> wgpu::BindGroup {
-    let points = points.texture.create_view(&Default::default());
-    resources::bind_group(device, layout, [uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&points)])
-}
-
-/// One draw call: a batch, or the part of it that lies in one buffer. Its `bytes` count from that buffer's start.
-#[derive(Debug)]
-pub struct DrawCall {
-    pub buffer: usize,
-    pub batch: Batch,
-}
-
-/// The instances, split over as many buffers as the adapter's limit calls for.
-#[derive(Debug, Default)]
-pub struct InstanceBuffers {
-    pub buffers: Vec<wgpu::Buffer>,
-    pub draws: Vec<DrawCall>,
-}
-
-impl InstanceBuffers {
-    fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, list: &DrawList) {
-        let capacity = device.limits().max_buffer_size.min(MAX_BUFFER_BYTES) as usize;
-        // The buffer being filled, and the part of the list that it holds.
-        let (mut buffer, mut range): (usize, Range<usize>) = (0, 0..0);
-        for batch in list.batches() {
-            let stride = batch.kind.stride();
-            while range.end < batch.bytes.end {
-                if capacity - range.len() < stride {
-                    self.write(device, queue, buffer, &list.bytes()[range.clone()], capacity);
-                    (buffer, range) = (buffer + 1, range.end..range.end);
+        let expand = |index: usize| {
+            let before = path_ends[..path_ends.partition_point(|&(recorded, _)| recorded <= index)].last();
+            before.map_or(index, |&(recorded, expanded)| expanded + index - recorded)
+        };
+        upload.calls.clear();
+        let mut first = 0;
+        // A span that is left out lies between the groups, so no batch may reach across.
+        for group in chosen.chunk_by(|a, b| a + 1 == *b) {
+            batches(&spans[group[0]..group[0] + group.len()], &mut self.batches);
+            for &Batch { features, span, ref instances } in &self.batches {
+                let (mut start, end) = (expand(first + instances.start), expand(first + instances.end));
+                while start < end {
+                    let (buffer, offset) = (start / capacity, start % capacity);
+                    let count = (end - start).min(capacity - offset);
+                    upload.calls.push(Call { features, span: group[0] + span, buffer, instances: offset as u32..(offset + count) as u32 });
+                    start += count;
                 }
-                let start = range.len();
-                range.end = batch.bytes.end.min(range.end + (capacity - start) / stride * stride);
-                self.draws.push(DrawCall { buffer, batch: Batch { bytes: start..range.len(), ..batch } });
             }
-        }
-        self.write(device, queue, buffer, &list.bytes()[range], capacity);
-    }
-
-    fn write(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, index: usize, bytes: &[u8], capacity: usize) {
-        if self.buffers.get(index).is_none_or(|buffer| buffer.size() < bytes.len() as u64) {
-            let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
-            let grown = resources::buffer(device, bytes.len().next_power_of_two().min(capacity) as u64, usage);
-            self.buffers.splice(index..self.buffers.len().min(index + 1), [grown]);
-        }
-        queue.write_buffer(&self.buffers[index], 0, bytes);
-    }
-}
-
-/// The polygons' points, in a texture.
-#[derive(Debug)]
-struct PointTexture {
-    texture: wgpu::Texture,
-}
-
-impl PointTexture {
-    /// Allocates a texture for `count` points.
-    pub fn new(device: &wgpu::Device, count: usize) -> Self {
-        let height =
-            (count.div_ceil(POINTS_PER_ROW).next_power_of_two() as u32).min(device.limits().max_texture_dimension_2d);
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        Self {
-            texture: resources::texture(device, POINTS_PER_ROW as u32, height, wgpu::TextureFormat::Rg32Float, usage),
-        }
-    }
-
-    pub fn capacity(&self) -> usize {
-        POINTS_PER_ROW * self.texture.height() as usize
-    }
-
-    pub fn upload(&self, queue: &wgpu::Queue, points: &[[f32; 2]]) -> Result<(), Error> {
-        if points.len() > self.capacity() {
-            return Err(Error::TooManyCorners(points.len(), self.capacity()));
-        }
-        let (whole_rows, last_row) = points.split_at(points.len() / POINTS_PER_ROW * POINTS_PER_ROW);
-        for (points, y) in [(whole_rows, 0), (last_row, whole_rows.len() / POINTS_PER_ROW)] {
-            if !points.is_empty() {
-                let origin = wgpu::Origin3d { x: 0, y: y as u32, z: 0 };
-                let (width, height) =
-                    (points.len().min(POINTS_PER_ROW) as u32, points.len().div_ceil(POINTS_PER_ROW) as u32);
-                queue.write_texture(
-                    wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() },
-                    bytemuck::cast_slice(points),
-                    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 8), ..Default::default() },
-                    wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                );
-            }
+            first += self.batches.last().map_or(0, |batch| batch.instances.end);
         }
         Ok(())
     }
+
+    /// Returns how many instances a full buffer holds.
+    fn write_instances(&self, upload: &mut Upload, pieces: &[Piece<'_>], count: usize, staging: &Staging, encoder: &mut wgpu::CommandEncoder) -> usize {
+        let capacity = (1 << self.device.limits().max_buffer_size.min(MAX_BUFFER_BYTES).ilog2()) / STRIDE;
+        for (index, start) in (0..count).step_by(capacity).enumerate() {
+            let (needed, old) = ((count - start).min(capacity), upload.buffers.get(index));
+            if old.is_none_or(|buffer| buffer.size() < (needed * STRIDE) as u64) {
+                // A buffer that had to grow will likely grow again.
+                let size = if old.is_some() { needed.next_power_of_two() } else { needed } * STRIDE;
+                let grown = resources::buffer(&self.device, size as u64, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST);
+                upload.buffers.splice(index..upload.buffers.len().min(index + 1), [grown]);
+            }
+        }
+        let step = COPY_BYTES.min(staging.chunk_bytes()) / STRIDE;
+        let staged = staging.gather(pieces, |piece| piece.instances.len() * STRIDE, step * STRIDE, STRIDE, |piece, range, mut bytes| {
+            let instances = &piece.instances[range.start / STRIDE..range.end / STRIDE];
+            if (piece.data, piece.masks) == (0, 0.0) {
+                return bytes.copy_from_slice(bytemuck::cast_slice(instances));
+            }
+            bytes.into_chunks::<STRIDE>().0.write_iter(instances.iter().map(|&(mut instance)| {
+                instance.style = instance.style.rebased(piece.data);
+                instance.geometry[4] += piece.masks;
+                bytemuck::cast(instance)
+            }));
+        });
+        for (staged, start) in staged.iter().zip((0..).step_by(step)) {
+            staged.copy_to_buffer(encoder, &upload.buffers[start / capacity], (start % capacity * STRIDE) as u64);
+        }
+        capacity
+    }
+
+    fn write_data(&self, upload: &mut Upload, data: &[&[Texel]], texels: usize, staging: &Staging, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+        let max_rows = (MAX_TEXELS / TEXELS_PER_ROW).min(self.device.limits().max_texture_dimension_2d as usize);
+        let rows = texels.div_ceil(TEXELS_PER_ROW);
+        if rows > max_rows {
+            return Err(Error::TooManyCorners(texels, max_rows * TEXELS_PER_ROW));
+        }
+        if rows > upload.data.as_ref().map_or(0, |(texture, _)| texture.height() as usize) {
+            upload.data = Some(data_texture(&self.device, &self.layout, rows.next_power_of_two().min(max_rows)));
+        }
+        let row_bytes = TEXELS_PER_ROW * size_of::<Texel>();
+        let step = COPY_BYTES.min(staging.chunk_bytes()).max(row_bytes);
+        let staged = staging.gather(data, |piece| size_of_val(*piece), step, row_bytes, |piece, range, mut bytes| {
+            bytes.copy_from_slice(&bytemuck::cast_slice(piece)[range]);
+        });
+        for ((staged, row), (texture, _)) in staged.iter().zip((0..).step_by(step / row_bytes)).zip(upload.data.iter().cycle()) {
+            staged.copy_to_rows(encoder, texture, row);
+        }
+        Ok(())
+    }
+}
+
+fn data_texture(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, rows: usize) -> (wgpu::Texture, wgpu::BindGroup) {
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    let texture = resources::texture(device, TEXELS_PER_ROW as u32, rows as u32, wgpu::TextureFormat::Rgba32Uint, usage);
+    let view = texture.create_view(&Default::default());
+    (texture, resources::bind_group(device, layout, [wgpu::BindingResource::TextureView(&view)]))
 }

@@ -1,89 +1,201 @@
-//! The last step of binning: runs are written as the shader reads them, in an order that suits it.
+//! The lists of entries of one band's tiles. They are built from the front, so a hidden tile takes no more.
+//!
+//! A solid colour that covers a whole tile needs no entry. Blending is affine, so such a tint is applied to the colour of
+//! each entry behind it, and at last to the tile's backdrop.
 
-use super::band::{Band, Frame, Run};
-use super::deal::Record;
-use super::kernels::Kernel;
-use glam::uvec2;
+use crate::canvas::brush::BrushKind;
+use crate::canvas::geometry::Kind;
+use crate::canvas::instance::{Features, Style, Texel};
+use crate::geom::Colour;
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec4, Vec4};
+use std::ops::Range;
 
-/// The most runs in a tile. Each depth costs a dispatch and a copy, so past this, instancing is far quicker.
-pub const MAX_DEPTH: usize = 1024;
+/// The most entries in a tile. Mesa's software adapter leaves a loop after 65,535 rounds.
+const MAX_TILE_ENTRIES: u32 = 65_000;
 
-/// The top half of a run's third word, if it does not continue another and its clip holds all of its tile.
-pub const PLAIN: u32 = 0xfff;
+/// The most entries in a band, which bounds the memory that is spent before giving up.
+const MAX_BAND_ENTRIES: usize = 1 << 22;
 
-/// The runs of some bands.
-#[derive(Debug, Default)]
-pub struct Lists {
-    /// Each run's instances, back to front.
-    pub entries: Vec<u32>,
-    /// The runs of each depth from the front, and in that of each kernel.
-    pub runs: Vec<[Vec<Record>; Kernel::ALL.len()]>,
-    /// For each of a band's runs, the place in the entries past those that it has yet to get.
-    ends: Vec<u32>,
-    /// A band's runs in order, each with its depth and kernel.
-    sorted: Vec<(Record, u32, Kernel)>,
+/// What the shader blends: a colour, and a style that points to the geometry.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Entry {
+    pub colour: Colour,
+    pub style: Style,
 }
 
-impl Lists {
-    pub fn clear(&mut self) {
-        self.entries.clear();
-        self.runs.iter_mut().flatten().for_each(Vec::clear);
+/// A tile that the shader must write.
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    /// As `tiled.wgsl` reads it.
+    pub texel: Texel,
+    pub features: Features,
+}
+
+impl Header {
+    pub fn entries(&self) -> u32 {
+        self.texel[2]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Tile {
+    /// How many entries it has, and two flags.
+    state: u32,
+    features: Features,
+}
+
+const TINTED: u32 = 1 << 30;
+const HIDDEN: u32 = 1 << 31;
+
+#[derive(Debug, Default)]
+pub struct TileLists {
+    rows: Range<u32>,
+    columns: u32,
+    tiles: Vec<Tile>,
+    /// For each tile that is `TINTED`, the premultiplied colour over what comes next, from 0 to 255.
+    tints: Vec<Vec4>,
+    /// Each entry with its tile's index, from the front.
+    touches: Vec<(u32, Entry)>,
+    /// The geometry, masks and brushes that entries point to.
+    pub data: Vec<Texel>,
+    /// The entries by tile, from the back.
+    pub entries: Vec<Entry>,
+}
+
+impl TileLists {
+    pub fn start(&mut self, rows: Range<u32>, columns: u32) {
+        self.tiles.clear();
+        self.tiles.resize(rows.len() * columns as usize, Tile::default());
+        self.tints.resize(self.tiles.len(), Vec4::ZERO);
+        self.touches.clear();
+        self.data.clear();
+        (self.rows, self.columns) = (rows, columns);
     }
 
-    /// Takes in a band. Gives up, with `None`, if its runs lie too deep.
-    ///
-    /// Neighbouring threads all take as long as the slowest, so runs of like length go side by side. Those stay in
-    /// the order of their tiles, which lets the processor fetch the pixels ahead.
-    pub fn add(&mut self, band: &Band, frame: &Frame<'_>) -> Option<()> {
-        let (mut places, mut end, mut depths) = ([0u32; 256], self.entries.len() as u32, 0);
-        self.ends.clear();
-        self.ends.extend(band.runs.iter().map(|run| {
-            places[class(run)] += 1;
-            (end, depths) = (end + run.count, depths.max(run.depth as usize + 1));
-            end
-        }));
-        let past_empty = places[0] as usize;
-        places.iter_mut().fold(0, |place, count| place + std::mem::replace(count, place));
-        (depths <= MAX_DEPTH).then(|| self.runs.resize_with(depths.max(self.runs.len()), Default::default))?;
+    #[inline(always)]
+    pub fn index(&self, row: u32, column: u32) -> u32 {
+        (row - self.rows.start) * self.columns + column
+    }
 
-        self.entries.resize(end as usize, 0);
-        for &[run, entry] in &band.touches {
-            self.ends[run as usize] -= 1;
-            self.entries[self.ends[run as usize] as usize] = entry;
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.touches.len().max(self.data.len()) <= MAX_BAND_ENTRIES
+    }
+
+    pub fn entry_count(&self) -> usize {
+        self.touches.len()
+    }
+
+    #[inline(always)]
+    pub fn is_visible(&self, tile: u32) -> bool {
+        self.tiles[tile as usize].state < HIDDEN
+    }
+
+    /// Whether all of a box of tiles is hidden.
+    #[inline(always)]
+    pub fn is_hidden(&self, tiles: UVec4) -> bool {
+        (tiles.y..tiles.w).all(|row| (tiles.x..tiles.z).all(|column| !self.is_visible(self.index(row, column))))
+    }
+
+    /// Puts an entry behind all that a tile holds, and returns whether it can be seen.
+    #[inline(always)]
+    pub fn push(&mut self, index: u32, mut entry: Entry, features: Features) -> bool {
+        let state = self.tiles[index as usize].state;
+        if state >= HIDDEN {
+            return false;
         }
-
-        self.sorted.resize(band.runs.len(), (Record::default(), 0, Kernel::Fill));
-        for (tiles, row) in band.tiles.chunks(band.columns as usize).zip(band.first_row..) {
-            for (tile, column) in
-                tiles.iter().zip(0..).filter(|(tile, _)| tile.count > 0 || tile.ground != frame.background)
-            {
-                let mut index = tile.run;
-                loop {
-                    let run = &band.runs[index as usize];
-                    let clip = frame.clips[run.layer.clip()].mask(uvec2(column, row));
-                    let form = run.count | clip << 16 | u32::from(index != tile.run) << 31;
-                    let record = [column | row << 16, self.ends[index as usize], form, tile.ground];
-                    let place = &mut places[class(run)];
-                    self.sorted[*place as usize] = (record, run.depth, run.layer.kernel());
-                    (*place, index) = (*place + 1, run.front);
-                    if run.depth == 0 {
-                        break;
-                    }
-                }
+        if state >= TINTED {
+            if entry.style.brush() == BrushKind::Solid {
+                let tinted = over(self.tints[index as usize], floats(entry.colour.with_alpha(u8::MAX)));
+                entry.colour = bytes(tinted).with_alpha(entry.colour.a);
+            } else {
+                self.flush_tint(index);
             }
         }
-        // Tiles of plain background left the end of the first class unfilled.
-        let sorted = [&self.sorted[..places[0] as usize], &self.sorted[past_empty..]];
-        for alike in sorted.into_iter().flat_map(|runs| runs.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2))) {
-            let (_, depth, kernel) = alike[0];
-            self.runs[depth as usize][kernel as usize].extend(alike.iter().map(|run| run.0));
+        self.append(index, entry, features);
+        true
+    }
+
+    /// Limits the entry that was pushed last to the pixels whose bits are set.
+    pub fn clip_last(&mut self, index: u32, pixels: u32) {
+        if pixels != u32::MAX {
+            let style = Style::new(Kind::Clip, BrushKind::Solid, 0);
+            self.append(index, Entry { colour: bytemuck::cast(pixels), style }, style.features());
         }
-        Some(())
+    }
+
+    /// Puts a colour that covers a whole tile behind all that it holds.
+    #[inline(always)]
+    pub fn cover(&mut self, index: u32, colour: Colour) {
+        let (tile, tint) = (&mut self.tiles[index as usize], &mut self.tints[index as usize]);
+        if tile.state < HIDDEN {
+            *tint = over(if tile.state >= TINTED { *tint } else { Vec4::ZERO }, premultiplied(colour));
+            // What lies behind can then change no byte by more than a quarter.
+            tile.state |= if tint.w > 254.75 { TINTED | HIDDEN } else { TINTED };
+        }
+    }
+
+    /// Sorts the entries by tile, and adds a header for each tile that is not plain `background`. `first_entry` and
+    /// `first_texel` say where the band's entries and data will lie. `None` if a tile has too many entries.
+    pub fn finish(&mut self, first_entry: u32, first_texel: u32, background: Colour, headers: &mut Vec<Header>) -> Option<()> {
+        let (behind, mut end, mut longest) = (premultiplied(background), 0, 0);
+        for ((tiles, tints), row) in self.tiles.chunks_mut(self.columns as usize).zip(self.tints.chunks(self.columns as usize)).zip(self.rows.clone()) {
+            for ((tile, &tint), column) in tiles.iter_mut().zip(tints).zip(0..) {
+                let count = tile.state & !(TINTED | HIDDEN);
+                if tile.state > 0 {
+                    let backdrop = bytes(if tile.state >= TINTED { over(tint, behind) } else { behind });
+                    let texel = [column | row << 16, first_entry + end, count, bytemuck::cast(backdrop)];
+                    headers.push(Header { texel, features: tile.features });
+                }
+                (end, longest) = (end + count, longest.max(count));
+                tile.state = end;
+            }
+        }
+        self.entries.resize(self.touches.len(), Entry::zeroed());
+        for &(tile, entry) in &self.touches {
+            let next = &mut self.tiles[tile as usize].state;
+            *next -= 1;
+            self.entries[*next as usize] = Entry { style: entry.style.rebased(first_texel), ..entry };
+        }
+        (longest <= MAX_TILE_ENTRIES).then_some(())
+    }
+
+    #[inline(always)]
+    fn append(&mut self, index: u32, entry: Entry, features: Features) {
+        let tile = &mut self.tiles[index as usize];
+        (tile.state, tile.features) = (tile.state + 1, tile.features | features);
+        self.touches.push((index, entry));
+    }
+
+    /// Makes a tile's tint an entry, for a brush whose colours only the shader knows.
+    #[cold]
+    fn flush_tint(&mut self, index: u32) {
+        let (tint, style) = (self.tints[index as usize], Style::new(Kind::Full, BrushKind::Solid, 0));
+        let colour = bytes((tint * (255.0 / tint.w.max(1e-6))).with_w(tint.w));
+        self.tiles[index as usize].state &= !TINTED;
+        self.append(index, Entry { colour, style }, style.features());
     }
 }
 
-/// Its length: exact when short, and then in steps of an eighth or less.
 #[inline(always)]
-fn class(run: &Run) -> usize {
-    usize::from(((((run.count as u16) as f32 + 1.0).to_bits() - 1f32.to_bits()) >> 20) as u8)
+fn floats(colour: Colour) -> Vec4 {
+    Vec4::from_array(bytemuck::cast::<_, [u8; 4]>(colour).map(f32::from))
+}
+
+#[inline(always)]
+pub fn bytes(colour: Vec4) -> Colour {
+    // Adding 2^23 leaves the rounded value in the low byte.
+    bytemuck::cast((colour + 8_388_608.0).to_array().map(|channel| channel.to_bits() as u8))
+}
+
+#[inline(always)]
+pub fn premultiplied(colour: Colour) -> Vec4 {
+    floats(colour.with_alpha(u8::MAX)) * (f32::from(colour.a) / 255.0)
+}
+
+#[inline(always)]
+fn over(front: Vec4, back: Vec4) -> Vec4 {
+    front + back * (1.0 - front.w * (1.0 / 255.0))
 }

@@ -1,165 +1,184 @@
 //! Drawing in tiles, by compute shaders.
 //!
-//! A software adapter spends most of a microsecond on each rectangle that it rasterises, whatever the shader.
-//! So here the CPU lists the shapes that touch each tile of 8 by 4 pixels, and one thread blends a whole
-//! tile in registers.
-//!
-//! Such an adapter also runs both sides of every branch, so a shader can hold only one kind. A tile's list is
-//! therefore cut into *runs* of one kind, and a dispatch draws all the runs of one kind at one depth.
+//! A software adapter spends most of a microsecond on each rectangle that it rasterises, whatever the shader. So here
+//! the CPU lists the shapes that touch each tile of 8 by 4 pixels, and one thread blends a whole tile in registers.
 
-mod band;
+mod array_texture;
 mod bins;
-mod deal;
-mod grid;
-mod kernels;
+mod coarse;
+mod fine;
+mod framebuffer;
 mod lists;
-mod polygon;
-mod sheet;
-mod sketch;
+mod schedule;
 
+use super::atlas::Atlas;
+use super::raster::TILE;
 use super::resources;
+use super::shader::Source;
+use super::staging::Staging;
 use crate::canvas::Canvas;
-use bins::{Bins, Dispatch};
-use glam::{UVec2, uvec2};
-pub use grid::TILE;
-use kernels::Kernel;
-use sheet::{ROW, Sheet};
-use sketch::Sketch;
-use std::collections::HashMap;
-use wgpu::TextureFormat::{Bgra8Unorm, R32Uint, Rgba8Unorm, Rgba32Uint};
+use crate::canvas::instance::Features;
+use crate::canvas::list::Span;
+use crate::geom::Colour;
+use array_texture::{ArrayTexture, ArrayWriter};
+use bins::Bins;
+use framebuffer::Framebuffer;
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+use schedule::Schedule;
+use wgpu::TextureFormat::{Bgra8Unorm, Rg32Uint, Rgba8Unorm, Rgba32Uint};
 
 /// The threads in a workgroup, as `tiled.wgsl` has them.
-const WORKGROUP: u32 = 256;
+const WORKGROUP: u32 = 64;
 
-/// The most rows of records or of entries. An entry has 24 bits to name a record by.
-const MAX_ROWS: u32 = (1 << 24) / ROW;
+/// The most pixels along a side. Past it, f32 cannot tell which tile a side lies in.
+const MAX_SIDE: u32 = 16384;
 
-/// The `Picture` of `tiled.wgsl`, padded to the spacing that every adapter allows.
-type Uniform = [u32; 64];
-
-/// Room for the uniforms of the most dispatches, which is more than any other buffer starts with.
-const LEAST_BUFFER: u64 = (lists::MAX_DEPTH * Kernel::ALL.len() * size_of::<Uniform>()) as u64;
+/// The largest buffer that tiles need whatever the picture's size.
+const LEAST_BUFFER: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub struct Tiled {
     device: wgpu::Device,
+    queue: wgpu::Queue,
     is_bgra: bool,
     layout: wgpu::BindGroupLayout,
-    /// By kernel, and whether it is the plain form. Each is compiled when it is first needed.
-    pipelines: HashMap<(Kernel, bool), wgpu::ComputePipeline>,
+    /// By features, and whether the background is opaque. Each is compiled when it is first needed.
+    kernels: FxHashMap<(Features, bool), wgpu::ComputePipeline>,
     bins: Bins,
-    belt: wgpu::util::StagingBelt,
-    uniforms: Vec<Uniform>,
-    records: Sheet,
-    entries: Sheet,
-    sketch: Sketch,
+    schedule: Schedule,
+    staging: Staging,
+    data: ArrayTexture,
+    entries: ArrayTexture,
+    framebuffer: Framebuffer,
+}
+
+/// What became of a canvas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It was drawn, in this many dispatches.
+    Drawn(usize),
+    /// A kernel that it needs was compiled, and nothing was drawn.
+    Compiling,
+    /// The target does not allow tiles, or the picture is too much for them.
+    Refused,
+}
+
+/// How a frame may spend time on compiling kernels.
+#[derive(Clone, Copy, Debug)]
+pub struct CompilePolicy {
+    /// A kernel that is not needed must win its time back within this many frames.
+    pub frames: f32,
+    /// Whether to compile at most one, and leave the frame undrawn if more are missing.
+    pub is_gradual: bool,
 }
 
 impl Tiled {
     /// `None` if the device has too little for it, or `format` does not blend as bytes.
-    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Option<Self> {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Option<Self> {
         let limits = device.limits();
-        let is_able = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x)
-            >= WORKGROUP
-            && limits.max_storage_textures_per_shader_stage >= 3
+        let is_able = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= WORKGROUP
+            && limits.max_storage_textures_per_shader_stage >= 2
             && limits.max_storage_buffers_per_shader_stage >= 1
-            && limits.max_buffer_size >= LEAST_BUFFER
-            && limits.max_texture_dimension_2d >= ROW;
-        let (is_bgra, layout) = (is_able && matches!(format, Bgra8Unorm | Rgba8Unorm))
-            .then(|| (format == Bgra8Unorm, bind_group_layout(device)))?;
+            && limits.max_buffer_size >= LEAST_BUFFER;
+        (is_able && matches!(format, Bgra8Unorm | Rgba8Unorm)).then_some(())?;
         // OpenGL 3.3 with extensions has the limits for compute shaders, but not the language.
-        let fill = unless_refused(device, || Kernel::Fill.compile(device, &layout, is_bgra, true))?;
-        Some(Self {
-            device: device.clone(),
-            is_bgra,
-            layout,
-            pipelines: HashMap::from([((Kernel::Fill, true), fill)]),
-            bins: Bins::default(),
-            belt: wgpu::util::StagingBelt::new(device.clone(), 0),
-            uniforms: Vec::new(),
-            records: Sheet::new(device, ROW, 1, Rgba32Uint),
-            entries: Sheet::new(device, ROW, 1, R32Uint),
-            sketch: Sketch::new(device),
+        unless_refused(device, || {
+            let mut tiled = Self {
+                device: device.clone(),
+                queue: queue.clone(),
+                is_bgra: format == Bgra8Unorm,
+                layout: bind_group_layout(device),
+                kernels: Default::default(),
+                bins: Bins::default(),
+                schedule: Schedule::default(),
+                staging: Staging::new(device),
+                data: ArrayTexture::new(device, 1, Rgba32Uint),
+                entries: ArrayTexture::new(device, 1, Rg32Uint),
+                framebuffer: Framebuffer::new(device, UVec2::ONE),
+            };
+            tiled.kernel(Features::NONE, true);
+            tiled
         })
     }
 
-    /// Bins `canvas`, and returns how many dispatches it takes and how many tiles are copied between them.
-    /// `None` if the target does not allow tiles, or the picture is too much for them.
-    pub fn bin(&mut self, canvas: &Canvas, target: &wgpu::Texture) -> Option<(usize, usize)> {
-        let (size, limits) = (canvas.size(), self.device.limits());
-        let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        let bytes = Sketch::bytes(size);
-        let fits = target.usage().contains(wgpu::TextureUsages::COPY_DST)
-            && (target.size(), target.mip_level_count()) == (extent, 1)
-            && size.y + TILE.y < limits.max_texture_dimension_2d
+    /// Adds the commands that draw `canvas` on `target`.
+    pub fn draw(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, target: &wgpu::Texture, policy: CompilePolicy, encoder: &mut wgpu::CommandEncoder) -> Outcome {
+        let (size, is_opaque) = (canvas.size(), canvas.background().a == u8::MAX);
+        let first_header = self.fits(size, target).then(|| self.upload(canvas, spans, atlas, policy, encoder)).flatten();
+        self.staging.finish(encoder);
+        let Some(first_header) = first_header else { return Outcome::Refused };
+        if self.framebuffer.buffer.size() < Framebuffer::bytes(size) {
+            self.framebuffer = Framebuffer::new(&self.device, size);
+        }
+        let mut dispatches = self.schedule.dispatches.clone();
+        let missing = dispatches.iter().map(|it| it.0).find(|&it| policy.is_gradual && !self.kernels.contains_key(&(it, is_opaque)));
+        if let Some(features) = missing {
+            // Mesa compiles only as a shader first runs, so it runs on no tiles.
+            dispatches = vec![(features, 0..0)];
+        } else if self.schedule.texels.len() < ((size + TILE - 1) / TILE).element_product() as usize {
+            let Colour { r, g, b, a } = lists::bytes(lists::premultiplied(canvas.background()));
+            let pixel = u32::from_le_bytes(if self.is_bgra { [b, g, r, a] } else { [r, g, b, a] });
+            self.framebuffer.clear(&self.device, &self.queue, encoder, size, pixel);
+        }
+
+        let stride = Framebuffer::padded(size).x / 4;
+        let uniforms = dispatches.iter().map(|(_, tiles)| [first_header + tiles.start as u32, tiles.len() as u32, stride, 0, 0, 0, 0, 0]);
+        let uniforms = resources::uniforms(&self.device, &self.queue, uniforms);
+        let [atlas_view, data, entries] = [&atlas.view, &self.data.view, &self.entries.view].map(wgpu::BindingResource::TextureView);
+        let (sampler, framebuffer) = (wgpu::BindingResource::Sampler(&atlas.sampler), self.framebuffer.buffer.as_entire_binding());
+        let bindings = resources::bind_group(&self.device, &self.layout, [resources::first_uniform(&uniforms), atlas_view, sampler, data, entries, framebuffer]);
+        let reader = atlas.readers.clone();
+        encoder.on_submitted_work_done(move || drop(reader));
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for ((features, tiles), offset) in dispatches.iter().zip((0..).step_by(resources::UNIFORM_STRIDE)) {
+            pass.set_pipeline(self.kernel(*features, is_opaque));
+            pass.set_bind_group(0, &bindings, &[offset]);
+            pass.dispatch_workgroups((tiles.len() as u32).div_ceil(WORKGROUP).max(1), 1, 1);
+        }
+        drop(pass);
+        if missing.is_some() {
+            return Outcome::Compiling;
+        }
+        self.framebuffer.copy_to(encoder, target);
+        Outcome::Drawn(dispatches.len())
+    }
+
+    fn fits(&self, size: UVec2, target: &wgpu::Texture) -> bool {
+        let (limits, bytes) = (self.device.limits(), Framebuffer::bytes(size));
+        target.usage().contains(wgpu::TextureUsages::COPY_DST)
+            && (target.size(), target.mip_level_count()) == (wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }, 1)
+            && size.max_element() <= MAX_SIDE
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
-            && bytes.div_ceil((4 * TILE.element_product() * WORKGROUP).into())
-                <= limits.max_compute_workgroups_per_dimension.into();
-        let rows = (limits.max_buffer_size / u64::from(16 * ROW)).min(MAX_ROWS.into()).ilog2();
-        fits.then(|| self.bins.fill(canvas, self.is_bgra, (ROW as usize) << rows))??;
-        let boxes = self.bins.dispatches.iter().filter_map(|dispatch| dispatch.refresh);
-        let copied = boxes.map(|[first, last]| (last + 1 - first).element_product() as usize).sum();
-        Some((self.bins.dispatches.len(), copied))
+            && bytes.div_ceil((4 * TILE.element_product() * WORKGROUP).into()) <= limits.max_compute_workgroups_per_dimension.into()
     }
 
-    /// Compiles one of the shaders that the binned canvas lacks, or returns `false` if it has them all.
-    ///
-    /// Mesa compiles only as a shader first runs, so this also adds a dispatch that draws nothing.
-    pub fn compile_one(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder) -> bool {
-        let lacks = |dispatch: &&Dispatch| !self.pipelines.contains_key(&(dispatch.kernel, dispatch.is_plain));
-        let Some(lacking) = self.bins.dispatches.iter().find(lacks) else { return false };
-        self.bins.dispatches = vec![Dispatch { runs: 0..0, refresh: None, ..*lacking }];
-        self.dispatch(queue, encoder, UVec2::ONE);
-        true
+    /// Bins and uploads `canvas`, and returns where the tiles' headers start in the data.
+    fn upload(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, policy: CompilePolicy, encoder: &mut wgpu::CommandEncoder) -> Option<u32> {
+        let [data, entries] = [(); 2].map(|()| ArrayWriter::new(&self.device, &self.staging));
+        self.bins.fill(canvas, spans, atlas, &data, &entries)?;
+        let compiled = self.kernels.keys().filter(|(_, is_opaque)| *is_opaque == (canvas.background().a == u8::MAX));
+        self.schedule.plan(&self.bins.headers, compiled.map(|&(features, _)| features), policy.frames);
+        let first_header = data.reserve(self.schedule.texels.len(), usize::MAX)?;
+        data.write(first_header, &self.schedule.texels);
+        self.data.copy_from(&self.device, encoder, data);
+        self.entries.copy_from(&self.device, encoder, entries);
+        Some(first_header)
     }
 
-    /// Adds the commands that draw the binned canvas on the target that it was binned for.
-    pub fn draw(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture) {
-        let size = uvec2(target.width(), target.height());
-        self.records.write(&self.device, &mut self.belt, encoder, self.bins.records());
-        self.entries.write(&self.device, &mut self.belt, encoder, self.bins.entries());
-        self.belt.finish_and_recall_on_submit(encoder);
-        self.sketch.clear(&self.device, queue, encoder, size, self.bins.background);
-        if self.bins.dispatches.iter().any(|dispatch| dispatch.refresh.is_some()) {
-            self.sketch.deepen(&self.device);
-        }
-        self.dispatch(queue, encoder, size);
-        self.sketch.show(encoder, target);
-    }
-
-    /// Tells each dispatch what to draw of a picture of `size`.
-    fn bind(&mut self, queue: &wgpu::Queue, size: UVec2) -> wgpu::BindGroup {
-        use wgpu::BindingResource::{Buffer, TextureView};
-        let [width, height] = size.as_vec2().to_array().map(f32::to_bits);
-        self.uniforms.clear();
-        self.uniforms.extend(self.bins.dispatches.iter().map(|Dispatch { runs, .. }| {
-            let mut uniform: Uniform = [0; _];
-            uniform[..4].copy_from_slice(&[width, height, runs.start, runs.end - runs.start]);
-            uniform
-        }));
-        let bytes: &[u8] = bytemuck::cast_slice(&self.uniforms);
-        // A new buffer, because commands that were encoded earlier and not yet submitted still read the last one.
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let buffer = &resources::buffer(&self.device, bytes.len().max(size_of::<Uniform>()) as u64, usage);
-        queue.write_buffer(buffer, 0, bytes);
-
-        let uniform = Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(16) });
-        let [records, entries, below] =
-            [&self.records, &self.entries, &self.sketch.below].map(|sheet| TextureView(&sheet.view));
-        let resources = [uniform, records, entries, below, self.sketch.drawn.as_entire_binding()];
-        resources::bind_group(&self.device, &self.layout, resources)
-    }
-
-    fn dispatch(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, picture: UVec2) {
-        let bindings = self.bind(queue, picture);
-        for (&Dispatch { kernel, is_plain, ref runs, refresh }, index) in self.bins.dispatches.iter().zip(0..) {
-            refresh.inspect(|&tiles| self.sketch.refresh(encoder, tiles));
-            let compile = || kernel.compile(&self.device, &self.layout, self.is_bgra, is_plain);
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(self.pipelines.entry((kernel, is_plain)).or_insert_with(compile));
-            pass.set_bind_group(0, &bindings, &[index * size_of::<Uniform>() as u32]);
-            pass.dispatch_workgroups((runs.end - runs.start).div_ceil(WORKGROUP).max(1), 1, 1);
-        }
+    fn kernel(&mut self, features: Features, is_opaque: bool) -> &wgpu::ComputePipeline {
+        self.kernels.entry((features, is_opaque)).or_insert_with(|| {
+            let is_turned = features.contains(Features::TURNED_BRUSH);
+            let constants = [("BGRA", self.is_bgra.into()), ("OPAQUE", is_opaque.into()), ("TURNED_BRUSHES", is_turned.into())];
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some("carom tiles"),
+                layout: Some(&resources::pipeline_layout(&self.device, [&self.layout])),
+                module: &Source::tiled(features).compile(&self.device),
+                entry_point: Some("draw_tiles"),
+                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+                cache: None,
+            })
+        })
     }
 }
 
@@ -171,13 +190,12 @@ fn unless_refused<T>(device: &wgpu::Device, create: impl FnOnce() -> T) -> Optio
 }
 
 fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
-    let [records, entries, below] = [Rgba32Uint, R32Uint, Rgba32Uint].map(|format| wgpu::BindingType::StorageTexture {
+    let [data, entries] = [Rgba32Uint, Rg32Uint].map(|format| wgpu::BindingType::StorageTexture {
         access: wgpu::StorageTextureAccess::ReadOnly,
         format,
         view_dimension: wgpu::TextureViewDimension::D2,
     });
-    let picture = buffer(wgpu::BufferBindingType::Uniform, true);
-    let drawn = buffer(wgpu::BufferBindingType::Storage { read_only: false }, false);
-    resources::bind_group_layout(device, wgpu::ShaderStages::COMPUTE, [picture, records, entries, below, drawn])
+    let ty = wgpu::BufferBindingType::Storage { read_only: false };
+    let ([atlas, sampler], framebuffer) = (Atlas::BINDINGS, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
+    resources::bind_group_layout(device, wgpu::ShaderStages::COMPUTE, [resources::UNIFORM_BINDING, atlas, sampler, data, entries, framebuffer])
 }

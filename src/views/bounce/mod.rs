@@ -6,7 +6,7 @@ mod statistics;
 pub use statistics::GasStatistics;
 
 use super::{Deadline, Pointer, View, ViewKind, overlay::BvhOverlay, theme};
-use crate::canvas::{self, Camera, Canvas, Stroke};
+use crate::canvas::{self, Camera, Canvas, Disc, Stroke};
 use crate::geom::{Colour, Rect};
 use crate::physics::{Ball, Crowd, CrowdError, World};
 use crate::pool::{Config, Paint};
@@ -192,12 +192,17 @@ impl View for BounceView {
             Stroke::new(2.0, foreground.with_alpha(110)),
         );
         let (radius, colour) = (self.radius * canvas.camera().scale(), colours(self.world.balls().len()));
-        for (index, Ball { position, radius: ball_radius, .. }) in self.world.balls().enumerate() {
-            if radius < MIN_LIT_RADIUS {
-                canvas.disc(position, ball_radius, colour(index));
-            } else {
-                canvas.ball(&canvas::Ball::new(position, ball_radius, colour(index)));
-            }
+        let (world, count) = (&self.world, self.world.balls().len());
+        if radius < MIN_LIT_RADIUS {
+            canvas.draw_each(count, |index| {
+                let Ball { position, radius, .. } = world.ball(index);
+                Some(Disc { centre: position, radius, colour: colour(index) })
+            });
+        } else {
+            canvas.draw_each(count, |index| {
+                let Ball { position, radius, .. } = world.ball(index);
+                Some(canvas::Ball::new(position, radius, colour(index)))
+            });
         }
         if radius > MIN_DIGIT_HEIGHT {
             self.paint_numbers(canvas);

@@ -1,7 +1,7 @@
 //! The layers that show what the map's checks and shots find.
 
 use super::layers::Legends;
-use super::tile_cache::BoxSet;
+use super::box_set::BoxSet;
 use super::{BoxesView, Layer, scale_colour};
 use crate::canvas::{Align, Canvas, Label, Stroke};
 use crate::geom::{Colour, Rect};
@@ -32,7 +32,7 @@ pub(super) struct Hits {
     volley: Volley,
     /// The solids that were hit, the most-hit first.
     ranking: Vec<usize>,
-    classes: Vec<(HitClass, BoxSet)>,
+    classes: Vec<(HitClass, Vec<Rect>, BoxSet)>,
 }
 
 /// An inclusive range of hit counts, and the colour of the solids in it.
@@ -65,7 +65,7 @@ impl Hits {
             max_hits = ((top as f64).powf(fraction).round() as usize).clamp(min_hits, top - (count - rank));
             let members = ranking.iter().filter(|&&number| (min_hits..=max_hits).contains(&volley.counts[number]));
             let class = HitClass { min_hits, max_hits, colour: scale_colour(0.35 + 0.65 * fraction) };
-            (class, members.map(|&number| map.rects()[number]).collect())
+            (class, members.map(|&number| map.rects()[number]).collect(), BoxSet::default())
         };
         Self { pierce, classes: (1..=count).map(class).collect(), volley, ranking }
     }
@@ -94,8 +94,8 @@ impl BoxesView {
     }
 
     pub(super) fn paint_hits(&mut self, canvas: &mut Canvas) {
-        for (class, solids) in &mut self.hits().classes {
-            solids.paint(canvas, MIN_MARK_SIZE - 1.0, class.colour);
+        for (class, rects, solids) in &mut self.hits().classes {
+            solids.paint(canvas, || rects.iter().copied(), MIN_MARK_SIZE - 1.0, class.colour);
         }
     }
 
@@ -120,9 +120,7 @@ impl BoxesView {
     pub(super) fn paint_pairs(&mut self, canvas: &mut Canvas) {
         let rects = self.analysis.file().map().rects();
         let shared = |&(a, b): &(u32, u32)| rects[a as usize].intersection(&rects[b as usize]);
-        let overlaps =
-            self.cache.overlaps.get_or_insert_with(|| self.analysis.pairs().iter().filter_map(shared).collect());
-        overlaps.paint(canvas, MIN_MARK_SIZE, OVERLAP);
+        self.cache.overlaps.paint(canvas, || self.analysis.pairs().iter().filter_map(shared), MIN_MARK_SIZE, OVERLAP);
     }
 
     pub(super) fn paint_errors(&mut self, canvas: &mut Canvas) {
@@ -130,9 +128,9 @@ impl BoxesView {
         if errors.len() <= MAX_OUTLINED_ERRORS {
             errors.iter().for_each(|&(_, child)| canvas.outline(rects[child], Stroke::new(2.0, theme::ALARM)));
         }
-        let parts = || errors.iter().flat_map(|&(parent, child)| protrusions(rects[parent], rects[child])).collect();
-        self.cache.protrusions.get_or_insert_with(parts).paint(
-            canvas,
+        let parts = || errors.iter().flat_map(|&(parent, child)| protrusions(rects[parent], rects[child]));
+        self.cache.protrusions.paint(
+            canvas, parts,
             MIN_MARK_SIZE + 1.0,
             theme::ALARM.with_alpha(200),
         );
@@ -167,7 +165,7 @@ impl BoxesView {
 
     pub(super) fn add_finding_legends(&mut self, canvas: &mut Canvas, legends: &mut Legends) {
         if self.layers.has(Layer::Hits) {
-            legends.add(canvas, "Hits", self.hits().classes.iter().map(|(class, _)| (class.colour, class)));
+            legends.add(canvas, "Hits", self.hits().classes.iter().map(|(class, ..)| (class.colour, class)));
         }
         let findings = [
             (self.layers.has(Layer::Errors) && !self.analysis.sticking_out().is_empty(), theme::ALARM, "sticks out"),

@@ -109,8 +109,11 @@ impl BoxesView {
         };
         match &mut self.isolation {
             _ if !self.layers.has(Layer::Solids) => {}
-            Some(isolation) => isolation.solids.paint(canvas, 1.0, colour),
-            None => self.cache.solids.paint(canvas, self.analysis.file().map().bvh(), 1.0, colour),
+            Some(isolation) => isolation.solids.paint(canvas, || isolation.rects.iter().copied(), 1.0, colour),
+            None => {
+                let map = self.analysis.file().map();
+                self.cache.solids.paint(canvas, || map.solids().map(|number| map.rects()[number]), 1.0, colour);
+            }
         }
     }
 

@@ -13,7 +13,7 @@
 //! ```
 
 mod analysis;
-mod coverage;
+mod box_set;
 mod cull_tree;
 mod edit;
 mod findings;
@@ -21,7 +21,6 @@ mod heat;
 mod layers;
 mod pointer;
 mod probe;
-mod tile_cache;
 
 pub use analysis::{Hierarchy, Item, MAX_PAIRS, MapAnalysis};
 pub use edit::Refusal;
@@ -31,6 +30,7 @@ pub use probe::ProbeResult;
 
 use super::background::BackgroundTask;
 use super::{Document, Pointer, View};
+use crate::bvh::Bvh;
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
 use crate::map::{Heat, Map, Shot};
@@ -38,7 +38,7 @@ use cull_tree::CullTree;
 use glam::DVec2;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
-use tile_cache::{BoxSet, TileCache};
+use box_set::BoxSet;
 
 /// Up to this many boxes, the analysis takes less time than waiting for the next poll of a background task.
 const MAX_BOXES_ANALYSED_INLINE: usize = 20_000;
@@ -76,11 +76,11 @@ pub struct BoxesView {
 /// Drawing data derived from the current map.
 #[derive(Debug, Default)]
 struct Cache {
-    solids: TileCache,
+    solids: BoxSet,
     /// The depth and number of each container in the last frame. Kept to reuse the allocation.
     outlined: Vec<(usize, usize)>,
-    protrusions: Option<BoxSet>,
-    overlaps: Option<BoxSet>,
+    protrusions: BoxSet,
+    overlaps: BoxSet,
     hits: Option<findings::Hits>,
     /// The heat maps of the file's hierarchy and of carom's.
     heat: [Arc<OnceLock<Heat>>; 2],
@@ -91,8 +91,10 @@ struct Cache {
 struct Isolation {
     item: Item,
     cull_tree: CullTree,
-    /// The numbers of `solids` in the shown hierarchy.
+    /// Its solids: their numbers in the shown hierarchy, their boxes, and a BVH of those.
     numbers: Vec<usize>,
+    rects: Vec<Rect>,
+    bvh: Bvh,
     solids: BoxSet,
 }
 
@@ -170,8 +172,8 @@ impl BoxesView {
         self.isolation = item.and_then(|item| {
             let top = self.shown().find(item)?;
             let numbers: Vec<usize> = map.subtree(top).into_iter().filter(|&it| map.is_solid(it)).collect();
-            let solids = numbers.iter().map(|&number| map.rects()[number]).collect();
-            Some(Isolation { item, cull_tree: CullTree::new(map, &[top]), numbers, solids })
+            let rects = Vec::from_iter(numbers.iter().map(|&number| map.rects()[number]));
+            Some(Isolation { item, cull_tree: CullTree::new(map, &[top]), numbers, bvh: Bvh::new(&rects), rects, solids: BoxSet::default() })
         });
     }
 

@@ -123,7 +123,7 @@ impl BoxesView {
         };
         match &self.isolation {
             _ if !self.layers.has(Layer::Solids) => {}
-            Some(isolation) => isolation.solids.bvh.overlapping(&near, |index| {
+            Some(isolation) => isolation.bvh.overlapping(&near, |index| {
                 consider(shown.rect(isolation.numbers[index]), true, shown.item(isolation.numbers[index]));
             }),
             None => self.map().bvh().overlapping(&near, |index| {

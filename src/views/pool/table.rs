@@ -1,6 +1,6 @@
 //! Draws the table: cloth, rails, cushions, pockets and sights.
 
-use crate::canvas::{Canvas, Finish};
+use crate::canvas::{Canvas, FilledPolygon, Finish, Layer, Slab};
 use crate::geom::{Colour, Polygon, Rect};
 use crate::physics::{Cushion, Pocket, Table};
 use glam::{DMat3, DVec2, dvec2};
@@ -16,28 +16,36 @@ const RAIL_WIDTH: f64 = 1.9;
 /// The number of line segments in a full circle of a pocket's rim.
 const RIM_SEGMENTS: u32 = 256;
 
-/// The table's static shapes, built once. They take two draw calls.
+/// The table's shapes, built once.
 #[derive(Clone, Debug)]
 pub struct TableGeometry {
     bounds: Rect,
-    slabs: Vec<(Rect, f64, Finish, Colour)>,
-    polygons: Vec<(Polygon, Colour)>,
+    layer: Layer,
+}
+
+/// The shapes while they are gathered. The polygons go over the slabs.
+#[derive(Default)]
+struct Shapes {
+    slabs: Vec<Slab>,
+    polygons: Vec<FilledPolygon>,
 }
 
 impl TableGeometry {
     pub fn new(table: &Table, cloth: Colour) -> Self {
         let (surface, depth) = (Rect::spanning(DVec2::ZERO, table.size()), table.cushion_depth());
         let (bed, rail) = (surface.grown(depth), RAIL_WIDTH * depth);
-        let mut geometry = Self { bounds: bed.grown(rail), slabs: Vec::new(), polygons: Vec::new() };
+        let (bounds, mut shapes) = (bed.grown(rail), Shapes::default());
         let weave = table.size().max_element() / 900.0;
-        geometry.slabs.push((bed.grown(rail / 8.0), 0.0, Finish::Cloth { weave }, cloth));
-        table.cushions().iter().for_each(|cushion| geometry.add_cushion(cushion, depth, cloth));
-        geometry.slabs.push((geometry.bounds, 0.9 * rail, Finish::Wood { rail }, WOOD));
-        geometry.add_sights(surface, depth + 0.45 * rail, 0.11 * rail, table.pockets());
+        shapes.add_slab(bed.grown(rail / 8.0), 0.0, Finish::Cloth { weave }, cloth);
+        table.cushions().iter().for_each(|cushion| shapes.add_cushion(cushion, depth, cloth));
+        shapes.add_slab(bounds, 0.9 * rail, Finish::Wood { rail }, WOOD);
+        shapes.add_sights(surface, depth + 0.45 * rail, 0.11 * rail, table.pockets());
         for pocket in table.pockets() {
-            geometry.add_pocket(pocket, table.has_jaws().then_some(bed));
+            shapes.add_pocket(pocket, table.has_jaws().then_some(bed));
         }
-        geometry
+        let mut layer = Layer::from_iter(shapes.slabs);
+        layer.push(shapes.polygons);
+        Self { bounds, layer }
     }
 
     /// The outside of the rails.
@@ -46,18 +54,23 @@ impl TableGeometry {
     }
 
     pub fn paint(&self, canvas: &mut Canvas) {
-        self.slabs.iter().for_each(|&(rect, rounding, finish, colour)| canvas.slab(rect, rounding, finish, colour));
-        self.polygons.iter().for_each(|(polygon, colour)| canvas.polygon(polygon, DMat3::IDENTITY, *colour));
+        canvas.layer(&self.layer);
+    }
+}
+
+impl Shapes {
+    fn add_slab(&mut self, rect: Rect, rounding: f64, finish: Finish, colour: Colour) {
+        self.slabs.push(Slab { rect, rounding, finish, colour });
     }
 
     fn add_polygon(&mut self, outline: impl IntoIterator<Item = DVec2>, colour: Colour) {
-        self.polygons.extend(Polygon::new(outline).map(|polygon| (polygon, colour)));
+        self.polygons.extend(Polygon::new(outline).map(|polygon| FilledPolygon { polygon, world_from_polygon: DMat3::IDENTITY, colour }));
     }
 
     fn add_cushion(&mut self, &Cushion { outline }: &Cushion, depth: f64, cloth: Colour) {
         let [back, start, end, far_back] = outline;
         let shadow = Rect::spanning(start, end).grown(0.08 * depth);
-        self.slabs.push((shadow, 0.0, Finish::Soft { blur: 0.4 * depth }, Colour::BLACK.with_alpha(130)));
+        self.add_slab(shadow, 0.0, Finish::Soft { blur: 0.4 * depth }, Colour::BLACK.with_alpha(130));
         // The outline with its jaws and nose moved in by a fraction of its depth, or out by a negative one.
         let along = (end - start).normalize() * depth;
         let inset = |fraction: f64| {
@@ -94,14 +107,14 @@ impl TableGeometry {
     /// Adds a pocket. A pocket with jaws has a leather rim where it cuts the rail, which starts at the edge of `bed`.
     fn add_pocket(&mut self, &Pocket { centre, radius }: &Pocket, bed: Option<Rect>) {
         let circle = |fraction: f64| Rect::around(centre, DVec2::splat(radius * fraction));
-        self.slabs.push((
+        self.add_slab(
             circle(1.02),
             radius * 1.02,
             Finish::Soft { blur: 0.12 * radius },
             Colour::BLACK.with_alpha(110),
-        ));
-        self.slabs.push((circle(1.0), radius, Finish::Flat, Colour::hex(0x15161a)));
-        self.slabs.push((circle(0.72), radius, Finish::Soft { blur: 0.28 * radius }, Colour::hex(0x020203)));
+        );
+        self.add_slab(circle(1.0), radius, Finish::Flat, Colour::hex(0x15161a));
+        self.add_slab(circle(0.72), radius, Finish::Soft { blur: 0.28 * radius }, Colour::hex(0x020203));
         let Some(bed) = bed else {
             // A pocket without jaws does not cut the cushions, so it is drawn over them.
             let corner =

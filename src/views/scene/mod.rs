@@ -1,6 +1,5 @@
 //! The scene view: plays and edits a scene graph.
 
-mod batcher;
 mod editor;
 mod handles;
 mod markers;
@@ -15,7 +14,7 @@ use crate::canvas::{Camera, Canvas};
 use crate::files::Source;
 use crate::files::scene::{blank, read_scene, write_scene};
 use crate::geom::Rect;
-use crate::scene::{Picker, Scene};
+use crate::scene::{Painter, Picker, Scene};
 use glam::DVec2;
 use pen::Pen;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -34,7 +33,7 @@ pub struct SceneView {
     /// The area that the camera shows by default, and the scene revision that it was computed for.
     home: (Rect, u64),
     picker: Picker,
-    batcher: batcher::Batcher,
+    painter: Painter,
     bvh_overlay: BvhOverlay,
 }
 
@@ -50,7 +49,7 @@ impl SceneView {
             mouse: None,
             pixel_ratio: 1.0,
             picker: Picker::default(),
-            batcher: Default::default(),
+            painter: Painter::default(),
             bvh_overlay: BvhOverlay::default(),
         }
     }
@@ -166,10 +165,14 @@ impl View for SceneView {
     }
 
     fn paint(&mut self, canvas: &mut Canvas) {
-        if self.home.1 != self.scene().revision() && !(self.is_dragging() || self.editor.is_open()) {
+        // During an edit the scene changes in every frame, so nothing is worth keeping.
+        if self.is_dragging() || self.editor.is_open() {
+            return self.scene().paint(canvas);
+        }
+        if self.home.1 != self.scene().revision() {
             self.home = home_of(self.scene());
         }
-        self.batcher.paint(canvas, self.editor.scene());
+        self.painter.paint(canvas, self.editor.scene());
     }
 
     fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {

@@ -1,28 +1,35 @@
 //! The same frames, drawn by carom and by other renderers.
 
 mod epaint;
+mod geometry;
 mod tiny_skia;
+mod vello;
 mod vello_cpu;
+mod vello_gpu;
 
-use crate::{Measurement, Result, or_default, run_interleaved, table};
+use crate::{Result, or_default, run_interleaved, table};
 use carom::bench::frame_timer::FrameTimer;
 use carom::bench::median;
 use carom::bench::render::{CaromBackend, RenderBackend, RenderTiming, RenderWorkload, SIZE, measure};
 use carom::geom::Colour;
-use carom::gpu::{DrawPath, Gpu, GpuTimer};
+use carom::gpu::{Error, Gpu, GpuTimer, Image, wgpu};
 use clap::ValueEnum;
-
-/// About how long a run is.
-const SECONDS: f64 = 1.0;
 
 /// The side of the blocks of pixels in which pictures are compared. It hides differences in anti-aliasing.
 const BLOCK: usize = 8;
 
 /// The largest [`difference`] allowed between two pictures.
-const TOLERANCE: f64 = 0.08;
-
-/// The same for discs about a pixel wide, which epaint draws a third too bold, and vello_cpu a third too faint.
-const DOTS_TOLERANCE: f64 = 0.45;
+fn tolerance(workload: RenderWorkload) -> f64 {
+    match workload {
+        // epaint draws discs about a pixel wide a third too bold, and vello_cpu a third too faint.
+        RenderWorkload::Dots | RenderWorkload::Retained => 0.45,
+        // carom makes its font bolder.
+        RenderWorkload::Labels => 0.45,
+        // The peers join the lines, and carom draws each by itself.
+        RenderWorkload::Chart => 0.25,
+        _ => 0.08,
+    }
+}
 
 fn parse_workload(name: &str) -> std::result::Result<RenderWorkload, String> {
     let names = || format!("it must be one of {}", RenderWorkload::ALL.map(RenderWorkload::name).join(", "));
@@ -35,71 +42,109 @@ pub struct Arguments {
     #[arg(long, value_delimiter = ',', value_parser = parse_workload)]
     workload: Vec<RenderWorkload>,
 
-    /// How many shapes [default: 10,000 and 100,000, or a million dots]
+    /// How many shapes [default: each workload's own counts]
     #[arg(long, value_delimiter = ',')]
     n: Vec<usize>,
 
-    /// Which renderers [default: all]
+    /// Which renderers [default: vello-cpu with no GPU; else epaint, vello-gpu and vello]
     #[arg(long, value_delimiter = ',')]
     peer: Vec<Peer>,
+
+    /// About how long each run is [default: 1]
+    #[arg(long)]
+    seconds: Option<f64>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Peer {
     VelloCpu,
+    VelloGpu,
+    Vello,
     Epaint,
     TinySkia,
 }
 
 /// A renderer in one of its settings.
-type Candidate = (String, Box<dyn RenderBackend>);
+type Candidate = (Option<Peer>, String, Box<dyn RenderBackend>);
 
 impl Peer {
-    /// carom as configured for this peer, then the peer in each configuration that may be its fastest.
-    fn candidates(self, gpu: &Gpu) -> Vec<Candidate> {
-        // epaint draws with the rasteriser, so it is compared with instancing.
-        let path = if matches!(self, Self::Epaint) { DrawPath::Instanced } else { DrawPath::Auto };
-        let carom = CaromBackend::new(FrameTimer::new(gpu, GpuTimer::wall_clock(gpu)).with_path(path));
-        let mut candidates: Vec<Candidate> = vec![("carom".into(), Box::new(carom))];
+    /// The peer in each setting that may be its fastest. None if it cannot draw the workload.
+    fn candidates(self, gpu: &Gpu, workload: RenderWorkload) -> Vec<Candidate> {
+        let is_text = workload == RenderWorkload::Labels;
+        let caching = [(false, ""), (true, ", glyph atlas")].into_iter().filter(|&(caches, _)| is_text || !caches);
+        let one = |name: String, backend: Box<dyn RenderBackend>| (Some(self), name, backend);
         match self {
-            Self::VelloCpu => candidates.extend(vello_cpu::thread_counts().map(|threads| -> Candidate {
-                (format!("vello_cpu, {threads} workers"), Box::new(vello_cpu::VelloCpu::new(threads)))
+            Self::VelloCpu => Vec::from_iter(caching.flat_map(|(caches, note)| {
+                vello_cpu::thread_counts()
+                    .map(move |threads| one(format!("vello_cpu, {threads} workers{note}"), Box::new(vello_cpu::VelloCpu::new(threads, caches))))
             })),
-            Self::Epaint => candidates.push(("epaint".into(), Box::new(epaint::Epaint::new(gpu)))),
-            Self::TinySkia => candidates.push(("tiny-skia".into(), Box::new(tiny_skia::TinySkia::new()))),
+            Self::VelloGpu => caching.map(|(caches, note)| one(format!("vello_gpu{note}"), Box::new(vello_gpu::VelloGpu::new(gpu, caches)))).collect(),
+            Self::Vello => vec![one("vello".into(), Box::new(vello::Vello::new(gpu)))],
+            Self::Epaint if workload != RenderWorkload::Regions => vec![one("epaint".into(), Box::new(epaint::Epaint::new(gpu)))],
+            Self::TinySkia if !is_text => vec![one("tiny-skia".into(), Box::new(tiny_skia::TinySkia::new()))],
+            Self::Epaint | Self::TinySkia => Vec::new(),
         }
-        candidates
     }
 }
 
-pub fn run(Arguments { workload, n, peer }: Arguments, rounds: usize) -> Result {
+pub fn run(Arguments { workload, n, peer, seconds }: Arguments, rounds: usize) -> Result {
     let gpu = Gpu::headless()?;
+    let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    let peers = or_default(&peer, if is_software { vec![Peer::VelloCpu] } else { vec![Peer::Epaint, Peer::VelloGpu, Peer::Vello] });
     let headings = ["Workload", "Peer", "Shapes", "carom, ms", "Peer, ms", "Times as fast", "Pictures differ"];
     table(&format!("Drawing, with {}", gpu.describe()), 2, &headings);
-    for peer in or_default(&peer, Peer::value_variants().iter().copied()) {
-        for workload in or_default(&workload, RenderWorkload::ALL) {
-            let defaults: &[usize] = if workload == RenderWorkload::Dots { &[1_000_000] } else { &[10_000, 100_000] };
-            for count in or_default(&n, defaults.iter().copied()) {
-                compare(&mut peer.candidates(&gpu), workload, count, rounds)?;
-            }
+    for workload in or_default(&workload, RenderWorkload::ALL) {
+        let is_usual = |count: &usize| workload != RenderWorkload::Circles || (10_000..=100_000).contains(count);
+        for count in or_default(&n, workload.counts().iter().copied().filter(is_usual)) {
+            let carom: Candidate = (None, "carom".into(), Box::new(CaromBackend::new(FrameTimer::new(&gpu, GpuTimer::wall_clock(&gpu)))));
+            let mut candidates = Vec::from_iter([carom].into_iter().chain(peers.iter().flat_map(|peer| peer.candidates(&gpu, workload))));
+            compare(&mut candidates, workload, count, rounds, seconds.unwrap_or(1.0))?;
         }
     }
     Ok(())
 }
 
-/// Prints the first of `candidates` beside the best of the rest.
-fn compare(candidates: &mut [Candidate], workload: RenderWorkload, count: usize, rounds: usize) -> Result {
-    let results = run_interleaved(rounds, candidates, |(_, backend)| {
-        let RenderTiming { frames, pixels } = measure(&mut **backend, workload, count, SECONDS)?;
+/// Prints the first of `candidates` beside the best setting of each peer.
+fn compare(candidates: &mut [Candidate], workload: RenderWorkload, count: usize, rounds: usize, seconds: f64) -> Result {
+    let results = run_interleaved(rounds, candidates, |(.., backend)| {
+        let RenderTiming { frames, pixels } = measure(&mut **backend, workload, count, seconds)?;
         Ok((median(frames.iter().map(|frame| frame.total)), blocks(&pixels)))
     })?;
-    let peers = results.iter().zip(&*candidates).skip(1);
-    let (theirs, (peer, _)) = peers.min_by(|a, b| a.0.ms.total_cmp(&b.0.ms)).expect("there is a peer");
-    let (Measurement { ms, output }, name) = (&results[0], workload.name());
-    let (ratio, mismatch) = (theirs.ms / ms, difference(output, &theirs.output));
-    println!("| {name} | {peer} | {count} | {ms:.2} | {:.2} | {ratio:.2} | {:.1}% |", theirs.ms, 100.0 * mismatch);
-    let tolerance = if workload == RenderWorkload::Dots { DOTS_TOLERANCE } else { TOLERANCE };
-    if mismatch > tolerance { Err(format!("carom and {peer} did not draw the same picture").into()) } else { Ok(()) }
+    let (carom, rows) = (&results[0], Vec::from_iter(results.iter().zip(&*candidates).skip(1)));
+    for settings in rows.chunk_by(|a, b| a.1.0 == b.1.0) {
+        let (theirs, (peer, name, _)) = settings.iter().min_by(|a, b| a.0.ms.total_cmp(&b.0.ms)).expect("a chunk has a row");
+        let (start, mismatch) = (format!("| {} | {name} | {count} | {:.2}", workload.name(), carom.ms), difference(&carom.output, &theirs.output));
+        if mismatch <= tolerance(workload) {
+            println!("{start} | {:.2} | {:.2} | {:.1}% |", theirs.ms, theirs.ms / carom.ms, 100.0 * mismatch);
+        } else if *peer == Some(Peer::Vello) {
+            // Its buffers have a fixed size, and it draws nothing if one overflows.
+            println!("{start} | too many shapes | | {:.1}% |", 100.0 * mismatch);
+        } else {
+            return Err(format!("the {} of carom and {name} differ by {:.0}%", workload.name(), 100.0 * mismatch).into());
+        }
+    }
+    Ok(())
+}
+
+/// A texture for a peer to draw on.
+fn target(gpu: &Gpu, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: SIZE.x, height: SIZE.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    };
+    gpu.device.create_texture(&descriptor).create_view(&Default::default())
+}
+
+/// A target's pixels as they would look on black.
+fn read_premultiplied(gpu: &Gpu, target: &wgpu::TextureView) -> std::result::Result<Vec<Colour>, Error> {
+    let on_black = |pixel: &Colour| Colour::BLACK.mix(pixel.with_alpha(255), f64::from(pixel.a) / 255.0);
+    Ok(Image::read(gpu, target.texture())?.pixels().iter().map(on_black).collect())
 }
 
 /// The sum of each channel in each block.

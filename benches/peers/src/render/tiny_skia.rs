@@ -1,43 +1,47 @@
 //! tiny-skia, which draws on one thread.
 
+use super::geometry::{Call, Calls};
 use carom::bench::FrameTimes;
-use carom::bench::render::{ARROW, RenderBackend, SIZE, Shapes};
+use carom::bench::render::{RenderBackend, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::gpu::Error;
 use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
+use vello::kurbo::{BezPath, PathEl};
 
 pub struct TinySkia {
     target: Pixmap,
-    arrow: Path,
+    calls: Calls,
 }
 
 impl TinySkia {
     pub fn new() -> Self {
-        let mut arrow = PathBuilder::new();
-        arrow.move_to(ARROW[0][0], ARROW[0][1]);
-        ARROW[1..].iter().for_each(|&[x, y]| arrow.line_to(x, y));
-        arrow.close();
-        let target = Pixmap::new(SIZE.x, SIZE.y).expect("the frame has pixels");
-        Self { target, arrow: arrow.finish().expect("the arrow has area") }
+        Self { target: Pixmap::new(SIZE.x, SIZE.y).expect("the frame has pixels"), calls: Calls::new() }
     }
 }
 
 impl RenderBackend for TinySkia {
     fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
-        self.target.fill(Color::BLACK);
-        for &(centre, radius, colour) in &shapes.discs {
-            let path = PathBuilder::from_circle(centre.x, centre.y, radius).expect("the disc has area");
-            self.target.fill_path(&path, &paint(colour), FillRule::Winding, Transform::identity(), None);
-        }
-        for &(min, size, colour) in &shapes.outlines {
-            let path = PathBuilder::from_rect(Rect::from_xywh(min.x, min.y, size.x, size.y).expect("it has area"));
-            self.target.stroke_path(&path, &paint(colour), &Stroke::default(), Transform::identity(), None);
-        }
-        for &(matrix, colour) in &shapes.arrows {
-            let [a, b, c, d, e, f] = matrix.to_cols_array();
-            let transform = Transform::from_row(a, b, c, d, e, f);
-            self.target.fill_path(&self.arrow, &paint(colour), FillRule::Winding, transform, None);
-        }
+        let Self { target, calls } = self;
+        target.fill(Color::BLACK);
+        calls.each(shapes, false, |call, colour| {
+            let (mut paint, [r, g, b, a]) = (Paint::default(), colour.to_rgba8().to_u8_array());
+            paint.set_color_rgba8(r, g, b, a);
+            match call {
+                Call::Fill(path, matrix) => {
+                    let [a, b, c, d, e, f] = matrix.as_coeffs().map(|entry| entry as f32);
+                    target.fill_path(&convert(path), &paint, FillRule::Winding, Transform::from_row(a, b, c, d, e, f), None);
+                }
+                Call::Rect(rect) => {
+                    let rect = Rect::from_ltrb(rect.x0 as f32, rect.y0 as f32, rect.x1 as f32, rect.y1 as f32);
+                    target.fill_rect(rect.expect("it has area"), &paint, Transform::identity(), None);
+                }
+                Call::Stroke(path, width) => {
+                    let stroke = Stroke { width: width as f32, line_join: tiny_skia::LineJoin::Bevel, ..Default::default() };
+                    target.stroke_path(&convert(path), &paint, &stroke, Transform::identity(), None);
+                }
+                Call::Glyphs(..) => unreachable!("tiny-skia is not given text"),
+            }
+        });
         Ok(FrameTimes::default())
     }
 
@@ -46,8 +50,16 @@ impl RenderBackend for TinySkia {
     }
 }
 
-fn paint(colour: Colour) -> Paint<'static> {
-    let mut paint = Paint::default();
-    paint.set_color_rgba8(colour.r, colour.g, colour.b, colour.a);
-    paint
+fn convert(path: &BezPath) -> Path {
+    let mut builder = PathBuilder::with_capacity(path.elements().len(), 3 * path.elements().len());
+    for element in path.elements() {
+        match *element {
+            PathEl::MoveTo(to) => builder.move_to(to.x as f32, to.y as f32),
+            PathEl::LineTo(to) => builder.line_to(to.x as f32, to.y as f32),
+            PathEl::QuadTo(a, to) => builder.quad_to(a.x as f32, a.y as f32, to.x as f32, to.y as f32),
+            PathEl::CurveTo(a, b, to) => builder.cubic_to(a.x as f32, a.y as f32, b.x as f32, b.y as f32, to.x as f32, to.y as f32),
+            PathEl::ClosePath => builder.close(),
+        }
+    }
+    builder.finish().expect("the path has points")
 }

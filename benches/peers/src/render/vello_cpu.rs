@@ -1,14 +1,11 @@
-//! vello_cpu, with its context, path and pixmap reused.
+//! vello_cpu, with its context, paths and pixmap reused.
 
+use super::geometry::{Calls, paint_sparse_strips};
 use carom::bench::FrameTimes;
-use carom::bench::render::{ARROW, RenderBackend, SIZE, Shapes};
+use carom::bench::render::{RenderBackend, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::gpu::Error;
-use vello_cpu::kurbo::{Affine, BezPath, Circle, Rect, Shape};
-use vello_cpu::{Pixmap, RenderContext, RenderSettings, Resources, peniko::Color};
-
-/// How far in pixels a circle's path may stray from it.
-const TOLERANCE: f64 = 0.1;
+use vello_cpu::{Glyph, Pixmap, RenderContext, RenderSettings, Resources, peniko::FontData};
 
 /// The numbers of worker threads to try: none, one a core, and the default, which leaves a core for the caller.
 pub fn thread_counts() -> impl Iterator<Item = u16> {
@@ -17,51 +14,28 @@ pub fn thread_counts() -> impl Iterator<Item = u16> {
 }
 
 pub struct VelloCpu {
-    context: RenderContext,
+    scene: RenderContext,
     resources: Resources,
+    calls: Calls,
+    font: FontData,
+    caches_glyphs: bool,
     target: Pixmap,
-    circle: BezPath,
-    arrow: BezPath,
 }
 
 impl VelloCpu {
-    pub fn new(num_threads: u16) -> Self {
-        let (width, height, mut arrow) = (SIZE.x as u16, SIZE.y as u16, BezPath::new());
-        arrow.move_to((ARROW[0][0], ARROW[0][1]));
-        ARROW[1..].iter().for_each(|&[x, y]| arrow.line_to((x, y)));
-        arrow.close_path();
-        let context = RenderContext::new_with(width, height, RenderSettings { num_threads, ..Default::default() });
-        Self { context, resources: Resources::new(), target: Pixmap::new(width, height), circle: BezPath::new(), arrow }
+    pub fn new(num_threads: u16, caches_glyphs: bool) -> Self {
+        let (width, height) = (SIZE.x as u16, SIZE.y as u16);
+        let scene = RenderContext::new_with(width, height, RenderSettings { num_threads, ..Default::default() });
+        let (resources, calls, font) = (Resources::new(), Calls::new(), Calls::font());
+        Self { scene, resources, calls, font, caches_glyphs, target: Pixmap::new(width, height) }
     }
 }
 
 impl RenderBackend for VelloCpu {
     fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
-        let Self { context, circle, arrow, .. } = self;
-        context.reset();
-        for &(centre, radius, colour) in &shapes.discs {
-            circle.truncate(0);
-            circle.extend(Circle::new((centre.x, centre.y), radius.into()).path_elements(TOLERANCE));
-            context.set_paint(rgb(colour));
-            context.fill_path(circle);
-        }
-        // Four thin fills take a fast path for rectangles, and beat a stroke.
-        for &(min, size, colour) in &shapes.outlines {
-            let rect = Rect::from_origin_size((min.x, min.y), (size.x.into(), size.y.into()));
-            let (outer, inner) = (rect.inflate(0.5, 0.5), rect.inflate(-0.5, -0.5));
-            context.set_paint(rgb(colour));
-            context.fill_rect(&Rect { y1: inner.y0, ..outer });
-            context.fill_rect(&Rect { y0: inner.y1, ..outer });
-            context.fill_rect(&Rect { x0: outer.x0, x1: inner.x0, ..inner });
-            context.fill_rect(&Rect { x0: inner.x1, x1: outer.x1, ..inner });
-        }
-        for &(matrix, colour) in &shapes.arrows {
-            context.set_transform(Affine::new(matrix.to_cols_array().map(f64::from)));
-            context.set_paint(rgb(colour));
-            context.fill_path(arrow);
-        }
-        context.flush();
-        context.render(&mut self.target, &mut self.resources);
+        paint_sparse_strips!(&mut *self, shapes);
+        self.scene.flush();
+        self.scene.render(&mut self.target, &mut self.resources);
         Ok(FrameTimes::default())
     }
 
@@ -69,8 +43,4 @@ impl RenderBackend for VelloCpu {
     fn pixels(&self) -> Result<Vec<Colour>, Error> {
         Ok(self.target.data().iter().map(|pixel| Colour::rgb(pixel.r, pixel.g, pixel.b)).collect())
     }
-}
-
-fn rgb(colour: Colour) -> Color {
-    Color::from_rgb8(colour.r, colour.g, colour.b)
 }

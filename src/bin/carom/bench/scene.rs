@@ -60,7 +60,7 @@ pub fn run(Arguments { workload, n, save: path }: Arguments, report: &mut Report
             view.editor.set_value(0, value);
         });
         let case = case.with("workload", tree.name).with("n", nodes).mean("ms", updates);
-        let case = case.with("paint_ms", paint_ms).with("draw_calls", canvas.list().batches().count());
+        let case = case.with("paint_ms", paint_ms).with("draw_calls", canvas.list().draw_calls());
         report.case(case.with("pick_ms", pick_ms).with("drag_ms", drag_ms))
     })
 }
