@@ -8,7 +8,7 @@
 //
 // A file in brushes/ defines one brush:
 //
-//   fn NAME_colour(Brush, colour, point) -> vec4f  the premultiplied colour at a point in the brush's coordinates
+//   fn NAME_colour(Brush, colour, point) -> vec4f  the colour at a point in the brush's coordinates
 //
 // `gpu::shader` joins these files, and writes `vertex_of`, `coverage_of` and `colour_of`, which choose among the kinds
 // that one pipeline holds. `instanced.wgsl` or `tiled.wgsl` calls those, and defines `data`.
@@ -22,7 +22,7 @@ struct Instance {
     tail: vec2f,
     // The same words and the next two, for a mask.
     bits: array<vec4u, 2>,
-    // Premultiplied sRGB, from 0 to 1.
+    // sRGB with straight alpha, from 0 to 1.
     colour: vec4f,
     kind: u32,
     brush: u32,
@@ -60,10 +60,6 @@ const OUTWARDS = vec4f(-1.0, -1.0, 1.0, 1.0);
 
 fn middle(sides: vec4f) -> vec2f {
     return sides.xy + 0.5;
-}
-
-fn premultiplied(colour: vec4f) -> vec4f {
-    return vec4f(colour.rgb * colour.a, colour.a);
 }
 
 fn brush_at(index: u32) -> Brush {

@@ -52,9 +52,10 @@ fn rounded_box_depth(offset: vec2f, half_size: vec2f, rounding: f32) -> f32 {
     return rounding - length(max(corner, vec2f(0.0))) - min(max(corner.x, corner.y), 0.0);
 }
 
-// The signed area of a pixel that lies left of the edge from `a` to `b`. Over a closed chain of
-// edges, these add up to the area inside it. `limit` is an x at or a little past the pixel's right side.
-fn edge_area(a: vec2f, b: vec2f, pixel: vec4f, limit: f32) -> f32 {
+// In a pixel's row, the signed areas between the edge from `a` to `b` and the pixel's left and right sides, where the edge
+// lies to their right. Over a closed chain of edges, the first sum less the second is the area inside the chain.
+// `limit` is an x at or a little past the pixel's right side.
+fn edge_areas(a: vec2f, b: vec2f, pixel: vec4f, limit: f32) -> vec2f {
     // Where dx/dy would be infinite, nothing depends on it.
     let step = b - a;
     let slope = select(step.x / step.y, 0.0, abs(step.y) < 1e-12);
@@ -65,6 +66,10 @@ fn edge_area(a: vec2f, b: vec2f, pixel: vec4f, limit: f32) -> f32 {
     // An edge beyond the limit is moved back to it, which keeps the difference of the two areas exact.
     let far = min(max(x.x, x.y), limit + width) - pixel.xz;
     let slanted = clamp(far, vec2f(0.0), vec2f(width));
-    let area = slanted * ((y.y - y.x) / width) * (far - 0.5 * slanted);
-    return area.x - area.y;
+    return slanted * ((y.y - y.x) / width) * (far - 0.5 * slanted);
+}
+
+// The coverage for the sum of a closed chain's `edge_areas`.
+fn chain_coverage(areas: vec2f) -> f32 {
+    return min(abs(areas.x - areas.y), 1.0);
 }

@@ -51,7 +51,7 @@ fn vertex(
         placed(head.z, (units >> 4) & 3), placed(head.w, (units >> 6) & 3),
     );
     out.tail = vec4f(placed(tail.x, (units >> 8) & 3), placed(tail.y, units >> 10), f32(style & 0xff), f32(style >> 8));
-    out.colour = premultiplied(colour);
+    out.colour = colour;
     // A quad's two triangles have the strip corners 0, 1, 2 and 2, 1, 3: the digits of this number.
     let corner = select(index, index / 6 * 4 + ((0x312210u >> (index % 6 * 4)) & 3), FOUR_QUADS);
     let position = vertex_of(instance_of(out), corner);
@@ -67,10 +67,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     var brush = brush_at(instance.data);
     brush.axes *= 1.0 / view.zoom;
     brush.origin = brush.origin * view.zoom + view.shift;
-    var colour = colour_of(instance, brush, to_brush(brush, corner + 0.5));
+    let colour = colour_of(instance, brush, to_brush(brush, corner + 0.5));
+    var rgb = colour.rgb;
     if LINEAR_LIGHT {
-        let rgb = colour.rgb / max(colour.a, 1e-6);
-        colour = vec4f(select(pow((rgb + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045)), 1.0) * colour.a;
+        rgb = select(pow((rgb + 0.055) / 1.055, vec3f(2.4)), rgb / 12.92, rgb <= vec3f(0.04045));
     }
-    return colour * coverage_of(instance, pixel);
+    return vec4f(rgb, 1.0) * (colour.a * coverage_of(instance, pixel));
 }

@@ -23,7 +23,7 @@ fn resolved(size: f32) -> f32 {
     return saturate(size - 0.6);
 }
 
-// A premultiplied colour, made lighter or darker.
+// A colour, made lighter or darker.
 fn brightened(colour: vec4f, brightness: f32) -> vec4f {
-    return vec4f(min(colour.rgb * brightness, colour.aaa), colour.a);
+    return vec4f(saturate(colour.rgb * brightness), colour.a);
 }

@@ -15,7 +15,8 @@ struct Dispatch {
     first_tile: u32,
     tiles: u32,
     // How many groups of four pixels a row of `framebuffer` has.
-    @size(8) stride: u32,
+    stride: u32,
+    zero: u32,
 }
 
 @group(0) @binding(0) var<uniform> dispatch: Dispatch;
@@ -66,7 +67,7 @@ fn clip_coverage(in: Instance, pixel: Pixel) -> f32 {
 fn paint_of(entry: vec2u, corner: vec2f, clip: u32) -> Paint {
     let index = entry.y >> 8;
     let bits = array(data(index), data(index + 1));
-    let colour = premultiplied(unpack4x8unorm(entry.x));
+    let colour = vec4f(vec4i((vec4(entry.x) >> vec4(0u, 8, 16, 24)) & vec4(0xffu))) * (1.0 / 255.0);
     let instance = Instance(bitcast<vec4f>(bits[0]), bitcast<vec2f>(bits[1].xy), bits, colour, entry.y & 31, (entry.y >> 5) & 7, index);
     return Paint(instance, brush_at(index - 3), corner, clip);
 }
@@ -77,7 +78,7 @@ fn blend_pixel(below: vec4f, paint: Paint, x: u32, y: u32) -> vec4f {
     let is_clipped = HAS_CLIP && (paint.clip & (1u << (8 * y + x))) == 0;
     let coverage = select(coverage_of(paint.instance, pixel), 0.0, is_clipped);
     let colour = colour_of(paint.instance, paint.brush, to_brush(paint.brush, middle(pixel.sides)));
-    let blended = below + (colour - below * colour.a) * coverage;
+    let blended = below + (vec4f(colour.rgb, 1.0) - below) * (coverage * colour.a);
     return vec4f(blended.rgb, select(blended.a, 1.0, OPAQUE));
 }
 
@@ -91,7 +92,9 @@ fn blend_group(below: Group, paint: Paint, x: u32, y: u32) -> Group {
 // Rounds by pushing the fractions out of each f32, which is quicker than a conversion.
 fn to_bytes(pixel: vec4f) -> u32 {
     let bytes = bitcast<vec4u>(select(pixel, pixel.bgra, BGRA) * 255.0 + 8388608.0);
-    return (bytes.x & 0xff) | bytes.y << 8 | bytes.z << 16 | select(bytes.w, 255, OPAQUE) << 24;
+    let word = (bytes.x & 0xff) | bytes.y << 8 | bytes.z << 16 | select(bytes.w, 255, OPAQUE) << 24;
+    // Mesa stores lane by lane, and without this its compiler moves all the packing into that loop.
+    return max(word, dispatch.zero);
 }
 
 fn store(index: u32, group: Group) {

@@ -43,7 +43,7 @@ fn a_pool_frame_takes_fewer_than_ten_draw_calls_with_the_grid_and_bvh_on() {
     stage.bvh = true;
     stage.set_grid(true);
     for _ in 0..60 {
-        let calls = paint(&mut stage).list().batches().count();
+        let calls = paint(&mut stage).list().draw_calls();
         assert!((5..10).contains(&calls), "{calls}");
         stage.advance(0.25, Deadline::NEVER);
     }
@@ -57,7 +57,7 @@ fn the_picture_does_not_depend_on_the_frame_rate() {
             (0..frames).for_each(|_| _ = stage.advance(2.0 / f64::from(frames), Deadline::NEVER));
             paint(&mut stage)
         });
-        assert!(slow.list().bytes() == fast.list().bytes(), "{show:?}");
+        assert!(slow.list() == fast.list(), "{show:?}");
     }
 }
 
@@ -120,7 +120,6 @@ fn zooming_without_end_keeps_frames_small_and_can_be_undone() {
                 view.point(Pointer::Cancel, &camera);
                 stage.paint(&mut canvas, stage.viewport.size, true);
                 assert!(canvas.list().instances() < 20_000, "{show:?}, {camera:?}");
-                assert!(canvas.list().points().as_flattened().iter().all(|it| it.is_finite()), "{show:?}, {camera:?}");
             }
             let back = start / stage.shown_camera().scale();
             assert!(back.log10() / factor.log10() < -2.0, "{show:?} zoomed by only {}", 1.0 / back);

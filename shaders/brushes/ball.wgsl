@@ -50,6 +50,6 @@ fn ball_colour(brush: Brush, colour: vec4f, offset: vec2f) -> vec4f {
     // The slope is infinite at the rim, so it is limited to its value over the last pixel.
     let slope = normal.xy / max(-normal.z, sqrt(step));
     let blur = (abs(right + away * slope.x) + abs(down + away * slope.y)) * step + 1e-6;
-    let albedo = ball_albedo(colour.rgb / max(colour.a, 1e-6), brush.head.x, mat3x3f(right, down, away) * normal, blur);
-    return premultiplied(vec4f(saturate(ball_lit(albedo, normal)), colour.a));
+    let albedo = ball_albedo(colour.rgb, brush.head.x, mat3x3f(right, down, away) * normal, blur);
+    return vec4f(saturate(ball_lit(albedo, normal)), colour.a);
 }

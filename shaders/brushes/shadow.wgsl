@@ -2,5 +2,5 @@
 // the corners' radius.
 
 fn shadow_colour(brush: Brush, colour: vec4f, point: vec2f) -> vec4f {
-    return colour * smoothstep(-1.0, 1.0, rounded_box_depth(point, brush.head, brush.tail.x));
+    return vec4f(colour.rgb, colour.a * smoothstep(-1.0, 1.0, rounded_box_depth(point, brush.head, brush.tail.x)));
 }

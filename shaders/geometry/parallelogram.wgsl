@@ -18,7 +18,7 @@ fn parallelogram_coverage(in: Instance, pixel: Pixel) -> f32 {
     let limit = pixel.limit - in.head.x;
     let p = in.head.zw + in.tail;
     let q = in.head.zw - in.tail;
-    let area = edge_area(p, q, sides, limit) + edge_area(q, -p, sides, limit) + edge_area(-p, -q, sides, limit)
-        + edge_area(-q, p, sides, limit);
-    return min(abs(area), 1.0);
+    let areas = edge_areas(p, q, sides, limit) + edge_areas(q, -p, sides, limit) + edge_areas(-p, -q, sides, limit)
+        + edge_areas(-q, p, sides, limit);
+    return chain_coverage(areas);
 }

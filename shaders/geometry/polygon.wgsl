@@ -8,10 +8,10 @@ fn polygon_vertex(in: Instance, vertex: u32) -> vec2f {
 fn polygon_coverage(in: Instance, pixel: Pixel) -> f32 {
     let axes = mat2x2f(in.head.zw, in.tail);
     let sides = pixel.sides - in.head.xyxy;
-    var area = 0.0;
+    var areas = vec2f(0.0);
     for (var edge = data(in.data).x; edge > 0; edge--) {
         let ends = bitcast<vec4f>(data(in.data + edge));
-        area += edge_area(axes * ends.xy, axes * ends.zw, sides, sides.z);
+        areas += edge_areas(axes * ends.xy, axes * ends.zw, sides, sides.z);
     }
-    return min(abs(area), 1.0);
+    return chain_coverage(areas);
 }

@@ -134,6 +134,7 @@ impl Renderer {
             Some(draw_calls) => Stats { instances: canvas.list().instances(), draw_calls, tiled: true },
             None => {
                 let stats = self.prepare_spans(canvas, &spans, PassLayout::default())?;
+                self.instanced.blend_floats(&mut encoder);
                 self.record(&mut self.begin_pass(&mut encoder, target, canvas.background()));
                 stats
             }
@@ -182,7 +183,13 @@ impl Renderer {
     /// Uploads a canvas for [`Self::record`].
     pub fn prepare(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
         let spans = self.spans_of(canvas)?;
-        self.prepare_spans(canvas, &spans, self.pass_layout)
+        let stats = self.prepare_spans(canvas, &spans, self.pass_layout)?;
+        if self.instanced.uses_floats() {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            self.instanced.blend_floats(&mut encoder);
+            self.queue.submit([encoder.finish()]);
+        }
+        Ok(stats)
     }
 
     fn prepare_spans(&mut self, canvas: &Canvas, spans: &[Span<'_>], layout: PassLayout) -> Result<Stats, Error> {

@@ -14,17 +14,6 @@ fn assert_area(image: &Image, area: f64) {
     assert!((covered_area(image) - area).abs() <= tolerance, "drew {} of {area}", covered_area(image));
 }
 
-/// Compares every pixel with the fraction of a 32 x 32 grid of points in it that are `inside`.
-#[track_caller]
-fn assert_pixels(image: &Image, tolerance: f64, inside: impl Fn(DVec2) -> bool) {
-    for (x, y) in (0..image.size().y).flat_map(|y| (0..image.size().x).map(move |x| (x, y))) {
-        let samples = (0..1024).map(|i| dvec2(f64::from(i % 32) + 0.5, f64::from(i / 32) + 0.5) / 32.0);
-        let fraction = samples.filter(|&offset| inside(dvec2(x.into(), y.into()) + offset)).count() as f64 / 1024.0;
-        let drawn = f64::from(image.pixel(x, y).g) / 255.0;
-        assert!((drawn - fraction).abs() <= tolerance, "pixel {x}, {y} is {drawn}, not {fraction}");
-    }
-}
-
 /// Sizes from a tenth of a pixel to 100 pixels, each at a random position within a pixel of the middle of 256.
 fn sizes() -> impl Iterator<Item = (f64, DVec2)> {
     let mut random = seeded_rng();
@@ -109,7 +98,7 @@ fn lines_and_rays_cover_their_area_at_every_angle() {
 }
 
 #[test]
-fn polygons_cover_their_area_whether_instanced_or_cut_into_cells() {
+fn polygons_cover_their_area_whether_instanced_or_rasterised_into_masks() {
     let mut random = seeded_rng();
     for polygon in
         [Polygon::regular(3).unwrap(), Polygon::regular(8).unwrap(), star(&mut random, 9), star(&mut random, 300)]
@@ -155,10 +144,7 @@ fn each_pixel_of_a_polygon_has_exact_coverage() {
 fn a_translucent_polygon_or_outline_shows_no_seam() {
     let (disc, translucent) = (Polygon::regular(500).unwrap(), WHITE.with_alpha(100));
     let matrix = DMat3::from_scale_angle_translation(DVec2::splat(500.0), 0.0, DVec2::splat(256.0));
-    let image = picture(512, |canvas| {
-        canvas.polygon(&disc, matrix, translucent);
-        assert!(canvas.list().instances() > 8, "this is meant to be cut into cells");
-    });
+    let image = picture(512, |canvas| canvas.polygon(&disc, matrix, translucent));
     for (x, y) in (0..512).flat_map(|y| (0..512).map(move |x| (x, y))) {
         let inside = dvec2(x.into(), y.into()).distance(DVec2::splat(255.5)) < 248.0;
         assert!(!inside || image.pixel(x, y).g == 100, "pixel {x}, {y} is {:?}", image.pixel(x, y));

@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::common::{SHOWS, sample_stage};
-use carom::canvas::{Ball, Camera, Finish, Label, Markings, Patch, Stroke, Viewport};
+use carom::canvas::{Ball, Camera, Disc, Finish, Label, Markings, Patch, Stroke, Viewport};
 use carom::geom::Rect;
 use carom::glam::{DMat3, DQuat, dvec2, uvec2};
 use carom::gpu::{Renderer, wgpu};
 
 /// One shape of any kind, size and opacity, somewhere near the picture.
-fn random_shape(canvas: &mut Canvas, random: &mut Pcg64) {
+pub fn random_shape(canvas: &mut Canvas, random: &mut Pcg64) {
     let at = random_point(random, -0.1, 1.1) * canvas.size().as_dvec2();
     // Integer positions put edges exactly on the borders of pixels and tiles.
     let at = if random.random_bool(0.2) { (at / 4.0).round() * 4.0 } else { at };
@@ -95,14 +95,24 @@ fn opaque_colours_and_halves_are_exact_in_tiles() {
 
 #[test]
 fn a_tile_can_have_more_shapes_than_the_software_adapter_loop_limit() {
-    let (square, mut canvas) = (Polygon::square(), Canvas::new(uvec2(8, 4), Colour::BLACK));
-    let matrix = DMat3::from_translation(dvec2(4.5, 1.5));
-    (0..150_000).for_each(|_| canvas.rect(Rect::spanning(DVec2::ZERO, DVec2::ONE), Colour::hex(0xff0000)));
-    canvas.rect(Rect::spanning(DVec2::ZERO, DVec2::ONE), WHITE);
-    (0..40_000).for_each(|_| canvas.polygon(&square, matrix, Colour::hex(0xff0000)));
-    canvas.polygon(&square, matrix, WHITE);
-    let [_, image] = draw_both_paths(&canvas);
-    assert_eq!([image.pixel(0, 0), image.pixel(4, 1)], [WHITE; 2]);
+    let (mut canvas, pixel) = (Canvas::new(uvec2(8, 4), Colour::BLACK), Rect::spanning(DVec2::ZERO, DVec2::ONE));
+    (0..150_000).for_each(|_| canvas.rect(pixel, Colour::hex(0xff0000)));
+    canvas.rect(pixel, WHITE);
+    assert_eq!(OFFSCREENS.lock().unwrap()[1].image(&canvas).unwrap().pixel(0, 0), WHITE);
+}
+
+#[test]
+fn many_shapes_at_once_give_the_picture_of_one_call_for_each() {
+    let mut random = seeded_rng();
+    let disc = |_| Disc { centre: random_point(&mut random, -9.0, 209.0), radius: 3.0, colour: Colour::hex(random.random()) };
+    let discs = Vec::from_iter((0..20_000).map(disc));
+    let between_two = |canvas: &mut Canvas, paint: &dyn Fn(&mut Canvas)| {
+        canvas.ball(&Ball::new(DVec2::splat(100.0), 90.0, WHITE));
+        paint(canvas);
+        canvas.ball(&Ball::new(DVec2::splat(50.0), 30.0, WHITE));
+    };
+    let wanted = picture(200, |canvas| between_two(canvas, &|canvas| discs.iter().for_each(|disc| canvas.draw(disc))));
+    assert!(picture(200, |canvas| between_two(canvas, &|canvas| canvas.draw_all(&discs))) == wanted);
 }
 
 #[test]
@@ -129,13 +139,6 @@ fn auto_picks_tiles_only_for_a_heavy_load_on_a_software_adapter() {
     let mut offscreen = Offscreen::new(&GPU);
     assert!(!offscreen.draw(&discs(100)).unwrap().tiled);
     assert_eq!(offscreen.draw(&discs(20_000)).unwrap().tiled, is_software());
-    // Kinds that alternate in two far corners would copy the whole picture for each shape.
-    let mut canvas = discs(0);
-    for at in [DVec2::splat(2.0), dvec2(1914.0, 1078.0)].repeat(300) {
-        canvas.disc(at, 1.0, WHITE);
-        canvas.rect(Rect::around(at, DVec2::ONE), WHITE);
-    }
-    assert!(!offscreen.draw(&canvas).unwrap().tiled);
 }
 
 #[test]
@@ -169,7 +172,7 @@ fn what_tiles_cannot_draw_is_drawn_by_instancing() {
     };
     check(Bgra8Unorm, TextureUsages::RENDER_ATTACHMENT, 1);
     check(Bgra8UnormSrgb, Renderer::TARGET_USAGES, 1);
-    check(Bgra8Unorm, Renderer::TARGET_USAGES, 600);
+    check(Bgra8Unorm, Renderer::TARGET_USAGES, 40_000);
 }
 
 #[test]

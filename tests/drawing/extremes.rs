@@ -60,11 +60,10 @@ fn a_pixel_can_have_more_edges_than_the_software_adapter_loop_limit() {
 }
 
 #[test]
-fn a_sliver_of_many_edges_is_cut_up_though_it_has_next_to_no_area() {
-    let mut canvas = Canvas::new(UVec2::splat(1000), Colour::BLACK);
-    let matrix = DMat3::from_scale_angle_translation(dvec2(1000.0, 0.001), 0.0, DVec2::splat(500.5));
-    canvas.polygon(&Polygon::regular(10_000).unwrap(), matrix, WHITE);
-    assert!(canvas.list().instances() > 10);
+fn a_sliver_of_many_edges_covers_its_area() {
+    let matrix = DMat3::from_scale_angle_translation(dvec2(1000.0, 0.2), 0.0, DVec2::splat(500.5));
+    let image = picture(1000, |canvas| canvas.polygon(&Polygon::regular(10_000).unwrap(), matrix, WHITE));
+    assert!((covered_area(&image) - 50.0 * std::f64::consts::PI).abs() < 1.0);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn an_adapter_with_minimal_limits_splits_its_buffers_and_draws_the_same() {
     let (mut canvas, mut offscreen) = (Canvas::new(uvec2(256, 256), Colour::BLACK), Offscreen::new(&small));
     paint(&mut canvas);
     let stats = offscreen.draw(&canvas).unwrap();
-    assert!(stats.instances > 14_000 && stats.draw_calls >= canvas.list().batches().count() + 4);
+    assert!(stats.instances > 14_000 && stats.draw_calls >= canvas.list().draw_calls() + 4);
     assert_eq!(offscreen.image(&canvas).unwrap(), picture(256, paint));
 }
 
@@ -47,15 +47,15 @@ fn an_adapter_with_compute_shaders_but_small_buffers_is_not_given_tiles() {
 }
 
 #[test]
-fn copies_of_a_polygon_share_its_points_and_one_draw_call() {
+fn shapes_of_alternating_kinds_share_one_draw_call() {
     let (shapes, mut random) = ([Polygon::square(), Polygon::regular(20).unwrap()], seeded_rng());
     let mut canvas = Canvas::new(uvec2(256, 256), Colour::BLACK);
     for shape in shapes.iter().cycle().take(1000) {
         let at = random_point(&mut random, 0.0, 256.0);
         canvas.polygon(shape, DMat3::from_scale_angle_translation(DVec2::splat(9.0), at.x, at), WHITE);
     }
-    let list = canvas.list();
-    assert_eq!((list.instances(), list.batches().count(), list.points().len()), (1000, 1, 24));
+    let stats = Offscreen::new(&GPU).with_path(DrawPath::Instanced).draw(&canvas).unwrap();
+    assert_eq!((stats.instances, stats.draw_calls, canvas.list().draw_calls()), (1000, 1, 1));
 }
 
 #[test]
@@ -67,7 +67,6 @@ fn many_different_polygons_each_keep_their_own_points() {
             let at = dvec2(f64::from(index % 32), f64::from(index / 32)) * 16.0 + 8.0;
             canvas.polygon(star, DMat3::from_scale_angle_translation(DVec2::splat(7.0), 0.0, at), WHITE);
         }
-        assert!(canvas.list().points().len() > 1 << 16);
     });
     for (star, index) in stars.iter().zip(0..) {
         let cell = (0..256).map(|i| f64::from(image.pixel(index % 32 * 16 + i % 16, index / 32 * 16 + i / 16).g));

@@ -1,17 +1,21 @@
 //! Draws on a real adapter and compares the pixels with answers worked out another way.
 
+mod cameras;
 mod coverage;
 mod draw_paths;
 mod extremes;
+mod layers;
 mod limits;
 mod order;
+mod passes;
 mod precision;
 mod text;
+mod winding;
 
 use crate::common::GPU;
 use carom::canvas::Canvas;
 use carom::geom::{Colour, Polygon};
-use carom::glam::{DVec2, UVec2};
+use carom::glam::{DVec2, UVec2, dvec2};
 use carom::gpu::{DrawPath, Gpu, Image, Offscreen, wgpu};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -89,4 +93,15 @@ fn star(random: &mut Pcg64, corners: u32) -> Polygon {
     let outline = (0..corners).map(|corner| DVec2::from_angle(angle(corner)) * random.random_range(0.5..1.0));
     let hole = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].map(|corner| corner * 0.2);
     Polygon::with_holes(outline.collect(), vec![hole.into()]).unwrap()
+}
+
+/// Compares every pixel with the fraction of a 32 x 32 grid of points in it that are `inside`.
+#[track_caller]
+fn assert_pixels(image: &Image, tolerance: f64, inside: impl Fn(DVec2) -> bool) {
+    for (x, y) in (0..image.size().y).flat_map(|y| (0..image.size().x).map(move |x| (x, y))) {
+        let samples = (0..1024).map(|i| dvec2(f64::from(i % 32) + 0.5, f64::from(i / 32) + 0.5) / 32.0);
+        let fraction = samples.filter(|&offset| inside(dvec2(x.into(), y.into()) + offset)).count() as f64 / 1024.0;
+        let drawn = f64::from(image.pixel(x, y).g) / 255.0;
+        assert!((drawn - fraction).abs() <= tolerance, "pixel {x}, {y} is {drawn}, not {fraction}");
+    }
 }

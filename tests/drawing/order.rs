@@ -98,3 +98,36 @@ fn an_srgb_target_gets_the_same_opaque_colours() {
         assert!(off.iter().all(|&off| off <= 1), "{drawn} is not {wanted}");
     }
 }
+
+#[test]
+fn many_faint_layers_reach_their_true_colour_on_both_paths() {
+    let (background, mut random) = (Colour::hex(0x203040), seeded_rng());
+    for ((alpha, layers), shape) in [(1, 600), (2, 40), (5, 100), (17, 300), (40, 9), (63, 50)].into_iter().zip(0..) {
+        let colour = Colour::hex(random.random());
+        let mut canvas = Canvas::new(uvec2(16, 16), background);
+        (0..layers).for_each(|_| cover(&mut canvas, shape, colour.with_alpha(alpha)));
+        let wanted = colour.mix(background, (1.0 - f64::from(alpha) / 255.0).powi(layers));
+        for drawn in draw_both_paths(&canvas).map(|image| image.pixel(8, 8)) {
+            let off = [drawn.r.abs_diff(wanted.r), drawn.g.abs_diff(wanted.g), drawn.b.abs_diff(wanted.b)];
+            assert!(off.iter().all(|&off| off <= 2), "{drawn} is not {wanted}, at an alpha of {alpha}");
+        }
+    }
+}
+
+#[test]
+fn opaque_specks_pile_up_as_faint_layers_do() {
+    let mut canvas = Canvas::new(uvec2(8, 8), Colour::BLACK);
+    (0..2000).for_each(|_| canvas.disc(DVec2::splat(4.5), 0.02, WHITE));
+    let wanted = 255.0 * (1.0 - (1.0 - std::f64::consts::PI * 0.02 * 0.02).powi(2000));
+    assert!(draw_both_paths(&canvas).iter().all(|image| (f64::from(image.pixel(4, 4).g) - wanted).abs() <= 2.0));
+}
+
+#[test]
+fn only_a_pile_of_faint_shapes_takes_the_extra_pass() {
+    let draw_calls = |alpha: u8, spacing: f64| {
+        let mut canvas = Canvas::new(uvec2(256, 256), Colour::BLACK);
+        (0..20).for_each(|index| canvas.disc(DVec2::splat(6.0 + spacing * f64::from(index)), 4.0, WHITE.with_alpha(alpha)));
+        OFFSCREENS.lock().unwrap()[0].draw(&canvas).unwrap().draw_calls
+    };
+    assert_eq!([draw_calls(255, 0.0), draw_calls(5, 12.0), draw_calls(5, 0.0)], [1, 1, 2]);
+}

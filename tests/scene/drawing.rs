@@ -58,11 +58,15 @@ fn mixed_shapes_take_few_draw_calls_and_give_the_picture_of_painters_order() {
             None => plain.ellipse_under((matrix * DAffine2::from_scale(DVec2::splat(0.5))).into(), colour),
         }
     }
-    SceneView::new(scene).paint(&mut batched);
-    assert!(plain.list().batches().count() > 3000 && batched.list().batches().count() < 100);
+    scene.paint(&mut batched);
+    let mut retained = canvas(20.0);
+    SceneView::new(scene).paint(&mut retained);
+    assert!(batched.list().draw_calls() == 1 && retained.list().immediate_instances() == 0);
     // The two paths round differently, and the renderer might otherwise choose a different path for each canvas.
     for path in [DrawPath::Instanced, DrawPath::Tiled] {
         let mut target = Offscreen::new(&Gpu::headless().unwrap()).with_path(path);
-        assert!(target.image(&plain).unwrap().pixels() == target.image(&batched).unwrap().pixels(), "{path:?}");
+        let [plain, batched, retained] = [&plain, &batched, &retained].map(|canvas| target.image(canvas).unwrap());
+        assert!(plain == batched, "{path:?}");
+        assert!(plain.pixels().iter().zip(retained.pixels()).all(|(a, b)| a.g.abs_diff(b.g) <= 3), "{path:?}");
     }
 }

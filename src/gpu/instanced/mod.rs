@@ -151,10 +151,18 @@ impl Instanced {
             let reusable = frame.float_target.take().filter(|it| it.is(canvas.size(), format));
             reusable.unwrap_or_else(|| FloatTarget::new(&self.device, &self.pipelines.composite_layout, canvas.size(), format))
         });
-        if let Some(FloatTarget { view, .. }) = &frame.float_target {
-            frame.draw(&mut resources::render_pass(encoder, view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)));
-        }
         Ok(frame.draws.len() + usize::from(float_format.is_some()))
+    }
+
+    /// Blends the prepared canvas in floating point, if it needs that. These commands must run before those of `record`.
+    pub fn blend_floats(&self, encoder: &mut wgpu::CommandEncoder) {
+        if let Some(FloatTarget { view, .. }) = &self.prepared.float_target {
+            self.prepared.draw(&mut resources::render_pass(encoder, view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)));
+        }
+    }
+
+    pub fn uses_floats(&self) -> bool {
+        self.prepared.float_target.is_some()
     }
 
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {

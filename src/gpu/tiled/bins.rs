@@ -2,7 +2,7 @@
 
 use super::coarse::WorkerBins;
 use super::fine::FineBinner;
-use super::lists::Header;
+use super::lists::Headers;
 use super::array_texture::ArrayWriter;
 use crate::canvas::Canvas;
 use crate::canvas::instance::MAX_TEXELS;
@@ -25,7 +25,7 @@ pub struct Bins {
     coarse: Vec<WorkerBins>,
     fine: Vec<FineBinner>,
     /// By band.
-    pub headers: Vec<Vec<Header>>,
+    pub headers: Vec<Headers>,
 }
 
 impl Bins {
@@ -44,7 +44,7 @@ impl Bins {
             let sides = TileClip::of(span.clip).0;
             TileClip(Vec4::select(sides.cmpeq(picture) & picture.cmpgt(Vec4::ZERO), padded, sides))
         };
-        self.headers.resize_with(bands, Vec::new);
+        self.headers.resize_with(bands, Default::default);
         self.fine.resize_with(threads, Default::default);
         let queue = Mutex::new(self.headers.iter_mut().zip(0u32..));
         self.fine.par_iter_mut().try_for_each(|binner| {
@@ -56,7 +56,6 @@ impl Bins {
                 }
                 let first_texel = data.reserve(binner.lists.data.len(), MAX_TEXELS)?;
                 let first_entry = entries.reserve(binner.lists.entry_count(), MAX_ENTRIES)?;
-                headers.clear();
                 binner.lists.finish(first_entry, first_texel, canvas.background(), headers)?;
                 data.write(first_texel, &binner.lists.data);
                 entries.write(first_entry, &binner.lists.entries);

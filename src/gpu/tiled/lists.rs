@@ -25,18 +25,12 @@ pub struct Entry {
     pub style: Style,
 }
 
-/// A tile that the shader must write.
-#[derive(Clone, Copy, Debug)]
-pub struct Header {
-    /// As `tiled.wgsl` reads it.
-    pub texel: Texel,
-    pub features: Features,
-}
-
-impl Header {
-    pub fn entries(&self) -> u32 {
-        self.texel[2]
-    }
+/// The tiles of a band that the shader must write.
+#[derive(Debug, Default)]
+pub struct Headers {
+    /// As `tiled.wgsl` reads them. The third word is the number of entries.
+    pub texels: Vec<Texel>,
+    pub features: Vec<Features>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,6 +42,21 @@ struct Tile {
 
 const TINTED: u32 = 1 << 30;
 const HIDDEN: u32 = 1 << 31;
+
+impl Tile {
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.state & !(TINTED | HIDDEN)
+    }
+}
+
+const CLASSES: usize = 256;
+
+/// A list's length: exact when short, and then in steps of an eighth or less.
+#[inline(always)]
+fn class(entries: u32) -> usize {
+    usize::from((((entries as i32 as f32 + 1.0).to_bits() - 1f32.to_bits()) >> 20) as u8)
+}
 
 #[derive(Debug, Default)]
 pub struct TileLists {
@@ -137,20 +146,31 @@ impl TileLists {
         }
     }
 
-    /// Sorts the entries by tile, and adds a header for each tile that is not plain `background`. `first_entry` and
+    /// Sorts the entries by tile, and gives `headers` one for each tile that is not plain `background`. `first_entry` and
     /// `first_texel` say where the band's entries and data will lie. `None` if a tile has too many entries.
-    pub fn finish(&mut self, first_entry: u32, first_texel: u32, background: Colour, headers: &mut Vec<Header>) -> Option<()> {
-        let (behind, mut end, mut longest) = (premultiplied(background), 0, 0);
-        for ((tiles, tints), row) in self.tiles.chunks_mut(self.columns as usize).zip(self.tints.chunks(self.columns as usize)).zip(self.rows.clone()) {
-            for ((tile, &tint), column) in tiles.iter_mut().zip(tints).zip(0..) {
-                let count = tile.state & !(TINTED | HIDDEN);
-                if tile.state > 0 {
-                    let backdrop = bytes(if tile.state >= TINTED { over(tint, behind) } else { behind });
-                    let texel = [column | row << 16, first_entry + end, count, bytemuck::cast(backdrop)];
-                    headers.push(Header { texel, features: tile.features });
-                }
-                (end, longest) = (end + count, longest.max(count));
-                tile.state = end;
+    pub fn finish(&mut self, first_entry: u32, first_texel: u32, background: Colour, headers: &mut Headers) -> Option<()> {
+        // A counting sort by length. Eight threads run in lockstep, so tiles with lists of like length go side by side.
+        // Those stay in the order of the picture, and their entries follow each other, so the processor fetches ahead.
+        let (mut starts, mut longest) = ([[0u32; 2]; CLASSES], 0);
+        for tile in self.tiles.iter().filter(|tile| tile.state > 0) {
+            let [tiles, entries] = &mut starts[class(tile.count())];
+            (*tiles, *entries, longest) = (*tiles + 1, *entries + tile.count(), longest.max(tile.count()));
+        }
+        let [total, _] = starts.iter_mut().fold([0; 2], |sum, start| {
+            let [tiles, entries] = std::mem::replace(start, sum);
+            [sum[0] + tiles, sum[1] + entries]
+        });
+        headers.texels.resize(total as usize, Texel::default());
+        headers.features.resize(total as usize, Features::NONE);
+        let (behind, columns) = (premultiplied(background), self.columns as usize);
+        let plain = bytes(behind);
+        for ((tiles, tints), row) in self.tiles.chunks_mut(columns).zip(self.tints.chunks(columns)).zip(self.rows.clone()) {
+            for ((tile, &tint), column) in tiles.iter_mut().zip(tints).zip(0..).filter(|((tile, _), _)| tile.state > 0) {
+                let ([index, end], backdrop) = (&mut starts[class(tile.count())], if tile.state >= TINTED { bytes(over(tint, behind)) } else { plain });
+                headers.texels[*index as usize] = [column | row << 16, first_entry + *end, tile.count(), bytemuck::cast(backdrop)];
+                headers.features[*index as usize] = tile.features;
+                (*index, *end) = (*index + 1, *end + tile.count());
+                tile.state = *end;
             }
         }
         self.entries.resize(self.touches.len(), Entry::zeroed());

@@ -1,18 +1,15 @@
-//! Chooses the kernels for a frame's tiles, and orders the tiles for them.
+//! Chooses the kernels for a frame's tiles.
 //!
 //! Mesa's software adapter runs both sides of every branch, so each entry costs as much as all the kinds in its kernel.
 //! But a kernel takes a fraction of a second to compile. So a tile takes the cheapest kernel that holds its kinds, and a
 //! set of kinds gets its own only if that wins the time back.
 
-use super::lists::Header;
+use super::lists::Headers;
 use crate::canvas::instance::{Features, Texel};
 use crate::gpu::cost_model::{compile_cost, entry_cost};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-
-/// Lengths of lists are told apart exactly when short, and then in steps of an eighth or less.
-const CLASSES: usize = 128;
 
 /// Its memory is kept from frame to frame.
 #[derive(Debug, Default)]
@@ -21,28 +18,31 @@ pub struct Schedule {
     pub dispatches: Vec<(Features, Range<usize>)>,
     /// The tiles' headers.
     pub texels: Vec<Texel>,
-    /// By band: its headers in order, and where each kernel's end.
-    sorted: Vec<(Vec<Texel>, Vec<usize>)>,
+    /// By band and then by kernel, the same headers.
+    parts: Vec<Vec<Vec<Texel>>>,
 }
 
 impl Schedule {
     /// Plans the dispatches for `bands`. A new kernel must win back its compilation within `frames` like this one.
-    pub fn plan(&mut self, bands: &[Vec<Header>], compiled: impl Iterator<Item = Features>, frames: f32) {
+    pub fn plan(&mut self, bands: &[Headers], compiled: impl Iterator<Item = Features>, frames: f32) {
         let merge = |mut a: FxHashMap<_, u32>, b: FxHashMap<_, u32>| {
             b.into_iter().for_each(|(features, entries)| *a.entry(features).or_default() += entries);
             a
         };
-        let mut work = Vec::from_iter(bands.par_iter().map(|headers| work_of(headers)).reduce(Default::default, merge));
+        let mut work = Vec::from_iter(bands.par_iter().map(work_of).reduce(Default::default, merge));
         work.sort_unstable();
         let mut kernels = choose_kernels(&work, compiled.collect(), frames);
         let kernel_of = |kernels: &[Features], features| kernels.iter().position(|&kernel| serves(kernel, features));
         let all = kernels.clone();
         kernels.retain(|&kernel| work.iter().any(|&(features, _)| kernel_of(&all, features).map(|it| all[it]) == Some(kernel)));
 
-        self.sorted.resize_with(bands.len(), Default::default);
-        self.sorted.par_iter_mut().zip(bands).for_each(|((texels, ends), headers)| {
-            let key = |header: &Header| kernel_of(&kernels, header.features).expect("one was chosen") * CLASSES + class(header);
-            sort(headers, kernels.len(), key, texels, ends);
+        self.parts.resize_with(bands.len(), Default::default);
+        self.parts.par_iter_mut().zip(bands).for_each(|(parts, headers)| {
+            parts.resize_with(kernels.len(), Vec::new);
+            parts.iter_mut().for_each(Vec::clear);
+            for (features, texels) in runs(headers) {
+                parts[kernel_of(&kernels, features).expect("one was chosen")].extend_from_slice(texels);
+            }
         });
         self.dispatches.clear();
         self.texels.clear();
@@ -50,8 +50,8 @@ impl Schedule {
         let threads = rayon::current_num_threads();
         for (index, &kernel) in kernels.iter().enumerate() {
             let start = self.texels.len();
-            for (texels, ends) in (0..threads).flat_map(|first| self.sorted.iter().skip(first).step_by(threads)) {
-                self.texels.extend_from_slice(&texels[index.checked_sub(1).map_or(0, |last| ends[last])..ends[index]]);
+            for parts in (0..threads).flat_map(|first| self.parts.iter().skip(first).step_by(threads)) {
+                self.texels.extend_from_slice(&parts[index]);
             }
             self.dispatches.push((kernel, start..self.texels.len()));
         }
@@ -64,12 +64,16 @@ fn serves(kernel: Features, features: Features) -> bool {
     kernel.contains(features) && (kernel == Features::NONE) == (features == Features::NONE)
 }
 
+/// Each run of headers with the same features.
+fn runs(headers: &Headers) -> impl Iterator<Item = (Features, &[Texel])> {
+    let mut rest = &headers.texels[..];
+    headers.features.chunk_by(Features::eq).map(move |run| (run[0], rest.split_off(..run.len()).unwrap_or_default()))
+}
+
 /// How many entries the tiles with each set of features have.
-fn work_of(headers: &[Header]) -> FxHashMap<Features, u32> {
+fn work_of(headers: &Headers) -> FxHashMap<Features, u32> {
     let mut work = FxHashMap::default();
-    for alike in headers.chunk_by(|a, b| a.features == b.features) {
-        *work.entry(alike[0].features).or_default() += alike.iter().map(Header::entries).sum::<u32>();
-    }
+    runs(headers).for_each(|(features, texels)| *work.entry(features).or_default() += texels.iter().map(|it| it[2]).sum::<u32>());
     work
 }
 
@@ -98,24 +102,4 @@ fn choose_kernels(work: &[(Features, u32)], mut kernels: Vec<Features>, frames: 
     }
     kernels.sort_by(|&a, &b| entry_cost(a).total_cmp(&entry_cost(b)).then(a.cmp(&b)));
     kernels
-}
-
-/// A counting sort. Eight threads run in lockstep, so tiles with lists of like length go side by side. Those stay in the
-/// order of the picture, which lets the processor fetch the pixels ahead.
-fn sort(headers: &[Header], kernels: usize, key: impl Fn(&Header) -> usize, texels: &mut Vec<Texel>, ends: &mut Vec<usize>) {
-    let (keys, mut next) = (Vec::from_iter(headers.iter().map(key)), vec![0; kernels * CLASSES]);
-    keys.iter().for_each(|&key| next[key] += 1);
-    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    texels.resize(headers.len(), Texel::default());
-    for (header, key) in headers.iter().zip(keys) {
-        texels[next[key]] = header.texel;
-        next[key] += 1;
-    }
-    ends.clear();
-    ends.extend(next.iter().skip(CLASSES - 1).step_by(CLASSES));
-}
-
-#[inline(always)]
-fn class(header: &Header) -> usize {
-    ((((header.entries() as u16 as f32 + 1.0).to_bits() - 1f32.to_bits()) >> 20) as usize).min(CLASSES - 1)
 }

@@ -77,14 +77,14 @@ impl Shapes {
             let [first, second] = [start - back, end - far_back].map(|jaw| along * (jaw.length() / depth * fraction));
             [back + first, start.lerp(back, fraction) + first, end.lerp(far_back, fraction) - second, far_back - second]
         };
-        for fraction in [-0.15, -0.1, -0.05] {
-            self.add_polygon(inset(fraction), Colour::BLACK.with_alpha(26));
+        for fraction in [-0.14, -0.07] {
+            self.add_polygon(inset(fraction), Colour::BLACK.with_alpha(38));
         }
         self.add_polygon(outline, cloth.mix(Colour::WHITE.with_alpha(cloth.a), 0.07));
         self.add_polygon(inset(0.1), cloth.mix(Colour::BLACK.with_alpha(cloth.a), 0.1));
         self.add_polygon(
             [back, back.lerp(start, 0.12), far_back.lerp(end, 0.12), far_back],
-            Colour::BLACK.with_alpha(60),
+            Colour::BLACK.with_alpha(64),
         );
     }
 
@@ -131,6 +131,6 @@ impl Shapes {
                 .filter(|&at| !bed.contains_point(at))
         };
         self.add_polygon(arc(0.99).chain(arc(1.17).rev()), LEATHER);
-        self.add_polygon(arc(1.08).chain(arc(1.12).rev()), Colour::WHITE.with_alpha(24));
+        self.add_polygon(arc(1.08).chain(arc(1.12).rev()), LEATHER.mix(Colour::WHITE, 0.095));
     }
 }

@@ -1,0 +1,47 @@
+//! Drawing into a pass that another program owns.
+
+use super::draw_paths::random_shape;
+use super::*;
+use carom::gpu::{PassLayout, Renderer};
+
+#[test]
+fn a_pass_with_multisampling_and_a_depth_buffer_gets_the_same_picture() {
+    let (format, depth, size) = (wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Depth24PlusStencil8, UVec2::splat(96));
+    let [colour, depth_buffer] = [format, depth].map(|format| {
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 4,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        };
+        GPU.device.create_texture(&descriptor).create_view(&Default::default())
+    });
+    let (resolved, mut random) = (target(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT), seeded_rng());
+    let layout = PassLayout { samples: 4, depth_stencil: Some(depth) };
+    let mut renderer = Renderer::new(&GPU.device, &GPU.queue, format).with_pass_layout(layout);
+    for faint_layers in [0, 0, 30] {
+        let mut canvas = Canvas::new(size, Colour::BLACK);
+        (0..25).for_each(|_| random_shape(&mut canvas, &mut random));
+        (0..faint_layers).for_each(|_| canvas.disc(DVec2::splat(40.0), 20.0, WHITE.with_alpha(4)));
+        renderer.prepare(&canvas).unwrap();
+        let (mut encoder, store) = (GPU.device.create_command_encoder(&Default::default()), wgpu::StoreOp::Store);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store };
+        renderer.record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view: &colour, depth_slice: None, resolve_target: Some(&resolved), ops })],
+            // All of the depth buffer is as near as can be.
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &depth_buffer,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        }));
+        GPU.queue.submit([encoder.finish()]);
+        let (drawn, [wanted, _]) = (Image::read(&GPU, resolved.texture()).unwrap(), draw_both_paths(&canvas));
+        assert!(difference(&drawn, &wanted) <= 3, "{}", difference(&drawn, &wanted));
+    }
+}
