@@ -18,12 +18,22 @@ struct Spiral {
 }
 
 impl CallbackTrait for Spiral {
-    fn prepare(&self, _: &wgpu::Device, _: &wgpu::Queue, screen: &ScreenDescriptor, _: &mut wgpu::CommandEncoder, resources: &mut CallbackResources) -> Vec<wgpu::CommandBuffer> {
+    fn prepare(
+        &self,
+        _: &wgpu::Device,
+        _: &wgpu::Queue,
+        screen: &ScreenDescriptor,
+        _: &mut wgpu::CommandEncoder,
+        resources: &mut CallbackResources,
+    ) -> Vec<wgpu::CommandBuffer> {
         let (renderer, canvas) = resources.get_mut::<(Renderer, Canvas)>().expect("`main` stored them");
         // The canvas is as large as the window, and the camera's viewport is the widget.
-        let pixels = |points: egui::Vec2| (dvec2(points.x.into(), points.y.into()) * f64::from(screen.pixels_per_point)).as_uvec2();
+        let pixels = |points: egui::Vec2| {
+            (dvec2(points.x.into(), points.y.into()) * f64::from(screen.pixels_per_point)).as_uvec2()
+        };
         let viewport = Viewport { origin: pixels(self.area.min.to_vec2()), size: pixels(self.area.size()) };
-        let mut camera = Camera::fit(Rect::around(DVec2::ZERO, DVec2::splat((self.balls as f64).sqrt() + 2.0)), YAxis::Up, viewport);
+        let mut camera =
+            Camera::fit(Rect::around(DVec2::ZERO, DVec2::splat((self.balls as f64).sqrt() + 2.0)), YAxis::Up, viewport);
         camera.turn(self.angle, viewport.rect().centre());
         canvas.clear(screen.size_in_pixels.into(), Colour::BLACK);
         canvas.set_pixel_ratio(screen.pixels_per_point.into());
@@ -41,7 +51,12 @@ impl CallbackTrait for Spiral {
         Vec::new()
     }
 
-    fn paint(&self, info: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
+    fn paint(
+        &self,
+        info: egui::PaintCallbackInfo,
+        pass: &mut wgpu::RenderPass<'static>,
+        resources: &CallbackResources,
+    ) {
         let [width, height] = info.screen_size_px.map(|pixels| pixels as f32);
         pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
         resources.get::<(Renderer, Canvas)>().expect("`main` stored them").0.record(pass);
@@ -60,11 +75,16 @@ impl eframe::App for Spiral {
 }
 
 fn main() -> eframe::Result {
-    let options = eframe::NativeOptions { multisampling: LAYOUT.samples as u16, depth_buffer: 32, ..Default::default() };
-    eframe::run_native("carom in egui", options, Box::new(|context| {
-        let state = context.wgpu_render_state.as_ref().ok_or("eframe is not drawing with wgpu")?;
-        let renderer = Renderer::new(&state.device, &state.queue, state.target_format).with_pass_layout(LAYOUT);
-        state.renderer.write().callback_resources.insert((renderer, Canvas::new(uvec2(1, 1), Colour::BLACK)));
-        Ok(Box::new(Spiral { balls: 500, angle: 0.3, area: egui::Rect::ZERO }))
-    }))
+    let options =
+        eframe::NativeOptions { multisampling: LAYOUT.samples as u16, depth_buffer: 32, ..Default::default() };
+    eframe::run_native(
+        "carom in egui",
+        options,
+        Box::new(|context| {
+            let state = context.wgpu_render_state.as_ref().ok_or("eframe is not drawing with wgpu")?;
+            let renderer = Renderer::new(&state.device, &state.queue, state.target_format).with_pass_layout(LAYOUT);
+            state.renderer.write().callback_resources.insert((renderer, Canvas::new(uvec2(1, 1), Colour::BLACK)));
+            Ok(Box::new(Spiral { balls: 500, angle: 0.3, area: egui::Rect::ZERO }))
+        }),
+    )
 }

@@ -18,7 +18,8 @@ fn points() -> Layer {
     let (mut layer, mut random) = (Layer::new(), rand_pcg::Pcg64::seed_from_u64(1));
     for (colour, phase) in [(0x56b4e9, 0.0), (0xf08a3c, 1.0), (0x2fc79b, 2.0), (0xdd8fbb, 3.0)] {
         layer.push((0..250_000).map(|_| {
-            let (x, noise) = (random.random_range(0.0..1000.0), (0..4).map(|_| random.random_range(-0.2..0.2)).sum::<f64>());
+            let (x, noise) =
+                (random.random_range(0.0..1000.0), (0..4).map(|_| random.random_range(-0.2..0.2)).sum::<f64>());
             let centre = dvec2(x, (x / 90.0 + phase).sin() * (1.0 + phase / 2.0) + noise * x / 500.0);
             Dot { centre, radius: 0.7, colour: Colour::hex(colour).with_alpha(120) }
         }));
@@ -46,8 +47,10 @@ impl Plot {
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance.create_surface(window.clone())?;
-        let (gpu, size) = (Gpu::new(&instance, Some(&surface))?, uvec2(window.inner_size().width, window.inner_size().height));
-        let mut config = surface.get_default_config(&gpu.adapter, size.x, size.y).ok_or("the adapter cannot draw here")?;
+        let (gpu, size) =
+            (Gpu::new(&instance, Some(&surface))?, uvec2(window.inner_size().width, window.inner_size().height));
+        let mut config =
+            surface.get_default_config(&gpu.adapter, size.x, size.y).ok_or("the adapter cannot draw here")?;
         let offered = surface.get_capabilities(&gpu.adapter);
         config.format = offered.formats.into_iter().find(|format| !format.is_srgb()).unwrap_or(config.format);
         config.usage = Renderer::TARGET_USAGES & offered.usages;
@@ -56,7 +59,11 @@ impl Plot {
             renderer: Renderer::new(&gpu.device, &gpu.queue, config.format),
             canvas: Canvas::new(size, Colour::hex(0x14171c)),
             points: points(),
-            camera: Camera::stretch(Rect::spanning(dvec2(-60.0, -4.0), dvec2(1030.0, 4.0)), YAxis::Up, Viewport::whole(size)),
+            camera: Camera::stretch(
+                Rect::spanning(dvec2(-60.0, -4.0), dvec2(1030.0, 4.0)),
+                YAxis::Up,
+                Viewport::whole(size),
+            ),
             cursor: DVec2::ZERO,
             is_dragging: false,
             modifiers: ModifiersState::empty(),
@@ -70,10 +77,13 @@ impl Plot {
     fn draw(&mut self) -> Result<(), Box<dyn Error>> {
         let size = uvec2(self.window.inner_size().width.max(1), self.window.inner_size().height.max(1));
         if size != uvec2(self.config.width, self.config.height) {
-            (self.config.width, self.config.height, self.camera) = (size.x, size.y, self.camera.moved_to(Viewport::whole(size)));
+            (self.config.width, self.config.height, self.camera) =
+                (size.x, size.y, self.camera.moved_to(Viewport::whole(size)));
             self.surface.configure(&self.gpu.device, &self.config);
         }
-        let (wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) = self.surface.get_current_texture() else {
+        let (wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) =
+            self.surface.get_current_texture()
+        else {
             self.surface.configure(&self.gpu.device, &self.config);
             return Ok(());
         };

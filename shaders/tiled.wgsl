@@ -27,8 +27,11 @@ struct Dispatch {
 
 @group(0) @binding(5) var<storage, read_write> framebuffer: array<vec4u>;
 
-// Four premultiplied pixels in a row, as columns. A tile has eight such groups, in rows from the top.
+// Four premultiplied pixels in a row, as columns.
 alias Group = mat4x4f;
+
+// In rows from the top.
+alias Tile = array<Group, 8>;
 
 // An entry, ready to shade.
 struct Paint {
@@ -38,6 +41,8 @@ struct Paint {
     corner: vec2f,
     // A bit for each pixel that it may change.
     clip: u32,
+    // Whether it is the tile's base, for which the kernel holds other kinds than for the rest.
+    is_base: bool,
 }
 
 fn texel_of(index: u32) -> vec2u {
@@ -64,20 +69,22 @@ fn clip_coverage(in: Instance, pixel: Pixel) -> f32 {
 }
 
 // An entry is a colour and a style. The style points to the geometry, and the brush lies before that.
-fn paint_of(entry: vec2u, corner: vec2f, clip: u32) -> Paint {
+fn paint_of(entry: vec2u, corner: vec2f, clip: u32, is_base: bool) -> Paint {
     let index = entry.y >> 8;
     let bits = array(data(index), data(index + 1));
     let colour = vec4f(vec4i((vec4(entry.x) >> vec4(0u, 8, 16, 24)) & vec4(0xffu))) * (1.0 / 255.0);
     let instance = Instance(bitcast<vec4f>(bits[0]), bitcast<vec2f>(bits[1].xy), bits, colour, entry.y & 31, (entry.y >> 5) & 7, index);
-    return Paint(instance, brush_at(index - 3), corner, clip);
+    return Paint(instance, brush_at(index - 3), corner, clip, is_base);
 }
 
 fn blend_pixel(below: vec4f, paint: Paint, x: u32, y: u32) -> vec4f {
     // Neighbours get the side that they share from the same sum.
     let pixel = Pixel(paint.corner.xyxy + vec4f(vec4(x, y, x + 1, y + 1)), vec2(x, y), paint.corner.x + 8.0);
     let is_clipped = HAS_CLIP && (paint.clip & (1u << (8 * y + x))) == 0;
-    let coverage = select(coverage_of(paint.instance, pixel), 0.0, is_clipped);
-    let colour = colour_of(paint.instance, paint.brush, to_brush(paint.brush, middle(pixel.sides)));
+    let point = to_brush(paint.brush, middle(pixel.sides));
+    let colour = select(colour_of(paint.instance, paint.brush, point), base_colour_of(paint.instance, paint.brush, point), paint.is_base);
+    let covered = select(coverage_of(paint.instance, pixel), base_coverage_of(paint.instance, pixel), paint.is_base);
+    let coverage = select(covered, 0.0, is_clipped);
     let blended = below + (vec4f(colour.rgb, 1.0) - below) * (coverage * colour.a);
     return vec4f(blended.rgb, select(blended.a, 1.0, OPAQUE));
 }
@@ -86,6 +93,15 @@ fn blend_group(below: Group, paint: Paint, x: u32, y: u32) -> Group {
     return Group(
         blend_pixel(below[0], paint, x, y), blend_pixel(below[1], paint, x + 1, y),
         blend_pixel(below[2], paint, x + 2, y), blend_pixel(below[3], paint, x + 3, y),
+    );
+}
+
+fn blend_tile(below: Tile, paint: Paint) -> Tile {
+    return Tile(
+        blend_group(below[0], paint, 0, 0), blend_group(below[1], paint, 4, 0),
+        blend_group(below[2], paint, 0, 1), blend_group(below[3], paint, 4, 1),
+        blend_group(below[4], paint, 0, 2), blend_group(below[5], paint, 4, 2),
+        blend_group(below[6], paint, 0, 3), blend_group(below[7], paint, 4, 3),
     );
 }
 
@@ -111,21 +127,19 @@ fn draw_tiles(@builtin(global_invocation_id) thread: vec3u) {
     let tile = vec2(header.x & 0xffff, header.x >> 16);
     let backdrop = unpack4x8unorm(header.w);
     let plain = Group(backdrop, backdrop, backdrop, backdrop);
-    var groups = array(plain, plain, plain, plain, plain, plain, plain, plain);
+    let corner = vec2f(tile * vec2(8u, 4u));
+    var groups = Tile(plain, plain, plain, plain, plain, plain, plain, plain);
+    var index = header.y;
     var clip = 0xffffffffu;
-    if HAS_ENTRIES {
-        var index = header.y;
+    if HAS_BASE {
+        groups = blend_tile(groups, paint_of(textureLoad(entries, texel_of(index)).xy, corner, clip, true));
+        index++;
+    }
+    if HAS_REST {
         loop {
             let entry = textureLoad(entries, texel_of(index)).xy;
-            let paint = paint_of(entry, vec2f(tile * vec2(8u, 4u)), clip);
-            groups[0] = blend_group(groups[0], paint, 0, 0);
-            groups[1] = blend_group(groups[1], paint, 4, 0);
-            groups[2] = blend_group(groups[2], paint, 0, 1);
-            groups[3] = blend_group(groups[3], paint, 4, 1);
-            groups[4] = blend_group(groups[4], paint, 0, 2);
-            groups[5] = blend_group(groups[5], paint, 4, 2);
-            groups[6] = blend_group(groups[6], paint, 0, 3);
-            groups[7] = blend_group(groups[7], paint, 4, 3);
+            let paint = paint_of(entry, corner, clip, false);
+            groups = blend_tile(groups, paint);
             clip = select(0xffffffffu, entry.x, paint.instance.kind == CLIP_KIND);
             index++;
             continuing {

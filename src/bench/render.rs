@@ -5,7 +5,9 @@
 
 use super::frame_timer::{FrameTimer, repeat};
 use super::{FrameTimes, timed};
-use crate::canvas::{Disc, Drawable, Extent, FilledPolygon, FilledRect, Label, Layer, Line, Outline, Recorder, Stroke, Text};
+use crate::canvas::{
+    Disc, Drawable, Extent, FilledPolygon, FilledRect, Label, Layer, Line, Outline, Recorder, Stroke, Text,
+};
 use crate::geom::{Colour, Polygon, Rect};
 use crate::gpu::Error;
 use glam::{Affine2, DMat3, DVec2, Vec2};

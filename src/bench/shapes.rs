@@ -6,11 +6,14 @@ use glam::{Affine2, Vec2, vec2};
 use std::f32::consts::TAU;
 
 /// The polygon of [`RenderWorkload::Polygons`]: a concave arrow.
-pub const ARROW: [[f32; 2]; 7] = [[1.0, 0.0], [0.1, 0.8], [0.1, 0.3], [-1.0, 0.3], [-1.0, -0.3], [0.1, -0.3], [0.1, -0.8]];
+pub const ARROW: [[f32; 2]; 7] =
+    [[1.0, 0.0], [0.1, 0.8], [0.1, 0.3], [-1.0, 0.3], [-1.0, -0.3], [0.1, -0.3], [0.1, -0.8]];
 
 /// The words of [`RenderWorkload::Labels`], and their size in pixels to the em.
-pub const WORDS: [&str; 12] =
-    ["cushion", "pocket", "Node", "velocity", "spin", "12.75", "Bounds", "matrix", "leaf", "overlap", "gravity", "-0.031"];
+pub const WORDS: [&str; 12] = [
+    "cushion", "pocket", "Node", "velocity", "spin", "12.75", "Bounds", "matrix", "leaf", "overlap", "gravity",
+    "-0.031",
+];
 /// See [`WORDS`].
 pub const LABEL_SIZE: f32 = 12.0;
 
@@ -135,7 +138,8 @@ fn generate(workload: RenderWorkload, count: usize, time: f32) -> impl Iterator<
         let at = vec2(drift(SIZE.x as f32), drift(SIZE.y as f32));
         let mut channel = || random(64.0, 256.0) as u8;
         let colour = Colour::rgb(channel(), channel(), channel());
-        let shape = match if workload == Mixed { [Circles, Bars, Lines, Polygons, Rects][index % 5] } else { workload } {
+        let shape = match if workload == Mixed { [Circles, Bars, Lines, Polygons, Rects][index % 5] } else { workload }
+        {
             Circles | Mixed => Shape::Disc(at, random(2.0, 6.0)),
             Dots | Retained => Shape::Disc(at, random(0.4, 0.7)),
             Bubbles => return (Shape::Disc(at, random(20.0, 120.0)), colour.with_alpha(60)),
@@ -162,11 +166,16 @@ fn generate(workload: RenderWorkload, count: usize, time: f32) -> impl Iterator<
             }
             Polygons => {
                 let angle = random(0.0, 6.3) + time * 0.05;
-                Shape::Arrow(Affine2::from_scale_angle_translation(vec2(random(6.0, 14.0), random(6.0, 14.0)), angle, at).to_cols_array())
+                Shape::Arrow(
+                    Affine2::from_scale_angle_translation(vec2(random(6.0, 14.0), random(6.0, 14.0)), angle, at)
+                        .to_cols_array(),
+                )
             }
             Regions => {
                 let angle = random(0.0, TAU) + time * 0.05;
-                Shape::Region(Affine2::from_scale_angle_translation(Vec2::splat(random(40.0, 120.0)), angle, at).to_cols_array())
+                Shape::Region(
+                    Affine2::from_scale_angle_translation(Vec2::splat(random(40.0, 120.0)), angle, at).to_cols_array(),
+                )
             }
             Labels => Shape::Label(vec2(at.x, at.y.round()), (index % WORDS.len()) as u8),
         };

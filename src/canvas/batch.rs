@@ -37,7 +37,8 @@ pub fn batches(spans: &[Span<'_>], batches: &mut Vec<Batch>) {
         };
         let mut may_join = spans[..index].last().is_some_and(joins);
         for (features, run) in span.segment.runs() {
-            let is_short = run.len() < LONG_RUN && !is_large_and_patterned(&span.segment.instances[run.start], features);
+            let is_short =
+                run.len() < LONG_RUN && !is_large_and_patterned(&span.segment.instances[run.start], features);
             let batch = Batch { features, span: index, instances: first + run.start..first + run.end };
             merger.add(batch, is_short, std::mem::replace(&mut may_join, true));
         }

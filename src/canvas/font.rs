@@ -63,7 +63,8 @@ fn load(font: &FontRef<'_>, id: GlyphId, tolerance: f64) -> Glyph {
     let rings = pen.rings.into_iter().map(|ring| ring.into_iter().map(|point| point / em).collect()).collect();
     let polygon = drawn.and_then(|_| Polygon::from_rings(rings).ok());
     Glyph {
-        polygon: polygon.and_then(|thin| Polygon::from_oriented_rings(thin.rings().iter().map(|r| embolden(r)).collect()).ok()),
+        polygon: polygon
+            .and_then(|thin| Polygon::from_oriented_rings(thin.rings().iter().map(|r| embolden(r)).collect()).ok()),
         advance: f64::from(font.glyph_metrics(size, location).advance_width(id).unwrap_or(0.0)) / em + EMBOLDEN,
     }
 }

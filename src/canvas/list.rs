@@ -43,7 +43,12 @@ pub(crate) struct Span<'a> {
 impl DrawList {
     pub(super) fn new() -> Self {
         let clip = Viewport::default();
-        Self { closed: Vec::new(), open: Recorder::new(Camera::pixels(clip), clip.rect(), 1.0), clip, spare: Vec::new() }
+        Self {
+            closed: Vec::new(),
+            open: Recorder::new(Camera::pixels(clip), clip.rect(), 1.0),
+            clip,
+            spare: Vec::new(),
+        }
     }
 
     /// How many instances there are.
@@ -69,7 +74,8 @@ impl DrawList {
             Source::Immediate(recorder) => Span { segment: &recorder.segment, clip, placement, retained: None },
             Source::Retained(segment) => Span { segment, clip, placement, retained: Some(segment) },
         });
-        let open = Span { segment: &self.open.segment, clip: self.clip, placement: Placement::IDENTITY, retained: None };
+        let open =
+            Span { segment: &self.open.segment, clip: self.clip, placement: Placement::IDENTITY, retained: None };
         closed.chain([open]).filter(|span| !span.segment.instances.is_empty() && span.clip.size.min_element() > 0)
     }
 
@@ -104,7 +110,6 @@ impl DrawList {
     /// Calls `record` with each index below `count`. The result is as if it were called in order.
     pub(super) fn record_each(&mut self, count: usize, record: impl Fn(usize, &mut Recorder) + Sync) {
         let record_range = |range: std::ops::Range<usize>, to: &mut Recorder| {
-            to.segment.instances.reserve(range.len());
             dispatch!(Level::new(), _simd => for index in range { record(index, to) });
         };
         let parts = (count / MIN_SHAPES_PER_THREAD).min(rayon::current_num_threads());
@@ -126,9 +131,11 @@ impl DrawList {
         self.close();
         for (source, clip, placement) in &mut self.closed {
             if let Source::Immediate(recorder) = source {
-                let (place, (min, max)) = (placement.on_instances(), (area.rect().min().as_vec2(), area.rect().max().as_vec2()));
+                let (place, (min, max)) =
+                    (placement.on_instances(), (area.rect().min().as_vec2(), area.rect().max().as_vec2()));
                 let shows = |bounds: Vec4| (bounds.zw().cmpgt(min) & bounds.xy().cmplt(max)).all();
-                let instances = recorder.segment.split_off(0).into_iter().filter(|instance| shows(place(instance).bounds()));
+                let instances =
+                    recorder.segment.split_off(0).into_iter().filter(|instance| shows(place(instance).bounds()));
                 instances.for_each(|instance| recorder.segment.push(instance, instance.area()));
             }
             let inside = clip.intersection(area);
@@ -158,7 +165,7 @@ impl DrawList {
 impl PartialEq for DrawList {
     fn eq(&self, other: &Self) -> bool {
         let [ours, theirs] =
-            [self, other].map(|list| list.spans().map(|it| (it.clip, it.placement, &it.segment.instances, &it.segment.data)));
+            [self, other].map(|list| list.spans().map(|it| (it.clip, it.placement, &it.segment.instances)));
         ours.eq(theirs)
     }
 }

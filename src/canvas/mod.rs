@@ -121,16 +121,24 @@ impl Canvas {
 
     /// Draws `shapes` in order. Many are recorded on all cores.
     pub fn draw_all<T: Drawable + Sync>(&mut self, shapes: &[T]) {
-        self.list.record_each(shapes.len(), #[inline(always)] |index, to| shapes[index].record(to));
+        self.list.record_each(
+            shapes.len(),
+            #[inline(always)]
+            |index, to| shapes[index].record(to),
+        );
     }
 
     /// Like [`Self::draw_all`], for the shapes that `shape` makes from the indices below `count`.
     pub fn draw_each<T: Drawable>(&mut self, count: usize, shape: impl Fn(usize) -> Option<T> + Sync) {
-        self.list.record_each(count, #[inline(always)] |index, to| {
-            if let Some(shape) = shape(index) {
-                shape.record(to);
-            }
-        });
+        self.list.record_each(
+            count,
+            #[inline(always)]
+            |index, to| {
+                if let Some(shape) = shape(index) {
+                    shape.record(to);
+                }
+            },
+        );
     }
 
     /// Runs `draw` with the picture's pixels as world coordinates, in the same viewport.

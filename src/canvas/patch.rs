@@ -33,7 +33,10 @@ impl Canvas {
                 for run in row.chunk_by(u8::eq) {
                     let alpha = (u32::from(colour.a) * u32::from(run[0]) + Patch::FULL / 2) / Patch::FULL;
                     if alpha > 0 {
-                        canvas.rect(Rect::spanning(corner, corner + dvec2(run.len() as f64, 1.0)), colour.with_alpha(alpha as u8));
+                        canvas.rect(
+                            Rect::spanning(corner, corner + dvec2(run.len() as f64, 1.0)),
+                            colour.with_alpha(alpha as u8),
+                        );
                     }
                     corner.x += run.len() as f64;
                 }

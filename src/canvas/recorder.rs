@@ -87,7 +87,14 @@ pub struct Recorder {
 
 impl Recorder {
     pub(super) fn new(camera: Camera, clip: Rect, pixel_ratio: f64) -> Self {
-        Self { camera, clip, pixel_ratio, segment: Segment::default(), is_scalable: true, edge_lists: Default::default() }
+        Self {
+            camera,
+            clip,
+            pixel_ratio,
+            segment: Segment::default(),
+            is_scalable: true,
+            edge_lists: Default::default(),
+        }
     }
 
     /// Empties it, and keeps its memory.

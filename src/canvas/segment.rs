@@ -79,6 +79,9 @@ impl Segment {
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
         let bitmaps = self.bitmaps.iter().map(|(_, bitmap)| size_of_val(&bitmap.pixels[..])).sum::<usize>();
-        self.instances.capacity() * size_of::<Instance>() + size_of_val(&self.data[..]) + size_of_val(&self.paths[..]) + bitmaps
+        self.instances.capacity() * size_of::<Instance>()
+            + size_of_val(&self.data[..])
+            + size_of_val(&self.paths[..])
+            + bitmaps
     }
 }

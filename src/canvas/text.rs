@@ -6,6 +6,9 @@ use crate::geom::{Colour, Rect};
 use glam::{DAffine2, DMat3, DVec2, dvec2};
 use std::fmt::{self, Display, Write};
 
+/// A label's glyphs start at this many positions in a pixel, so that their masks can be used again.
+const GLYPH_POSITIONS: f64 = 4.0;
+
 /// Which part of a line of text lies at its position. Vertically it is always the middle of a capital.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
@@ -58,7 +61,12 @@ impl<T: Display> Drawable for Text<T> {
         let drop = em * CAP_HEIGHT / 2.0;
         at.y = (at.y + drop).round() - drop;
         to.is_scalable = false;
-        to.text(DAffine2::from_cols(dvec2(em, 0.0), dvec2(0.0, -em), at), &self.text, self.label.align, self.label.colour);
+        to.text(
+            DAffine2::from_cols(dvec2(em, 0.0), dvec2(0.0, -em), at),
+            &self.text,
+            Some(self.label.align),
+            self.label.colour,
+        );
     }
 
     fn extent(&self) -> Extent {
@@ -80,7 +88,7 @@ impl Canvas {
     /// its top towards +y.
     pub fn text_under(&mut self, world_from_text: DMat3, text: impl Display, colour: Colour) {
         let pixel_from_text = self.camera().pixel_from(world_from_text);
-        self.recorder().text(pixel_from_text, &text, Align::Centre, colour);
+        self.recorder().text(pixel_from_text, &text, None, colour);
     }
 
     /// The width in the picture's pixels of what [`Self::text`] would draw.
@@ -91,13 +99,18 @@ impl Canvas {
 }
 
 impl Recorder {
-    fn text(&mut self, pixel_from_text: DAffine2, text: &dyn Display, align: Align, colour: Colour) {
+    /// Writes a `label` with that alignment, or else centred text.
+    fn text(&mut self, pixel_from_text: DAffine2, text: &dyn Display, label: Option<Align>, colour: Colour) {
+        let (is_label, align) = (label.is_some(), label.unwrap_or(Align::Centre));
         let em = pixel_from_text.x_axis.length().max(pixel_from_text.y_axis.length());
         let start = if align == Align::Left { 0.0 } else { -width(text, em) * f64::from(align as u8) / 2.0 };
         let mut pen = dvec2(start, -CAP_HEIGHT / 2.0);
         for_each_glyph(text, em, |glyph| {
             if let Some(polygon) = &glyph.polygon {
-                let translation = pixel_from_text.transform_point2(pen);
+                let mut translation = pixel_from_text.transform_point2(pen);
+                if is_label {
+                    translation.x = (translation.x * GLYPH_POSITIONS).round() / GLYPH_POSITIONS;
+                }
                 self.polygon(polygon, DAffine2 { translation, ..pixel_from_text }, colour);
             }
             pen.x += glyph.advance;

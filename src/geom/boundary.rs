@@ -55,7 +55,8 @@ impl Boundary {
         if crossings.is_none() || crossings == Some(0) && rings.len() == 1 {
             return Self { is_tangled: crossings.is_none(), ..Self::of_oriented(rings) };
         }
-        let (resolved, area) = (resolve(rings), |rings: &[Vec<DVec2>]| rings.iter().map(|it| signed_area(it)).sum::<f64>());
+        let (resolved, area) =
+            (resolve(rings), |rings: &[Vec<DVec2>]| rings.iter().map(|it| signed_area(it)).sum::<f64>());
         // With no crossings, equal areas mean that holes run against their outlines. The rings then keep their bits.
         let is_oriented = crossings == Some(0) && (area(rings).abs() / area(&resolved).abs() - 1.0).abs() < 1e-9;
         Self::of_oriented(if is_oriented { rings } else { &resolved })
@@ -98,9 +99,11 @@ fn resolve(rings: &[Vec<DVec2>]) -> Vec<Vec<DVec2>> {
     let corners = rings.iter().flatten().map(|&point| Rect::spanning(point, point));
     let Some(bounds) = Rect::enclosing(corners) else { return Vec::new() };
     let (centre, half_size) = (bounds.centre(), bounds.half_size());
-    let to_unit = |ring: &Vec<DVec2>| Vec::from_iter(ring.iter().map(|&point| ((point - centre) / half_size).to_array()));
+    let to_unit =
+        |ring: &Vec<DVec2>| Vec::from_iter(ring.iter().map(|&point| ((point - centre) / half_size).to_array()));
     let shapes = Vec::from_iter(rings.iter().map(to_unit)).simplify_shape_as::<i64>(FillRule::NonZero);
-    let from_unit = |ring: Vec<[f64; 2]>| ring.into_iter().map(|point| DVec2::from(point) * half_size + centre).collect();
+    let from_unit =
+        |ring: Vec<[f64; 2]>| ring.into_iter().map(|point| DVec2::from(point) * half_size + centre).collect();
     shapes.into_iter().flatten().map(from_unit).collect()
 }
 
@@ -111,7 +114,8 @@ fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
         let (from, to) = (points[0], points[points.len() - 1]);
         let step = (to - from) / (to - from).length_squared();
         let is_near = |&point: &DVec2| {
-            (point - from).distance_squared((to - from) * (point - from).dot(step).clamp(0.0, 1.0)) <= tolerance * tolerance
+            (point - from).distance_squared((to - from) * (point - from).dot(step).clamp(0.0, 1.0))
+                <= tolerance * tolerance
         };
         if points[1..points.len() - 1].iter().all(is_near) {
             return kept.push(to);
@@ -150,7 +154,8 @@ impl Ring {
     fn new(points: Vec<DVec2>) -> Self {
         let enclose = |points: &[DVec2]| Rect::enclosing(points.iter().map(|&point| Rect::spanning(point, point)));
         let starts = (0..points.len() - 1).step_by(FANOUT);
-        let mut boxes = vec![Vec::from_iter(starts.filter_map(|at| enclose(&points[at..points.len().min(at + FANOUT + 1)])))];
+        let mut boxes =
+            vec![Vec::from_iter(starts.filter_map(|at| enclose(&points[at..points.len().min(at + FANOUT + 1)])))];
         while let Some(level) = boxes.last().filter(|level| level.len() > 1) {
             boxes.push(level.chunks(FANOUT).filter_map(|group| Rect::enclosing(group.iter().copied())).collect());
         }
@@ -163,7 +168,8 @@ impl Ring {
 
     fn visit_near(&self, level: usize, index: usize, map: &DAffine2, area: Rect, visit: &mut dyn FnMut(&[DVec2])) {
         let (centre, half_size) = (self.boxes[level][index].centre(), self.boxes[level][index].half_size());
-        let (centre, reach) = (map.transform_point2(centre), map.x_axis.abs() * half_size.x + map.y_axis.abs() * half_size.y);
+        let (centre, reach) =
+            (map.transform_point2(centre), map.x_axis.abs() * half_size.x + map.y_axis.abs() * half_size.y);
         let (min, max) = (centre - reach, centre + reach);
         if max.y < area.min().y || min.y > area.max().y || min.x > area.max().x {
             return;

@@ -83,7 +83,8 @@ impl Search<'_> {
         }
         let (first, second) = (&self.edges[a], &self.edges[b]);
         let are_neighbours = a == b || first.next == b || second.next == a;
-        self.crossings += usize::from(!are_neighbours && first.is_straddled_by(second) && second.is_straddled_by(first));
+        self.crossings +=
+            usize::from(!are_neighbours && first.is_straddled_by(second) && second.is_straddled_by(first));
         ControlFlow::Continue(())
     }
 }

@@ -39,7 +39,11 @@ impl Atlas {
 
     pub fn new(device: &wgpu::Device) -> Self {
         let linear = wgpu::FilterMode::Linear;
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() });
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
         let (view, positions, readers) = (texture(device, UVec2::ONE), Default::default(), Arc::default());
         Self { view, sampler, generation: 0, positions, cursor: UVec2::ZERO, shelf_end: 0, readers }
     }
@@ -56,7 +60,9 @@ impl Atlas {
             }
             // Room for twice as many, so that a pan does not fill it at once.
             size.x = if is_fresh && size.y == limit { 2 * size.x } else { size.x.max(WIDTH) }.min(limit);
-            size.y = (size.y << u32::from(is_fresh)).max((2 * needed / size.x as usize + 1024).next_power_of_two() as u32).min(limit);
+            size.y = (size.y << u32::from(is_fresh))
+                .max((2 * needed / size.x as usize + 1024).next_power_of_two() as u32)
+                .min(limit);
             // Writes through the queue run before commands that were encoded earlier, so those keep the old texture.
             if size != self.size() || Arc::strong_count(&self.readers) > 1 {
                 (self.view, self.readers) = (texture(device, size), Arc::default());
@@ -72,7 +78,9 @@ impl Atlas {
         let mut brush = Brush::read(&segment.data[index..]);
         if let Ok(found) = segment.bitmaps.binary_search_by_key(&index, |&(index, _)| index) {
             let (_, position) = self.positions[&Arc::as_ptr(&segment.bitmaps[found].1).addr()];
-            brush.parameters[2..].copy_from_slice(bytemuck::cast_slice(&[position.as_vec2(), self.size().as_vec2().recip()].map(<[f32; 2]>::from)));
+            brush.parameters[2..].copy_from_slice(bytemuck::cast_slice(
+                &[position.as_vec2(), self.size().as_vec2().recip()].map(<[f32; 2]>::from),
+            ));
         }
         brush
     }

@@ -46,7 +46,9 @@ pub fn favours_tiles(size: UVec2, spans: &[Span<'_>], frames: f32) -> bool {
     for sample in (0..samples).map(|sample| sample as f64) {
         // Stratified sampling, with golden-ratio offsets so that a periodic list does not alias.
         let index = ((sample + (sample * 0.618).fract()) * (count as f64 / samples as f64)) as usize;
-        while let [span, rest @ ..] = remaining && index >= first + span.segment.instances.len() {
+        while let [span, rest @ ..] = remaining
+            && index >= first + span.segment.instances.len()
+        {
             (remaining, first) = (rest, first + span.segment.instances.len());
         }
         let Span { segment, clip, placement, .. } = remaining[0];
@@ -54,14 +56,16 @@ pub fn favours_tiles(size: UVec2, spans: &[Span<'_>], frames: f32) -> bool {
         let edges = if instance.style.kind() == Kind::Polygon { segment.data[instance.style.data()][0] } else { 0 };
         (sum, features) = (sum + saving(&instance, edges, TileClip::of(clip)), features | instance.style.features());
     }
-    let ([saved, touched], tiles) = ((sum * (count as f32 / samples.max(1) as f32)).into(), (size / TILE).as_vec2().element_product());
+    let ([saved, touched], tiles) =
+        ((sum * (count as f32 / samples.max(1) as f32)).into(), (size / TILE).as_vec2().element_product());
     saved - STORE_TILE * touched.min(tiles) - COPY_TILE * tiles > compile_cost(features) / frames
 }
 
 /// The time that tiles save on one instance (x), and the number of tiles that it touches (y).
 fn saving(instance: &Instance, edges: u32, clip: TileClip) -> Vec2 {
     let (bounds, area) = with_geometry!(instance, |geometry| (geometry.bounds(), geometry.area()));
-    let (kind, size) = (instance.style.kind(), (bounds.zw().min(clip.0.zw()) - bounds.xy().max(clip.0.xy())).max(Vec2::ZERO));
+    let (kind, size) =
+        (instance.style.kind(), (bounds.zw().min(clip.0.zw()) - bounds.xy().max(clip.0.xy())).max(Vec2::ZERO));
     let (area, brush) = (area.min(size.element_product()), instance.style.brush().cost());
     let along_edges = |cell: Vec2| (size / cell).element_sum() * if kind.quads() > 1 { 2.0 } else { 1.0 } + 1.0;
     // The rasteriser works in blocks of 4 by 4.

@@ -59,7 +59,10 @@ pub fn bind_group<const N: usize>(
 }
 
 /// The layout of a pipeline whose bind groups count from 0.
-pub fn pipeline_layout<const N: usize>(device: &wgpu::Device, groups: [&wgpu::BindGroupLayout; N]) -> wgpu::PipelineLayout {
+pub fn pipeline_layout<const N: usize>(
+    device: &wgpu::Device,
+    groups: [&wgpu::BindGroupLayout; N],
+) -> wgpu::PipelineLayout {
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: Some("carom"),
         bind_group_layouts: &groups.map(Some),
@@ -95,8 +98,11 @@ pub fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingTyp
 pub const UNIFORM_STRIDE: usize = 256;
 
 /// The binding of one of the uniforms that [`uniforms`] holds, chosen by a dynamic offset.
-pub const UNIFORM_BINDING: wgpu::BindingType =
-    wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: true, min_binding_size: None };
+pub const UNIFORM_BINDING: wgpu::BindingType = wgpu::BindingType::Buffer {
+    ty: wgpu::BufferBindingType::Uniform,
+    has_dynamic_offset: true,
+    min_binding_size: None,
+};
 
 /// A new buffer with `values`, each at a multiple of [`UNIFORM_STRIDE`].
 pub fn uniforms(device: &wgpu::Device, queue: &wgpu::Queue, values: impl Iterator<Item = [u32; 8]>) -> wgpu::Buffer {

@@ -17,7 +17,8 @@ impl Source {
     pub fn instanced(features: Features, has_flat_inputs: bool) -> Self {
         let interpolation = if has_flat_inputs { "flat, either" } else { "linear" };
         let fields = ["head", "tail", "colour"].into_iter().enumerate();
-        let fields = fields.map(|(at, name)| format!("    @location({at}) @interpolate({interpolation}) {name}: vec4f,\n"));
+        let fields =
+            fields.map(|(at, name)| format!("    @location({at}) @interpolate({interpolation}) {name}: vec4f,\n"));
         // Two bits for each field. A path's strips are made in the picture's own pixels.
         let units = |kind: Kind| match kind {
             Kind::Path => 0xfff,
@@ -34,14 +35,19 @@ impl Source {
         Self::with_library(shader!("instanced"), generated.concat())
     }
 
-    /// The kernel that draws tiles of `features`.
-    pub fn tiled(features: Features) -> Self {
+    /// The kernel that draws tiles whose first entry has the features `base`, and whose other entries have `rest`.
+    pub fn tiled(base: Features, rest: Features) -> Self {
+        let choices = |prefix: &str, features: Features| {
+            select(&format!("{prefix}{COVERAGE_OF}"), "in.kind", kinds(features, coverage), "0.0")
+                + &select(&format!("{prefix}{COLOUR_OF}"), "in.brush", colours(features), "in.colour")
+        };
         let generated = [
-            format!("const HAS_ENTRIES = {};\n", features != Features::NONE),
-            format!("const HAS_CLIP = {};\n", features.contains(Features::of(Kind::Clip))),
+            format!("const HAS_BASE = {};\n", base != Features::NONE),
+            format!("const HAS_REST = {};\n", rest != Features::NONE),
+            format!("const HAS_CLIP = {};\n", rest.contains(Features::of(Kind::Clip))),
             format!("const CLIP_KIND = {}u;\n", Kind::Clip as u32),
-            select(COVERAGE_OF, "in.kind", kinds(features, coverage), "0.0"),
-            select(COLOUR_OF, "in.brush", colours(features), "in.colour"),
+            choices("base_", base),
+            choices("", rest),
         ];
         Self::with_library(shader!("tiled"), generated.concat())
     }
@@ -59,7 +65,6 @@ impl Source {
     }
 
     pub fn text(&self) -> String {
-        if std::env::var("SH").is_ok() { return self.0.iter().map(|(n, t)| std::fs::read_to_string(format!("/work/main/shaders/{n}")).unwrap_or(t.to_string())).collect(); } //HOT
         self.0.iter().map(|(_, text)| &**text).collect()
     }
 
@@ -96,7 +101,10 @@ fn coverage(kind: Kind) -> String {
 }
 
 fn colours(features: Features) -> Vec<Case> {
-    features.brushes().map(|brush| (brush as u32, format!("{}_colour(brush, in.colour, point)", brush.name()))).collect()
+    features
+        .brushes()
+        .map(|brush| (brush as u32, format!("{}_colour(brush, in.colour, point)", brush.name())))
+        .collect()
 }
 
 /// A function that evaluates one of `cases`, by branching.
@@ -131,7 +139,7 @@ mod tests {
         assert_portable(&Source::instanced(instanced, true), &["vertex", "fragment"], &constants);
         assert_portable(&Source::composite(), &["vertex", "fragment"], &[]);
         for features in [Features::NONE, with_every_brush(Kind::ALL.into_iter())] {
-            assert_portable(&Source::tiled(features), &["draw_tiles"], &[("BGRA", 1.0), ("OPAQUE", 0.0)]);
+            assert_portable(&Source::tiled(features, features), &["draw_tiles"], &[("BGRA", 1.0), ("OPAQUE", 0.0)]);
         }
     }
 
@@ -145,7 +153,7 @@ mod tests {
 
     #[test]
     fn a_line_is_traced_to_its_file() {
-        let source = Source::tiled(Features::NONE);
+        let source = Source::tiled(Features::NONE, Features::NONE);
         let line = source.text().lines().position(|line| line.starts_with("// One colour.")).unwrap();
         assert_eq!(source.locate(line + 1), "shaders/brushes/solid.wgsl:1");
     }

@@ -65,7 +65,9 @@ impl Staging {
             let (start, end) = (stretch * step, total.min((stretch + 1) * step));
             self.write((end - start).next_multiple_of(unit), |mut bytes| {
                 let first = starts.partition_point(|&piece_start| piece_start <= start) - 1;
-                for (piece, &[from, to]) in pieces[first..].iter().zip(starts[first..].array_windows()).take_while(|(_, it)| it[0] < end) {
+                for (piece, &[from, to]) in
+                    pieces[first..].iter().zip(starts[first..].array_windows()).take_while(|(_, it)| it[0] < end)
+                {
                     let part = from.max(start)..to.min(end);
                     copy(piece, part.start - from..part.end - from, bytes.slice(part.start - start..part.end - start));
                 }
@@ -88,10 +90,14 @@ impl Staged {
     /// Copies it to whole rows of `texture`, from `first_row` on.
     pub fn copy_to_rows(&self, encoder: &mut wgpu::CommandEncoder, texture: &wgpu::Texture, first_row: u32) {
         let row_bytes = texture.width() * texture.format().block_copy_size(None).expect("it is a colour format");
-        let layout = wgpu::TexelCopyBufferLayout { offset: self.offset, bytes_per_row: Some(row_bytes), rows_per_image: None };
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: self.offset, bytes_per_row: Some(row_bytes), rows_per_image: None };
         encoder.copy_buffer_to_texture(
             wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout },
-            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: first_row, z: 0 }, ..texture.as_image_copy() },
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y: first_row, z: 0 },
+                ..texture.as_image_copy()
+            },
             wgpu::Extent3d { height: (self.size / u64::from(row_bytes)) as u32, ..texture.size() },
         );
     }

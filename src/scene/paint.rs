@@ -21,7 +21,10 @@ impl<P> Placed<P> {
     fn new(polygon: Option<P>, matrix: DAffine2, colour: Colour) -> Self {
         match polygon {
             Some(polygon) => Self::Polygon(FilledPolygon { polygon, world_from_polygon: matrix.into(), colour }),
-            None => Self::Circle(Ellipse { world_from_disc: DAffine2 { matrix2: matrix.matrix2 * 0.5, ..matrix }.into(), colour }),
+            None => Self::Circle(Ellipse {
+                world_from_disc: DAffine2 { matrix2: matrix.matrix2 * 0.5, ..matrix }.into(),
+                colour,
+            }),
         }
     }
 }
@@ -63,10 +66,14 @@ impl Scene {
     }
 
     fn paint_nodes(&self, canvas: &mut Canvas, nodes: Range<usize>) {
-        canvas.draw_each(nodes.len(), #[inline(always)] |index| {
-            let node = nodes.start + index;
-            Some(Placed::new(self.shape_of(node)?.polygon(), self.world(node), self.nodes[node].colour))
-        });
+        canvas.draw_each(
+            nodes.len(),
+            #[inline(always)]
+            |index| {
+                let node = nodes.start + index;
+                Some(Placed::new(self.shape_of(node)?.polygon(), self.world(node), self.nodes[node].colour))
+            },
+        );
     }
 }
 
@@ -81,7 +88,9 @@ impl Painter {
     /// Draws what [`Scene::paint`] does.
     pub fn paint(&mut self, canvas: &mut Canvas, scene: &Scene) {
         if self.revision.replace(scene.revision()) != Some(scene.revision()) {
-            let shape = |node| Some(Placed::new(scene.shape_of(node)?.polygon().cloned(), scene.world(node), scene.nodes[node].colour));
+            let shape = |node| {
+                Some(Placed::new(scene.shape_of(node)?.polygon().cloned(), scene.world(node), scene.nodes[node].colour))
+            };
             let still = scene.pose.still_runs().filter(|nodes| nodes.len() >= MIN_LAYER_NODES);
             self.layers = still.map(|nodes| (nodes.clone(), nodes.filter_map(shape).collect())).collect();
         }

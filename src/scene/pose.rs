@@ -71,7 +71,9 @@ impl Pose {
     /// The ranges of nodes that no key moves.
     pub fn still_runs(&self) -> impl Iterator<Item = Range<usize>> {
         let starts = [0].into_iter().chain(self.animated.iter().map(|run| run.nodes.end));
-        starts.zip(self.animated.iter().map(|run| run.nodes.start).chain([self.world.len()])).map(|(start, end)| start..end)
+        starts
+            .zip(self.animated.iter().map(|run| run.nodes.start).chain([self.world.len()]))
+            .map(|(start, end)| start..end)
     }
 
     /// The latest time at which a value jumps, from `time` to `tolerance` after it.

@@ -2,14 +2,17 @@
 
 use super::theme;
 use crate::bvh::Bvh;
-use crate::canvas::{Canvas, Label, Stroke};
+use crate::canvas::{Canvas, Label, Outline, Stroke};
 use crate::geom::{Colour, Rect};
 pub use crate::overlay::paint_bvh;
 use glam::{DVec2, dvec2};
+use rayon::prelude::*;
 use std::fmt::Display;
 
 /// The minimum size in pixels of a box that is worth outlining.
 const MIN_OUTLINED_SIZE: f64 = 6.0;
+
+const MIN_PARALLEL_BOXES: usize = 16_384;
 
 /// The colour of the boxes that a tree is built over.
 const ITEM: Colour = Colour::WHITE.with_alpha(150);
@@ -52,11 +55,25 @@ impl BvhOverlay {
     pub fn paint(&mut self, canvas: &mut Canvas, boxes: impl Iterator<Item = Rect>) {
         self.boxes.clear();
         self.boxes.extend(boxes);
+        self.paint_boxes(canvas);
+    }
+
+    /// The same for the boxes of the indices below `count`, which are found on all cores if they are many.
+    pub fn paint_each(&mut self, canvas: &mut Canvas, count: usize, bounds: impl Fn(usize) -> Rect + Sync + Send) {
+        if count < MIN_PARALLEL_BOXES {
+            return self.paint(canvas, (0..count).map(bounds));
+        }
+        (0..count).into_par_iter().with_min_len(MIN_PARALLEL_BOXES / 2).map(bounds).collect_into_vec(&mut self.boxes);
+        self.paint_boxes(canvas);
+    }
+
+    fn paint_boxes(&mut self, canvas: &mut Canvas) {
         self.bvh.rebuild(&self.boxes);
         let min_size = MIN_OUTLINED_SIZE / canvas.camera().scale();
-        for &rect in self.boxes.iter().filter(|rect| rect.size().max_element() > min_size) {
-            canvas.outline(rect, Stroke::new(1.0, ITEM));
-        }
+        canvas.draw_each(self.boxes.len(), |index| {
+            let rect = self.boxes[index];
+            (rect.size().max_element() > min_size).then_some(Outline { rect, stroke: Stroke::new(1.0, ITEM) })
+        });
         let levels = paint_bvh(canvas, &self.bvh);
         paint_legend(canvas, 0, "BVH depth", (0..levels).map(|level| (theme::depth(level), level)));
     }

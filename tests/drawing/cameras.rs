@@ -37,16 +37,22 @@ fn fills_follow_the_camera() {
 
 #[test]
 fn strokes_and_dots_keep_their_size_in_pixels() {
-    let (centre, rect, stroke) = (dvec2(0.1, 0.2), Rect::around(DVec2::ZERO, DVec2::splat(1.2)), Stroke::new(3.0, WHITE));
+    let (centre, rect, stroke) =
+        (dvec2(0.1, 0.2), Rect::around(DVec2::ZERO, DVec2::splat(1.2)), Stroke::new(3.0, WHITE));
     let dot = Dot { centre, radius: 6.0, colour: WHITE };
     check(0.02, |canvas| canvas.draw(&dot), |camera, at| camera.to_pixels(centre).distance(at) <= 6.0);
-    check(0.03, |canvas| canvas.outline(rect, stroke), |camera, at| {
-        let scales = dvec2(camera.axes().x_axis.length(), camera.axes().y_axis.length());
-        ((camera.to_world(at).abs() - 1.2) * scales).max_element().abs() <= 1.5
-    });
+    check(
+        0.03,
+        |canvas| canvas.outline(rect, stroke),
+        |camera, at| {
+            let scales = dvec2(camera.axes().x_axis.length(), camera.axes().y_axis.length());
+            ((camera.to_world(at).abs() - 1.2) * scales).max_element().abs() <= 1.5
+        },
+    );
     for camera in cameras() {
         // A stroke along a convex curve covers the curve's length times its width.
-        let on_circle = |step: u32| camera.to_pixels(DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 999.0) * 1.5);
+        let on_circle =
+            |step: u32| camera.to_pixels(DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 999.0) * 1.5);
         let length: f64 = (0..999).map(|step| on_circle(step).distance(on_circle(step + 1))).sum();
         let image = picture(40, |canvas| {
             canvas.set_camera(camera);
@@ -63,9 +69,16 @@ fn a_pattern_turns_with_the_camera() {
             let mut camera = Camera::fit(Rect::around(DVec2::ZERO, DVec2::ONE), YAxis::Down, canvas.viewport());
             camera.turn(angle, DVec2::splat(32.0));
             canvas.set_camera(camera);
-            canvas.slab(Rect::around(DVec2::ZERO, dvec2(0.9, 0.6)), 0.0, Finish::Wood { rail: 0.3 }, Colour::hex(0x906030));
+            canvas.slab(
+                Rect::around(DVec2::ZERO, dvec2(0.9, 0.6)),
+                0.0,
+                Finish::Wood { rail: 0.3 },
+                Colour::hex(0x906030),
+            );
         })
     };
     let (upright, turned) = (draw(0.0), draw(std::f64::consts::FRAC_PI_2));
-    assert!((0..64 * 64).all(|at| upright.pixel(at % 64, at / 64).r.abs_diff(turned.pixel(63 - at / 64, at % 64).r) <= 3));
+    assert!(
+        (0..64 * 64).all(|at| upright.pixel(at % 64, at / 64).r.abs_diff(turned.pixel(63 - at / 64, at % 64).r) <= 3)
+    );
 }

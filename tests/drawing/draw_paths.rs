@@ -104,7 +104,8 @@ fn a_tile_can_have_more_shapes_than_the_software_adapter_loop_limit() {
 #[test]
 fn many_shapes_at_once_give_the_picture_of_one_call_for_each() {
     let mut random = seeded_rng();
-    let disc = |_| Disc { centre: random_point(&mut random, -9.0, 209.0), radius: 3.0, colour: Colour::hex(random.random()) };
+    let disc =
+        |_| Disc { centre: random_point(&mut random, -9.0, 209.0), radius: 3.0, colour: Colour::hex(random.random()) };
     let discs = Vec::from_iter((0..20_000).map(disc));
     let between_two = |canvas: &mut Canvas, paint: &dyn Fn(&mut Canvas)| {
         canvas.ball(&Ball::new(DVec2::splat(100.0), 90.0, WHITE));

@@ -1,7 +1,10 @@
 //! A retained layer gives the picture of its shapes drawn one by one, and costs less.
 
 use super::*;
-use carom::canvas::{Ball, Camera, Disc, Dot, Drawable, FilledPolygon, FilledRect, Label, Layer, Line, Outline, Ring, Stroke, Text, Viewport, YAxis};
+use carom::canvas::{
+    Ball, Camera, Disc, Dot, Drawable, FilledPolygon, FilledRect, Label, Layer, Line, Outline, Ring, Stroke, Text,
+    Viewport, YAxis,
+};
 use carom::geom::Rect;
 use carom::glam::DMat3;
 
@@ -16,7 +19,8 @@ fn shapes(origin: DVec2) -> Vec<Shape> {
     let shape = |index: usize| -> Shape {
         let (centre, radius) = (origin + random_point(&mut random, -100.0, 100.0), random.random_range(0.3..4.0));
         let colour = Colour::hex(random.random()).with_alpha(random.random_range(150..=255));
-        let (rect, stroke) = (Rect::around(centre, dvec2(radius, 2.0)), Stroke::new(random.random_range(0.5..4.0), colour));
+        let (rect, stroke) =
+            (Rect::around(centre, dvec2(radius, 2.0)), Stroke::new(random.random_range(0.5..4.0), colour));
         match index % 8 {
             0 => Box::new(Disc { centre, radius, colour }),
             1 => Box::new(Dot { centre, radius, colour }),
@@ -26,7 +30,8 @@ fn shapes(origin: DVec2) -> Vec<Shape> {
             5 => Box::new(Line { from: centre, to: centre + random_point(&mut random, -30.0, 30.0), stroke }),
             6 => Box::new(Ball::new(centre, radius + 3.0, colour)),
             _ => {
-                let world_from_polygon = DMat3::from_scale_angle_translation(DVec2::splat(2.0 * radius), radius, centre);
+                let world_from_polygon =
+                    DMat3::from_scale_angle_translation(DVec2::splat(2.0 * radius), radius, centre);
                 Box::new(FilledPolygon { polygon: polygons[index % 3].clone(), world_from_polygon, colour })
             }
         }
@@ -74,16 +79,26 @@ fn a_layer_under_a_matrix_looks_like_its_shapes_under_that_camera() {
         let matrix = DMat3::from_scale_angle_translation(scale, angle, dvec2(1e9 + 7.0, 0.0));
         let local = camera.under(matrix).unwrap();
         assert!(local.to_pixels(DVec2::ONE).distance(camera.to_pixels(matrix.transform_point2(DVec2::ONE))) < 1e-5);
-        assert_alike(&canvas(camera, |canvas| canvas.layer_under(&layer, matrix)), &canvas(local, |canvas| canvas.draw_all(&all)));
+        assert_alike(
+            &canvas(camera, |canvas| canvas.layer_under(&layer, matrix)),
+            &canvas(local, |canvas| canvas.draw_all(&all)),
+        );
     }
     assert_eq!(canvas(camera, |canvas| canvas.layer_under(&layer, DMat3::ZERO)).list().instances(), 0);
 }
 
 #[test]
 fn labels_in_a_layer_keep_their_size() {
-    let text = |k: u32| Text { at: dvec2((k % 40).into(), (k / 40).into()), text: k.to_string(), label: Label::new(11.0, WHITE) };
+    let text = |k: u32| Text {
+        at: dvec2((k % 40).into(), (k / 40).into()),
+        text: k.to_string(),
+        label: Label::new(11.0, WHITE),
+    };
     let (all, camera) = (Vec::from_iter((0..1600).map(text)), camera(DVec2::splat(20.3), 3.3));
-    assert_alike(&canvas(camera, |canvas| canvas.layer(&all.iter().cloned().collect())), &canvas(camera, |canvas| canvas.draw_all(&all)));
+    assert_alike(
+        &canvas(camera, |canvas| canvas.layer(&all.iter().cloned().collect())),
+        &canvas(camera, |canvas| canvas.draw_all(&all)),
+    );
 }
 
 #[test]
@@ -100,8 +115,10 @@ fn replacing_a_part_changes_only_that_part_and_records_no_other_again() {
             self.0.extent()
         }
     }
-    let disc = |k: u32, rgb| Disc { centre: dvec2((k % 50).into(), (k / 50).into()), radius: 0.4, colour: Colour::hex(rgb) };
-    let (mut layer, mut camera) = (Layer::from_iter((0..2500).map(|k| Counted(disc(k, 0xffffff)))), camera(DVec2::splat(25.0), 30.0));
+    let disc =
+        |k: u32, rgb| Disc { centre: dvec2((k % 50).into(), (k / 50).into()), radius: 0.4, colour: Colour::hex(rgb) };
+    let (mut layer, mut camera) =
+        (Layer::from_iter((0..2500).map(|k| Counted(disc(k, 0xffffff)))), camera(DVec2::splat(25.0), 30.0));
     // Enough parts that they are found through an index.
     let parts = Vec::from_iter((0..100).map(|k| layer.push([disc(k, 0xff0000)])));
     canvas(camera, |canvas| canvas.layer(&layer));
@@ -109,7 +126,8 @@ fn replacing_a_part_changes_only_that_part_and_records_no_other_again() {
     layer.replace(parts[3], (1000..2200).map(|k| disc(k, 0x0000ff)));
     camera.zoom(1.1, DVec2::splat(150.0));
     let [image, _] = draw_both_paths(&canvas(camera, |canvas| canvas.layer(&layer)));
-    let colour_of = |k| image.pixel(camera.to_pixels(disc(k, 0).centre).x as u32, camera.to_pixels(disc(k, 0).centre).y as u32);
+    let colour_of =
+        |k| image.pixel(camera.to_pixels(disc(k, 0).centre).x as u32, camera.to_pixels(disc(k, 0).centre).y as u32);
     assert_eq!([2, 3, 1500].map(colour_of), [0xff0000, 0xffffff, 0x0000ff].map(Colour::hex));
     assert_eq!(RECORDED.load(Relaxed), recorded);
 }
@@ -117,7 +135,8 @@ fn replacing_a_part_changes_only_that_part_and_records_no_other_again() {
 #[test]
 fn shapes_off_screen_or_under_a_pixel_take_few_instances_and_keep_their_brightness_and_order() {
     let mut random = seeded_rng();
-    let mut speck = |rgb| Disc { centre: random_point(&mut random, 0.0, 100.0), radius: 0.06, colour: Colour::hex(rgb) };
+    let mut speck =
+        |rgb| Disc { centre: random_point(&mut random, 0.0, 100.0), radius: 0.06, colour: Colour::hex(rgb) };
     let mut all = Vec::from_iter((0..300_000).map(|k| speck(if k < 150_000 { 0xff0000 } else { 0x00ff00 })));
     all.insert(150_000, Disc { centre: DVec2::splat(20.0), radius: 6.0, colour: Colour::hex(0x0000ff) });
     let white = Vec::from_iter((0..300_000).map(|_| speck(0xffffff)));
@@ -131,11 +150,16 @@ fn shapes_off_screen_or_under_a_pixel_take_few_instances_and_keep_their_brightne
             for image in draw_both_paths(&retained) {
                 // The sums of each channel over blocks of 10 by 10 pixels.
                 for corner in (0..900).map(|block| (block % 30 * 10, block / 30 * 10)) {
-                    let sum = |image: &Image| -> carom::glam::IVec3 {
+                    let sum = |image: &Image| -> carom::glam::DVec3 {
                         let pixels = (0..100).map(|at| image.pixel(corner.0 + at % 10, corner.1 + at / 10));
-                        pixels.map(|it| carom::glam::ivec3(it.r.into(), it.g.into(), it.b.into())).sum()
+                        pixels.map(|it| carom::glam::dvec3(it.r.into(), it.g.into(), it.b.into())).sum()
                     };
-                    assert!((sum(&image) - sum(&wanted)).abs().max_element() < 700, "{corner:?} at {half_size}: {} {}", sum(&image), sum(&wanted));
+                    assert!(
+                        (sum(&image) - sum(&wanted)).abs().max_element() < 700.0,
+                        "{corner:?} at {half_size}: {} {}",
+                        sum(&image),
+                        sum(&wanted)
+                    );
                 }
             }
         }

@@ -126,7 +126,9 @@ fn opaque_specks_pile_up_as_faint_layers_do() {
 fn only_a_pile_of_faint_shapes_takes_the_extra_pass() {
     let draw_calls = |alpha: u8, spacing: f64| {
         let mut canvas = Canvas::new(uvec2(256, 256), Colour::BLACK);
-        (0..20).for_each(|index| canvas.disc(DVec2::splat(6.0 + spacing * f64::from(index)), 4.0, WHITE.with_alpha(alpha)));
+        (0..20).for_each(|index| {
+            canvas.disc(DVec2::splat(6.0 + spacing * f64::from(index)), 4.0, WHITE.with_alpha(alpha))
+        });
         OFFSCREENS.lock().unwrap()[0].draw(&canvas).unwrap().draw_calls
     };
     assert_eq!([draw_calls(255, 0.0), draw_calls(5, 12.0), draw_calls(5, 0.0)], [1, 1, 2]);

@@ -6,7 +6,8 @@ use carom::gpu::{PassLayout, Renderer};
 
 #[test]
 fn a_pass_with_multisampling_and_a_depth_buffer_gets_the_same_picture() {
-    let (format, depth, size) = (wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Depth24PlusStencil8, UVec2::splat(96));
+    let (format, depth, size) =
+        (wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Depth24PlusStencil8, UVec2::splat(96));
     let [colour, depth_buffer] = [format, depth].map(|format| {
         let descriptor = wgpu::TextureDescriptor {
             label: None,
@@ -31,7 +32,12 @@ fn a_pass_with_multisampling_and_a_depth_buffer_gets_the_same_picture() {
         let (mut encoder, store) = (GPU.device.create_command_encoder(&Default::default()), wgpu::StoreOp::Store);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store };
         renderer.record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view: &colour, depth_slice: None, resolve_target: Some(&resolved), ops })],
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &colour,
+                depth_slice: None,
+                resolve_target: Some(&resolved),
+                ops,
+            })],
             // All of the depth buffer is as near as can be.
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &depth_buffer,

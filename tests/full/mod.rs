@@ -2,7 +2,7 @@
 
 mod driver_failures;
 // Declared so that rustfmt and clippy see it.
-mod example_view;
+mod examples;
 mod flaky_driver;
 mod limits;
 mod stress;

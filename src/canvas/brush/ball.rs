@@ -58,7 +58,8 @@ impl Drawable for Ball {
             let axes = DMat2::from_diagonal(radii.max(DVec2::splat(1.5)));
             let [x, y, z, w] = self.orientation.as_quat().into();
             let parameters = [f32::from(self.markings as u8), 0.0, x, y, z, w];
-            let paint = to.brush(BrushKind::Ball, self.colour, DAffine2::from_mat2_translation(axes, centre), parameters);
+            let paint =
+                to.brush(BrushKind::Ball, self.colour, DAffine2::from_mat2_translation(axes, centre), parameters);
             to.disc(self.centre, self.radius, paint);
         }
     }

@@ -73,7 +73,8 @@ impl Drawable for Slab {
         // The brush's unit of length is the grain.
         let least = if brush == BrushKind::Shadow { MIN_BLUR } else { GRAIN_RANGE.0 };
         let grain = (grain * scale).clamp(least, GRAIN_RANGE.1) / scale;
-        let pixel_from_brush = DAffine2::from_mat2_translation(to.camera.axes() * grain, to.camera.to_pixels(rect.centre()));
+        let pixel_from_brush =
+            DAffine2::from_mat2_translation(to.camera.axes() * grain, to.camera.to_pixels(rect.centre()));
         let half_size = (rect.half_size() / grain).as_vec2();
         let corner = ((rounding / grain) as f32).min(half_size.min_element());
         let paint = to.brush(brush, colour, pixel_from_brush, [half_size.x, half_size.y, corner, 0.0, 0.0, 0.0]);

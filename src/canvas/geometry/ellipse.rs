@@ -81,7 +81,10 @@ impl Recorder {
         }
         let shear = (axes.x_axis.element_product() + axes.y_axis.element_product()) / (height * height);
         let radii = narrow(DVec2::new(width, height));
-        self.push(EllipseGeometry { centre: narrow(centre), radii, shear: shear as f32, swapped: swapped.into() }, paint);
+        self.push(
+            EllipseGeometry { centre: narrow(centre), radii, shear: shear as f32, swapped: swapped.into() },
+            paint,
+        );
     }
 
     /// Draws the unit disc under each map as one path.
@@ -125,7 +128,14 @@ impl Recorder {
         self.flatten_arc(curve, from, from.perp(), MAX_HALVINGS, ring);
     }
 
-    fn flatten_arc(&self, curve: &dyn Fn(DVec2) -> DVec2, from: DVec2, to: DVec2, halvings: u32, ring: &mut Vec<DVec2>) {
+    fn flatten_arc(
+        &self,
+        curve: &dyn Fn(DVec2) -> DVec2,
+        from: DVec2,
+        to: DVec2,
+        halvings: u32,
+        ring: &mut Vec<DVec2>,
+    ) {
         let middle = (from + to).normalize();
         let [a, b, top] = [from, to, middle].map(curve);
         // The arc lies between its chord and the chord moved out by the bulge.

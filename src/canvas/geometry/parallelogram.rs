@@ -64,7 +64,10 @@ impl ParallelogramGeometry {
         move |top, bottom| {
             let (middles, slants) = (slopes * (0.5 * (top + bottom) - y), slopes.abs() * (0.5 * (bottom - top)));
             let between = |half_widths: Vec2| {
-                [x + (middles - half_widths).max_element().max(-reach), x + (middles + half_widths).min_element().min(reach)]
+                [
+                    x + (middles - half_widths).max_element().max(-reach),
+                    x + (middles + half_widths).min_element().min(reach),
+                ]
             };
             Row { outer: between(half_widths + slants), core: between(half_widths - slants) }
         }

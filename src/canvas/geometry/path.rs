@@ -21,7 +21,8 @@ impl Recorder {
         let map = from_square(polygon.bounds(), pixel_from_polygon);
         let reach = map.x_axis.abs() + map.y_axis.abs();
         if self.shows(map.translation, reach) && (map.translation.abs() + reach).is_finite() {
-            let (min, max) = ((map.translation - reach).max(self.clip.min()), (map.translation + reach).min(self.clip.max()));
+            let (min, max) =
+                ((map.translation - reach).max(self.clip.min()), (map.translation + reach).min(self.clip.max()));
             let index = self.segment.paths.len() as f32;
             self.segment.paths.push(Path { polygon: polygon.clone(), pixel_from_polygon });
             self.push(PathGeometry { sides: bytemuck::cast([narrow(min), narrow(max)]), index }, paint);

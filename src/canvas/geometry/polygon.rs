@@ -85,19 +85,20 @@ impl Recorder {
             return self.path(polygon, pixel_from_polygon, colour.into());
         }
         let DMat2 { x_axis, y_axis } = axes;
-        let geometry = PolygonGeometry(ParallelogramGeometry { centre: narrow(centre), axes: [x_axis, y_axis].map(narrow) });
+        let geometry =
+            PolygonGeometry(ParallelogramGeometry { centre: narrow(centre), axes: [x_axis, y_axis].map(narrow) });
         let data = self.shared_edges(contours, polygon.bounds());
         self.push(geometry, Paint { colour, brush: BrushKind::Solid, data });
     }
 
-    /// Where the data holds `contours`: a texel with the number of edges, then one for each, with `bounds` as -1..1.
+    /// Where the data holds `contours`: a texel with the number of edges and their id, then one for each edge, with `bounds` as -1..1.
     #[inline]
     fn shared_edges(&mut self, contours: &Contours, bounds: Rect) -> u32 {
         let data = &mut self.segment.data;
         *self.edge_lists.entry(contours.id).or_insert_with(|| {
             let start = data.len() as u32;
             let unit = |point: DVec2| narrow((point - bounds.centre()) / bounds.half_size());
-            data.push([contours.edge_count as u32, 0, 0, 0]);
+            data.push([contours.edge_count as u32, 0, contours.id as u32, (contours.id >> 32) as u32]);
             data.extend(contours.edges().map(|ends| bytemuck::cast::<_, Texel>(ends.map(unit))));
             start
         })
@@ -107,14 +108,21 @@ impl Recorder {
 /// The parallelogram that the square -1..1, which holds the edges, is mapped to.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct PolygonGeometry(ParallelogramGeometry);
+pub struct PolygonGeometry(pub ParallelogramGeometry);
 
 impl PolygonGeometry {
+    /// A number that only these edges have, given the data from its instance's index on.
+    #[inline(always)]
+    pub fn id(data: &[Texel]) -> u64 {
+        u64::from(data[0][2]) | u64::from(data[0][3]) << 32
+    }
+
     /// Its edges in pixels, given the data from its instance's index on.
     #[inline(always)]
     pub fn edges(self, data: &[Texel]) -> impl Iterator<Item = [Vec2; 2]> {
         let map = Affine2::from_cols(self.0.axes[0].into(), self.0.axes[1].into(), self.0.centre.into());
-        let ends = move |&texel| bytemuck::cast::<Texel, [[f32; 2]; 2]>(texel).map(|end| map.transform_point2(end.into()));
+        let ends =
+            move |&texel| bytemuck::cast::<Texel, [[f32; 2]; 2]>(texel).map(|end| map.transform_point2(end.into()));
         data[1..=data[0][0] as usize].iter().map(ends)
     }
 }

@@ -40,7 +40,8 @@ impl Drawable for Ring {
             let pixel_from_disc = DAffine2::from_mat2_translation(to.camera.axes() * self.radius, centre);
             to.stroke_ellipse(&pixel_from_disc, half_width, self.stroke.colour.into());
         } else if to.shows(centre, DVec2::splat(radius + half_width)) {
-            let geometry = RingGeometry { centre: narrow(centre), radius: radius as f32, half_width: half_width as f32 };
+            let geometry =
+                RingGeometry { centre: narrow(centre), radius: radius as f32, half_width: half_width as f32 };
             to.push(geometry, self.stroke.colour.into());
         }
     }

@@ -22,7 +22,10 @@ impl Recorder {
             self.rounded_rect_as_path(rect, rounding, (border < most).then(|| rect.grown(-border)), paint);
         } else if self.shows(centre, half_size) {
             let [rounding, border] = narrow(DVec2::new(rounding, border) * scale);
-            self.push(RoundedRectGeometry { centre: narrow(centre), half_size: narrow(half_size), rounding, border }, paint);
+            self.push(
+                RoundedRectGeometry { centre: narrow(centre), half_size: narrow(half_size), rounding, border },
+                paint,
+            );
         }
     }
 
@@ -35,7 +38,8 @@ impl Recorder {
             outline.push(arc(from));
             self.flatten_quadrant(&arc, from, &mut outline);
         }
-        let hole = hole.map(|hole| hole.corners().into_iter().rev().map(|corner| self.camera.to_pixels(corner)).collect());
+        let hole =
+            hole.map(|hole| hole.corners().into_iter().rev().map(|corner| self.camera.to_pixels(corner)).collect());
         self.oriented_rings([outline].into_iter().chain(hole).collect(), paint);
     }
 }

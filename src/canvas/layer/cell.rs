@@ -85,7 +85,8 @@ impl CellGrid {
             let corner = dvec2(cell[0] as f64, cell[1] as f64);
             (Key { cell, ..self.key }, Viewport { origin: border(corner), size: border(corner + 1.0) - border(corner) })
         };
-        let rows = (first.y as i64..=last.y as i64).flat_map(move |y| (first.x as i64..=last.x as i64).map(move |x| [x, y]));
+        let rows =
+            (first.y as i64..=last.y as i64).flat_map(move |y| (first.x as i64..=last.x as i64).map(move |x| [x, y]));
         rows.map(cell).filter(|(_, clip)| clip.size.min_element() > 0)
     }
 
@@ -94,11 +95,13 @@ impl CellGrid {
         // At the least zoom, a margin in pixels reaches twice as far into the cell.
         let margin = part.margin * self.pixel_ratio;
         let clip = Rect::spanning(DVec2::ZERO, DVec2::splat(SIDE)).grown(OVERLAP + margin);
-        let mut recorder = Recorder::new(Camera::new(self.clip, DVec2::ZERO, origin, self.axes), clip, self.pixel_ratio);
+        let mut recorder =
+            Recorder::new(Camera::new(self.clip, DVec2::ZERO, origin, self.axes), clip, self.pixel_ratio);
         part.record(&mut recorder, margin + 1.0);
         let area = Rect::spanning(DVec2::ZERO, DVec2::splat(SIDE)).grown(OVERLAP);
         let zoom = (-f64::from(key.step.unwrap_or(0)) / STEPS).exp2();
-        let has_impostor = recorder.is_scalable && impostor::merge_specks(&mut recorder, area, zoom, part.is_one_colour());
+        let has_impostor =
+            recorder.is_scalable && impostor::merge_specks(&mut recorder, area, zoom, part.is_one_colour());
         recorder.segment.instances.shrink_to_fit();
         let segment = recorder.is_scalable.then(|| Arc::new(recorder.segment));
         (Key { step: key.step.filter(|_| has_impostor), ..key }, Cell { origin, segment, last_draw: 0 })
@@ -135,7 +138,11 @@ impl CellCache {
         }
         for (key, clip) in grid.cells().filter(|_| is_retained) {
             if let Some(Cell { origin, segment: Some(segment), .. }) = self.find(key) {
-                list.push_retained(segment.clone(), clip, Placement { zoom: grid.zoom, shift: grid.camera.to_pixels(*origin) });
+                list.push_retained(
+                    segment.clone(),
+                    clip,
+                    Placement { zoom: grid.zoom, shift: grid.camera.to_pixels(*origin) },
+                );
             }
         }
         if !missing.is_empty() {

@@ -150,7 +150,11 @@ impl BlockColours {
 
     #[inline(always)]
     fn block_of(instance: &Instance) -> Block {
-        if instance.style.brush() == BrushKind::Solid { Block::One(instance.colour.with_alpha(0)) } else { Block::Mixed }
+        if instance.style.brush() == BrushKind::Solid {
+            Block::One(instance.colour.with_alpha(0))
+        } else {
+            Block::Mixed
+        }
     }
 
     #[inline(always)]

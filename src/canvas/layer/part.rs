@@ -2,7 +2,7 @@
 
 use super::cell::{CellCache, CellGrid};
 use crate::bvh::Bvh;
-use crate::canvas::{Drawable, DrawList, Recorder};
+use crate::canvas::{DrawList, Drawable, Recorder};
 use crate::geom::Rect;
 use std::sync::{Mutex, PoisonError};
 
@@ -60,7 +60,8 @@ impl Part {
         let extents = shapes.iter().map(T::extent).inspect(|extent| margin = extent.margin.max(margin));
         let boxes = Vec::from_iter(extents.map(|extent| extent.bounds));
         let is_one_colour = colour.is_some() && shapes.iter().all(|shape| shape.colour() == colour);
-        let (bounds, bvh) = (Rect::enclosing(boxes.iter().copied()), (count > MAX_IMMEDIATE_SHAPES).then(|| Bvh::new(&boxes)));
+        let (bounds, bvh) =
+            (Rect::enclosing(boxes.iter().copied()), (count > MAX_IMMEDIATE_SHAPES).then(|| Bvh::new(&boxes)));
         drop(boxes);
         if let Some(bvh) = &bvh {
             let mut unsorted = Vec::from_iter(shapes.into_iter().map(Some));

@@ -19,7 +19,8 @@ const CELLS: usize = 128;
 /// The format to blend `spans` in, if bytes will not do.
 pub fn float_format(device: &wgpu::Device, size: UVec2, spans: &[Span<'_>]) -> Option<wgpu::TextureFormat> {
     let transparency = spans.iter().map(|span| span.segment.transparency).max()?;
-    let is_full = u8::MAX - transparency < MIN_ALPHA_IN_HALF_FLOATS && device.features().contains(wgpu::Features::FLOAT32_BLENDABLE);
+    let is_full = u8::MAX - transparency < MIN_ALPHA_IN_HALF_FLOATS
+        && device.features().contains(wgpu::Features::FLOAT32_BLENDABLE);
     has_pile(size, spans).then_some(if is_full { Rgba32Float } else { Rgba16Float })
 }
 
@@ -33,9 +34,12 @@ fn has_pile(size: UVec2, spans: &[Span<'_>]) -> bool {
     let (mut corners, cells_per_pixel) = (vec![[0i32; CELLS + 1]; CELLS + 1], CELLS as f32 / size.as_vec2());
     for Span { segment, placement, .. } in spans {
         for &index in &segment.faint {
-            let sides = placement.on_instances()(&segment.instances[index as usize]).bounds() * Vec4::from((cells_per_pixel, cells_per_pixel));
+            let sides = placement.on_instances()(&segment.instances[index as usize]).bounds()
+                * Vec4::from((cells_per_pixel, cells_per_pixel));
             let cells = (sides + Vec4::new(0.0, 0.0, 1.0, 1.0)).as_uvec4().min(UVec4::splat(CELLS as u32));
-            for (x, y, change) in [(cells.x, cells.y, 1), (cells.z, cells.y, -1), (cells.x, cells.w, -1), (cells.z, cells.w, 1)] {
+            for (x, y, change) in
+                [(cells.x, cells.y, 1), (cells.z, cells.y, -1), (cells.x, cells.w, -1), (cells.z, cells.w, 1)]
+            {
                 corners[y as usize][x as usize] += change;
             }
         }
@@ -43,7 +47,8 @@ fn has_pile(size: UVec2, spans: &[Span<'_>]) -> bool {
     let mut columns = [0; CELLS + 1];
     corners.iter().any(|row| {
         columns.iter_mut().zip(row).for_each(|(column, change)| *column += change);
-        columns.iter().fold((0, 0), |(depth, most), change| (depth + change, most.max(depth + change))).1 > MAX_LAYERS_IN_BYTES
+        columns.iter().fold((0, 0), |(depth, most), change| (depth + change, most.max(depth + change))).1
+            > MAX_LAYERS_IN_BYTES
     })
 }
 
@@ -54,7 +59,12 @@ pub struct FloatTarget {
 }
 
 impl FloatTarget {
-    pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, size: UVec2, format: wgpu::TextureFormat) -> Self {
+    pub fn new(
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+    ) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
         let view = resources::texture(device, size.x, size.y, format, usage).create_view(&Default::default());
         Self { bindings: resources::bind_group(device, layout, [wgpu::BindingResource::TextureView(&view)]), view }

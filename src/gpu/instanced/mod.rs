@@ -82,7 +82,14 @@ impl Instanced {
 
     /// Readies `canvas` for a pass of `layout`, and returns how many draw calls it takes. It submits its own uploads, so
     /// layers are on the GPU whatever becomes of the pass.
-    pub fn prepare(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, format: wgpu::TextureFormat, layout: PassLayout) -> Result<usize, Error> {
+    pub fn prepare(
+        &mut self,
+        canvas: &Canvas,
+        spans: &[Span<'_>],
+        atlas: &Atlas,
+        format: wgpu::TextureFormat,
+        layout: PassLayout,
+    ) -> Result<usize, Error> {
         // These uploads run before the commands that were encoded earlier, so they must not overwrite what those read.
         let is_in_use = |frame: &Frame| Arc::strong_count(&frame.readers) > 1;
         let spare = self.in_flight.extract_if(.., |frame| !is_in_use(frame)).last();
@@ -96,24 +103,40 @@ impl Instanced {
         outcome.inspect_err(|_| self.prepared = Frame::default())
     }
 
-    fn encode(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, target: pipelines::Target, encoder: &mut wgpu::CommandEncoder) -> Result<usize, Error> {
+    fn encode(
+        &mut self,
+        canvas: &Canvas,
+        spans: &[Span<'_>],
+        atlas: &Atlas,
+        target: pipelines::Target,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<usize, Error> {
         // A path's masks depend on where it lies, so a segment with one is uploaded for each frame.
         let is_resident = |span: &Span<'_>| span.retained.is_some() && span.segment.paths.is_empty();
         self.resident.retain(|_, (segment, generation, _)| {
             segment.upgrade().is_some_and(|segment| segment.bitmaps.is_empty() || *generation == atlas.generation)
         });
-        for (span, segment) in spans.iter().filter(|span| is_resident(span)).filter_map(|span| Some((span, span.retained?))) {
+        for (span, segment) in
+            spans.iter().filter(|span| is_resident(span)).filter_map(|span| Some((span, span.retained?)))
+        {
             if let std::collections::hash_map::Entry::Vacant(entry) = self.resident.entry(Arc::as_ptr(segment).addr()) {
                 let mut upload = Upload::default();
                 self.uploader.write(&mut upload, &[*span], &[0], atlas, &self.staging, encoder)?;
                 entry.insert((Arc::downgrade(segment), atlas.generation, upload));
             }
         }
-        let (frame, immediate) = (&mut self.prepared, Vec::from_iter((0..spans.len()).filter(|&index| !is_resident(&spans[index]))));
+        let (frame, immediate) =
+            (&mut self.prepared, Vec::from_iter((0..spans.len()).filter(|&index| !is_resident(&spans[index]))));
         self.uploader.write(&mut frame.upload, spans, &immediate, atlas, &self.staging, encoder)?;
 
         let float_format = faint::float_format(&self.device, canvas.size(), spans);
         let shaded = float_format.map_or(target, |format| target.in_floats(format));
+        let in_view = spans
+            .iter()
+            .filter_map(|span| self.resident.get(&Arc::as_ptr(span.retained?).addr()))
+            .map(|(.., upload)| upload);
+        self.pipelines
+            .compile(in_view.chain([&frame.upload]).flat_map(|upload| &upload.calls).map(|call| call.features), shaded);
         let (mut placements, mut calls) = (Vec::<Placement>::new(), frame.upload.calls.iter().peekable());
         frame.draws.clear();
         for (index, span) in spans.iter().enumerate() {
@@ -135,21 +158,30 @@ impl Instanced {
                     let (.., upload) = &self.resident[&Arc::as_ptr(segment).addr()];
                     upload.calls.iter().for_each(|call| add(upload, call));
                 }
-                None => std::iter::from_fn(|| calls.next_if(|call| call.span == index)).for_each(|call| add(&frame.upload, call)),
+                None => std::iter::from_fn(|| calls.next_if(|call| call.span == index))
+                    .for_each(|call| add(&frame.upload, call)),
             }
         }
 
         let size = canvas.size().as_vec2();
-        let view = |it: Placement| [size.x, size.y, it.shift.x as f32, it.shift.y as f32, it.zoom as f32, 0.0, 0.0, 0.0].map(f32::to_bits);
+        let view = |it: Placement| {
+            [size.x, size.y, it.shift.x as f32, it.shift.y as f32, it.zoom as f32, 0.0, 0.0, 0.0].map(f32::to_bits)
+        };
         let uniforms = resources::uniforms(&self.device, &self.queue, placements.into_iter().map(view));
-        let bindings = [resources::first_uniform(&uniforms), wgpu::BindingResource::TextureView(&atlas.view), wgpu::BindingResource::Sampler(&atlas.sampler)];
+        let bindings = [
+            resources::first_uniform(&uniforms),
+            wgpu::BindingResource::TextureView(&atlas.view),
+            wgpu::BindingResource::Sampler(&atlas.sampler),
+        ];
         frame.bindings = Some(resources::bind_group(&self.device, &self.pipelines.view_layout, bindings));
         (frame.picture, frame.atlas_readers) = (canvas.viewport(), Arc::downgrade(&atlas.readers));
 
         frame.composite = float_format.map(|_| self.pipelines.composite(target).clone());
         frame.float_target = float_format.map(|format| {
             let reusable = frame.float_target.take().filter(|it| it.is(canvas.size(), format));
-            reusable.unwrap_or_else(|| FloatTarget::new(&self.device, &self.pipelines.composite_layout, canvas.size(), format))
+            reusable.unwrap_or_else(|| {
+                FloatTarget::new(&self.device, &self.pipelines.composite_layout, canvas.size(), format)
+            })
         });
         Ok(frame.draws.len() + usize::from(float_format.is_some()))
     }
@@ -157,7 +189,11 @@ impl Instanced {
     /// Blends the prepared canvas in floating point, if it needs that. These commands must run before those of `record`.
     pub fn blend_floats(&self, encoder: &mut wgpu::CommandEncoder) {
         if let Some(FloatTarget { view, .. }) = &self.prepared.float_target {
-            self.prepared.draw(&mut resources::render_pass(encoder, view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)));
+            self.prepared.draw(&mut resources::render_pass(
+                encoder,
+                view,
+                wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+            ));
         }
     }
 

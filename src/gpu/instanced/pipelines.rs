@@ -5,7 +5,8 @@ use crate::canvas::instance::Features;
 use crate::gpu::atlas::Atlas;
 use crate::gpu::shader::Source;
 use crate::gpu::{device::is_llvmpipe, resources};
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a render pass of your own has besides its one colour target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,29 +73,43 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&mut self, features: Features, target: Target) -> &Pipeline {
-        self.shapes.entry((features, target)).or_insert_with(|| {
-            let adapter = self.device.adapter_info();
-            let has_flat_inputs = !(adapter.backend == wgpu::Backend::Vulkan && is_llvmpipe(&adapter));
-            let has_four_quads = features.kinds().any(|kind| kind.quads() > 1);
-            let constants = [
-                ("LINEAR_LIGHT", target.is_linear_light.into()),
-                ("FOUR_QUADS", has_four_quads.into()),
-                ("SAMPLE_REACH", if target.layout.samples > 1 { 0.5 } else { 0.0 }),
-            ];
-            let instances = wgpu::VertexBufferLayout {
-                array_stride: STRIDE as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Unorm8x4, 3 => Uint32],
-            };
-            let (topology, vertices) = match has_four_quads {
-                false => (wgpu::PrimitiveTopology::TriangleStrip, 4),
-                true => (wgpu::PrimitiveTopology::TriangleList, 24),
-            };
-            let layout = resources::pipeline_layout(&self.device, [&self.view_layout, &self.data_layout]);
-            let source = Source::instanced(features, has_flat_inputs);
-            Pipeline { pipeline: create(&self.device, &layout, &source, &constants, &[Some(instances)], topology, target), vertices }
-        })
+    /// A pipeline that [`Self::compile`] was given.
+    pub fn get(&self, features: Features, target: Target) -> &Pipeline {
+        &self.shapes[&(features, target)]
+    }
+
+    /// Compiles those of the pipelines for `wanted` that are missing, on all cores.
+    pub fn compile(&mut self, wanted: impl Iterator<Item = Features>, target: Target) {
+        let missing = FxHashSet::from_iter(wanted.filter(|&features| !self.shapes.contains_key(&(features, target))));
+        let compiled: Vec<_> =
+            missing.into_par_iter().map(|features| ((features, target), self.create(features, target))).collect();
+        self.shapes.extend(compiled);
+    }
+
+    fn create(&self, features: Features, target: Target) -> Pipeline {
+        let adapter = self.device.adapter_info();
+        let has_flat_inputs = !(adapter.backend == wgpu::Backend::Vulkan && is_llvmpipe(&adapter));
+        let has_four_quads = features.kinds().any(|kind| kind.quads() > 1);
+        let constants = [
+            ("LINEAR_LIGHT", target.is_linear_light.into()),
+            ("FOUR_QUADS", has_four_quads.into()),
+            ("SAMPLE_REACH", if target.layout.samples > 1 { 0.5 } else { 0.0 }),
+        ];
+        let instances = wgpu::VertexBufferLayout {
+            array_stride: STRIDE as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Unorm8x4, 3 => Uint32],
+        };
+        let (topology, vertices) = match has_four_quads {
+            false => (wgpu::PrimitiveTopology::TriangleStrip, 4),
+            true => (wgpu::PrimitiveTopology::TriangleList, 24),
+        };
+        let layout = resources::pipeline_layout(&self.device, [&self.view_layout, &self.data_layout]);
+        let source = Source::instanced(features, has_flat_inputs);
+        Pipeline {
+            pipeline: create(&self.device, &layout, &source, &constants, &[Some(instances)], topology, target),
+            vertices,
+        }
     }
 
     /// The pipeline that blends a floating-point picture over `target`.
@@ -115,7 +130,8 @@ fn create(
     topology: wgpu::PrimitiveTopology,
     Target { format, layout: PassLayout { samples, depth_stencil }, .. }: Target,
 ) -> wgpu::RenderPipeline {
-    let (module, compilation_options) = (&source.compile(device), wgpu::PipelineCompilationOptions { constants, ..Default::default() });
+    let (module, compilation_options) =
+        (&source.compile(device), wgpu::PipelineCompilationOptions { constants, ..Default::default() });
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let ignored = |format: wgpu::TextureFormat| wgpu::DepthStencilState {
         format,
@@ -127,7 +143,12 @@ fn create(
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("carom"),
         layout: Some(layout),
-        vertex: wgpu::VertexState { module, entry_point: Some("vertex"), compilation_options: compilation_options.clone(), buffers },
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("vertex"),
+            compilation_options: compilation_options.clone(),
+            buffers,
+        },
         primitive: wgpu::PrimitiveState { topology, ..Default::default() },
         depth_stencil: depth_stencil.map(ignored),
         multisample: wgpu::MultisampleState { count: samples, ..Default::default() },

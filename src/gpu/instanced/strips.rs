@@ -71,7 +71,8 @@ impl Strips {
             }
         }
         self.jobs_per_worker = self.jobs.len().div_ceil(4 * rayon::current_num_threads()).max(MIN_JOBS_PER_WORKER);
-        self.workers.resize_with(self.workers.len().max(self.jobs.len().div_ceil(self.jobs_per_worker)), Default::default);
+        self.workers
+            .resize_with(self.workers.len().max(self.jobs.len().div_ceil(self.jobs_per_worker)), Default::default);
         let shares = self.workers.par_iter_mut().zip(self.jobs.par_chunks(self.jobs_per_worker));
         shares.for_each(|(worker, jobs)| worker.run(spans, jobs));
     }

@@ -81,7 +81,9 @@ impl Uploader {
         self.strips.rasterise(spans, chosen);
         let segments = || chosen.iter().map(|&index| spans[index].segment);
         self.brushes.clear();
-        self.brushes.extend(segments().flat_map(|it| it.bitmaps.iter().map(move |&(index, _)| atlas.brush(it, index).texels())));
+        self.brushes.extend(
+            segments().flat_map(|it| it.bitmaps.iter().map(move |&(index, _)| atlas.brush(it, index).texels())),
+        );
 
         // The data texture holds each worker's masks, and then each segment's data.
         let (mut data, mut texels, mut brushes) = (Vec::<&[Texel]>::new(), 0, self.brushes.iter());
@@ -132,7 +134,12 @@ impl Uploader {
                 while start < end {
                     let (buffer, offset) = (start / capacity, start % capacity);
                     let count = (end - start).min(capacity - offset);
-                    upload.calls.push(Call { features, span: group[0] + span, buffer, instances: offset as u32..(offset + count) as u32 });
+                    upload.calls.push(Call {
+                        features,
+                        span: group[0] + span,
+                        buffer,
+                        instances: offset as u32..(offset + count) as u32,
+                    });
                     start += count;
                 }
             }
@@ -142,36 +149,60 @@ impl Uploader {
     }
 
     /// Returns how many instances a full buffer holds.
-    fn write_instances(&self, upload: &mut Upload, pieces: &[Piece<'_>], count: usize, staging: &Staging, encoder: &mut wgpu::CommandEncoder) -> usize {
+    fn write_instances(
+        &self,
+        upload: &mut Upload,
+        pieces: &[Piece<'_>],
+        count: usize,
+        staging: &Staging,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> usize {
         let capacity = (1 << self.device.limits().max_buffer_size.min(MAX_BUFFER_BYTES).ilog2()) / STRIDE;
         for (index, start) in (0..count).step_by(capacity).enumerate() {
             let (needed, old) = ((count - start).min(capacity), upload.buffers.get(index));
             if old.is_none_or(|buffer| buffer.size() < (needed * STRIDE) as u64) {
                 // A buffer that had to grow will likely grow again.
                 let size = if old.is_some() { needed.next_power_of_two() } else { needed } * STRIDE;
-                let grown = resources::buffer(&self.device, size as u64, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST);
+                let grown = resources::buffer(
+                    &self.device,
+                    size as u64,
+                    wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
+                );
                 upload.buffers.splice(index..upload.buffers.len().min(index + 1), [grown]);
             }
         }
         let step = COPY_BYTES.min(staging.chunk_bytes()) / STRIDE;
-        let staged = staging.gather(pieces, |piece| piece.instances.len() * STRIDE, step * STRIDE, STRIDE, |piece, range, mut bytes| {
-            let instances = &piece.instances[range.start / STRIDE..range.end / STRIDE];
-            if (piece.data, piece.masks) == (0, 0.0) {
-                return bytes.copy_from_slice(bytemuck::cast_slice(instances));
-            }
-            bytes.into_chunks::<STRIDE>().0.write_iter(instances.iter().map(|&(mut instance)| {
-                instance.style = instance.style.rebased(piece.data);
-                instance.geometry[4] += piece.masks;
-                bytemuck::cast(instance)
-            }));
-        });
+        let staged = staging.gather(
+            pieces,
+            |piece| piece.instances.len() * STRIDE,
+            step * STRIDE,
+            STRIDE,
+            |piece, range, mut bytes| {
+                let instances = &piece.instances[range.start / STRIDE..range.end / STRIDE];
+                if (piece.data, piece.masks) == (0, 0.0) {
+                    return bytes.copy_from_slice(bytemuck::cast_slice(instances));
+                }
+                bytes.into_chunks::<STRIDE>().0.write_iter(instances.iter().map(|&(mut instance)| {
+                    instance.style = instance.style.rebased(piece.data);
+                    instance.geometry[4] += piece.masks;
+                    bytemuck::cast(instance)
+                }));
+            },
+        );
         for (staged, start) in staged.iter().zip((0..).step_by(step)) {
             staged.copy_to_buffer(encoder, &upload.buffers[start / capacity], (start % capacity * STRIDE) as u64);
         }
         capacity
     }
 
-    fn write_data(&self, upload: &mut Upload, data: &[&[Texel]], texels: usize, staging: &Staging, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+    fn write_data(
+        &self,
+        upload: &mut Upload,
+        data: &[&[Texel]],
+        texels: usize,
+        staging: &Staging,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<(), Error> {
         let max_rows = (MAX_TEXELS / TEXELS_PER_ROW).min(self.device.limits().max_texture_dimension_2d as usize);
         let rows = texels.div_ceil(TEXELS_PER_ROW);
         if rows > max_rows {
@@ -182,19 +213,32 @@ impl Uploader {
         }
         let row_bytes = TEXELS_PER_ROW * size_of::<Texel>();
         let step = COPY_BYTES.min(staging.chunk_bytes()).max(row_bytes);
-        let staged = staging.gather(data, |piece| size_of_val(*piece), step, row_bytes, |piece, range, mut bytes| {
-            bytes.copy_from_slice(&bytemuck::cast_slice(piece)[range]);
-        });
-        for ((staged, row), (texture, _)) in staged.iter().zip((0..).step_by(step / row_bytes)).zip(upload.data.iter().cycle()) {
+        let staged = staging.gather(
+            data,
+            |piece| size_of_val(*piece),
+            step,
+            row_bytes,
+            |piece, range, mut bytes| {
+                bytes.copy_from_slice(&bytemuck::cast_slice(piece)[range]);
+            },
+        );
+        for ((staged, row), (texture, _)) in
+            staged.iter().zip((0..).step_by(step / row_bytes)).zip(upload.data.iter().cycle())
+        {
             staged.copy_to_rows(encoder, texture, row);
         }
         Ok(())
     }
 }
 
-fn data_texture(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, rows: usize) -> (wgpu::Texture, wgpu::BindGroup) {
+fn data_texture(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    rows: usize,
+) -> (wgpu::Texture, wgpu::BindGroup) {
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let texture = resources::texture(device, TEXELS_PER_ROW as u32, rows as u32, wgpu::TextureFormat::Rgba32Uint, usage);
+    let texture =
+        resources::texture(device, TEXELS_PER_ROW as u32, rows as u32, wgpu::TextureFormat::Rgba32Uint, usage);
     let view = texture.create_view(&Default::default());
     (texture, resources::bind_group(device, layout, [wgpu::BindingResource::TextureView(&view)]))
 }

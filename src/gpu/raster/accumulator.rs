@@ -69,7 +69,8 @@ impl Accumulator {
             let (y0, y1) = (splat(from.y).max(tops).min(tops + 1.0), splat(to.y).max(tops).min(tops + 1.0));
             let (x0, x1) = ((y0 - from.y).mul_add(slope, from.x), (y1 - from.y).mul_add(slope, from.x));
             let (left, width, height) = (x0.min(x1), (x1 - x0).abs().max(1e-4), y1 - y0);
-            let [a, b] = [max(top, strip_top), min(bottom, strip_top + LANES as f32)].map(|y| from.x + (y - from.y) * slope);
+            let [a, b] =
+                [max(top, strip_top), min(bottom, strip_top + LANES as f32)].map(|y| from.x + (y - from.y) * slope);
             let [first, last] = [min(a, b), max(a, b)].map(|x| whole(min(max(x, 0.0), self.size.x - 1.0)));
 
             let (row, density) = (strip * self.stride, height / width);

@@ -45,7 +45,13 @@ pub struct Rasteriser {
 impl Rasteriser {
     /// Fills closed outlines that are given as edges in pixels. `tiles` is a box of columns and rows within one band.
     #[inline(always)]
-    pub fn fill_edges<S: Simd>(&mut self, simd: S, edges: impl Iterator<Item = [Vec2; 2]>, tiles: UVec4, sink: &mut impl TileSink) {
+    pub fn fill_edges<S: Simd>(
+        &mut self,
+        simd: S,
+        edges: impl Iterator<Item = [Vec2; 2]>,
+        tiles: UVec4,
+        sink: &mut impl TileSink,
+    ) {
         let origin = self.sums.start(tiles).as_vec2();
         for [from, to] in edges {
             self.sums.add_edge(simd, from - origin, to - origin);

@@ -35,7 +35,8 @@ impl ArrayTexture {
         let rows = writer.rows.into_inner();
         if rows > self.view.texture().height() as usize {
             // Mesa compiles every shader again if a side becomes, or stops being, a power of two.
-            *self = Self::new(device, rows.next_power_of_two().min(writer.max_rows) as u32, self.view.texture().format());
+            *self =
+                Self::new(device, rows.next_power_of_two().min(writer.max_rows) as u32, self.view.texture().format());
         }
         for (row, staged) in writer.staged.into_inner().unwrap_or_else(PoisonError::into_inner) {
             staged.copy_to_rows(encoder, self.view.texture(), row);
@@ -61,7 +62,9 @@ impl<'a> ArrayWriter<'a> {
         let rows_per_copy = (self.staging.chunk_bytes() / 4 / row_bytes).max(1);
         let copies = bytemuck::cast_slice::<T, u8>(texels).chunks(rows_per_copy * row_bytes);
         for (bytes, row) in copies.zip((first / ROW as u32..).step_by(rows_per_copy)) {
-            let staged = self.staging.write(bytes.len().next_multiple_of(row_bytes), |mut to| to.slice(..bytes.len()).copy_from_slice(bytes));
+            let staged = self.staging.write(bytes.len().next_multiple_of(row_bytes), |mut to| {
+                to.slice(..bytes.len()).copy_from_slice(bytes)
+            });
             self.staged.lock().unwrap_or_else(PoisonError::into_inner).push((row, staged));
         }
     }

@@ -1,9 +1,9 @@
 //! Bins a frame on all cores, and stages what the tile shaders read.
 
+use super::array_texture::ArrayWriter;
 use super::coarse::WorkerBins;
 use super::fine::FineBinner;
 use super::lists::Headers;
-use super::array_texture::ArrayWriter;
 use crate::canvas::Canvas;
 use crate::canvas::instance::MAX_TEXELS;
 use crate::canvas::list::Span;
@@ -30,16 +30,27 @@ pub struct Bins {
 
 impl Bins {
     /// Bins `canvas`, or gives up if it is too much for tiles.
-    pub fn fill(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, data: &ArrayWriter<'_>, entries: &ArrayWriter<'_>) -> Option<()> {
+    pub fn fill(
+        &mut self,
+        canvas: &Canvas,
+        spans: &[Span<'_>],
+        atlas: &Atlas,
+        data: &ArrayWriter<'_>,
+        entries: &ArrayWriter<'_>,
+    ) -> Option<()> {
         let (tiles, threads) = ((canvas.size() + TILE - 1) / TILE, rayon::current_num_threads());
-        let (bands, count) = (tiles.y.div_ceil(BAND_ROWS) as usize, spans.iter().map(|span| span.segment.instances.len()).sum::<usize>());
+        let (bands, count) = (
+            tiles.y.div_ceil(BAND_ROWS) as usize,
+            spans.iter().map(|span| span.segment.instances.len()).sum::<usize>(),
+        );
         self.coarse.resize_with(threads, Default::default);
         self.coarse.par_iter_mut().enumerate().try_for_each(|(index, bins)| {
             bins.fill(spans, count * index / threads..count * (index + 1) / threads, bands, MAX_COPIES / threads)
         })?;
 
         // The framebuffer has whole tiles, so the picture's own right and bottom need cut none.
-        let (picture, padded) = (TileClip::of(canvas.viewport()).0, Vec4::from(((tiles * TILE).as_vec2(), (tiles * TILE).as_vec2())));
+        let (picture, padded) =
+            (TileClip::of(canvas.viewport()).0, Vec4::from(((tiles * TILE).as_vec2(), (tiles * TILE).as_vec2())));
         let clip_of = |span: &Span<'_>| {
             let sides = TileClip::of(span.clip).0;
             TileClip(Vec4::select(sides.cmpeq(picture) & picture.cmpgt(Vec4::ZERO), padded, sides))
@@ -51,7 +62,9 @@ impl Bins {
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             while let Some((headers, band)) = next() {
                 binner.lists.start(band * BAND_ROWS..tiles.y.min((band + 1) * BAND_ROWS), tiles.x);
-                for (span, instances) in self.coarse.iter().rev().flat_map(|bins| bins.0[band as usize].spans_from_front()) {
+                for (span, instances) in
+                    self.coarse.iter().rev().flat_map(|bins| bins.0[band as usize].spans_from_front())
+                {
                     binner.add(instances, &spans[span], clip_of(&spans[span]).in_band(band), atlas)?;
                 }
                 let first_texel = data.reserve(binner.lists.data.len(), MAX_TEXELS)?;

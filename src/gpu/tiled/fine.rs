@@ -1,6 +1,7 @@
 //! Fine binning: finds the tiles that each of a band's instances touches, from the front.
 
 use super::lists::{Entry, TileLists};
+use super::mask_cache::MaskCache;
 use crate::canvas::brush::{Brush, BrushKind};
 use crate::canvas::geometry::path::PathGeometry;
 use crate::canvas::geometry::polygon::PolygonGeometry;
@@ -23,6 +24,7 @@ const FEW_TILES: u32 = 6;
 pub struct FineBinner {
     pub lists: TileLists,
     rasteriser: Rasteriser,
+    masks: MaskCache,
 }
 
 impl FineBinner {
@@ -40,11 +42,19 @@ impl FineBinner {
 
     /// `PLAIN` promises that all brushes are solid and the clip cuts no tile.
     #[inline(always)]
-    fn add_all<S: Simd, const PLAIN: bool>(&mut self, simd: S, instances: &[Instance], span: &Span<'_>, clip: TileClip, atlas: &Atlas) -> Option<()> {
+    fn add_all<S: Simd, const PLAIN: bool>(
+        &mut self,
+        simd: S,
+        instances: &[Instance],
+        span: &Span<'_>,
+        clip: TileClip,
+        atlas: &Atlas,
+    ) -> Option<()> {
         let is_clipped = !clip.is_aligned();
         for instance in instances.iter().rev() {
             let (colour, kind) = (instance.colour, if PLAIN { BrushKind::Solid } else { instance.style.brush() });
-            let brush = (kind != BrushKind::Solid).then(|| atlas.brush(span.segment, instance.style.data()).placed(span.placement));
+            let brush = (kind != BrushKind::Solid)
+                .then(|| atlas.brush(span.segment, instance.style.data()).placed(span.placement));
             let mut shape = Shape::<PLAIN> { lists: &mut self.lists, colour, kind, brush, clip, is_clipped };
             match instance.style.kind() {
                 Kind::Polygon | Kind::Path => {
@@ -53,8 +63,13 @@ impl FineBinner {
                         continue;
                     }
                     if instance.style.kind() == Kind::Polygon {
-                        let edges = PolygonGeometry::from_fields(&instance.geometry).edges(&span.segment.data[instance.style.data()..]);
-                        self.rasteriser.fill_edges(simd, edges, tiles, &mut shape);
+                        let (polygon, data) = (
+                            PolygonGeometry::from_fields(&instance.geometry),
+                            &span.segment.data[instance.style.data()..],
+                        );
+                        if !self.masks.fill(simd, &mut self.rasteriser, polygon, data, tiles, &mut shape) {
+                            self.rasteriser.fill_edges(simd, polygon.edges(data), tiles, &mut shape);
+                        }
                     } else {
                         let path = &span.segment.paths[PathGeometry::from_fields(&instance.geometry).index as usize];
                         self.rasteriser.fill_path(path, span.placement, tiles, &mut shape);
@@ -144,7 +159,10 @@ impl<const PLAIN: bool> TileSink for Shape<'_, PLAIN> {
     fn solid(&mut self, row: u32, columns: Range<u32>) {
         let (entry, features) = self.entry(Kind::Full, ());
         for column in columns {
-            let (tile, is_whole) = (self.lists.index(row, column), PLAIN || !self.is_clipped || self.clip.mask(uvec2(column, row)) == u32::MAX);
+            let (tile, is_whole) = (
+                self.lists.index(row, column),
+                PLAIN || !self.is_clipped || self.clip.mask(uvec2(column, row)) == u32::MAX,
+            );
             if is_whole && self.kind == BrushKind::Solid {
                 self.lists.cover(tile, self.colour);
                 continue;

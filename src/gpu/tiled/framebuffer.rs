@@ -18,7 +18,10 @@ pub struct Framebuffer {
 
 impl Framebuffer {
     pub fn new(device: &wgpu::Device, size: UVec2) -> Self {
-        Self { buffer: resources::buffer(device, Self::bytes(size), Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST), swatch: None }
+        Self {
+            buffer: resources::buffer(device, Self::bytes(size), Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST),
+            swatch: None,
+        }
     }
 
     /// A picture's size with whole tiles, and with rows as long as a copy demands.
@@ -31,7 +34,14 @@ impl Framebuffer {
     }
 
     /// Sets every pixel of a picture of `size`. Copies do that several times faster than a shader.
-    pub fn clear(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, size: UVec2, pixel: u32) {
+    pub fn clear(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        size: UVec2,
+        pixel: u32,
+    ) {
         // Another colour takes a new swatch, because commands that are not yet submitted may still read the old one.
         self.swatch.take_if(|(_, old)| *old != pixel);
         let (swatch, _) = self.swatch.get_or_insert_with(|| {
@@ -48,6 +58,10 @@ impl Framebuffer {
     pub fn copy_to(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture) {
         let bytes_per_row = Some(4 * Self::padded(uvec2(target.width(), target.height())).x);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        encoder.copy_buffer_to_texture(wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout }, target.as_image_copy(), target.size());
+        encoder.copy_buffer_to_texture(
+            wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout },
+            target.as_image_copy(),
+            target.size(),
+        );
     }
 }

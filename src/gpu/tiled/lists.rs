@@ -3,6 +3,7 @@
 //! A solid colour that covers a whole tile needs no entry. Blending is affine, so such a tint is applied to the colour of
 //! each entry behind it, and at last to the tile's backdrop.
 
+use super::kernel::Kernel;
 use crate::canvas::brush::BrushKind;
 use crate::canvas::geometry::Kind;
 use crate::canvas::instance::{Features, Style, Texel};
@@ -30,14 +31,16 @@ pub struct Entry {
 pub struct Headers {
     /// As `tiled.wgsl` reads them. The third word is the number of entries.
     pub texels: Vec<Texel>,
-    pub features: Vec<Features>,
+    pub needs: Vec<Kernel>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Tile {
     /// How many entries it has, and two flags.
     state: u32,
-    features: Features,
+    /// The features of its hindmost entry, and of the others.
+    last: Features,
+    others: Features,
 }
 
 const TINTED: u32 = 1 << 30;
@@ -47,6 +50,14 @@ impl Tile {
     #[inline(always)]
     fn count(self) -> u32 {
         self.state & !(TINTED | HIDDEN)
+    }
+
+    #[inline(always)]
+    fn needs(self) -> Kernel {
+        match self.last.contains(Features::of_brush(BrushKind::Solid)) {
+            true => Kernel { base: Features::NONE, rest: self.last | self.others },
+            false => Kernel { base: self.last, rest: self.others },
+        }
     }
 }
 
@@ -148,7 +159,13 @@ impl TileLists {
 
     /// Sorts the entries by tile, and gives `headers` one for each tile that is not plain `background`. `first_entry` and
     /// `first_texel` say where the band's entries and data will lie. `None` if a tile has too many entries.
-    pub fn finish(&mut self, first_entry: u32, first_texel: u32, background: Colour, headers: &mut Headers) -> Option<()> {
+    pub fn finish(
+        &mut self,
+        first_entry: u32,
+        first_texel: u32,
+        background: Colour,
+        headers: &mut Headers,
+    ) -> Option<()> {
         // A counting sort by length. Eight threads run in lockstep, so tiles with lists of like length go side by side.
         // Those stay in the order of the picture, and their entries follow each other, so the processor fetches ahead.
         let (mut starts, mut longest) = ([[0u32; 2]; CLASSES], 0);
@@ -161,14 +178,21 @@ impl TileLists {
             [sum[0] + tiles, sum[1] + entries]
         });
         headers.texels.resize(total as usize, Texel::default());
-        headers.features.resize(total as usize, Features::NONE);
+        headers.needs.resize(total as usize, Kernel::default());
         let (behind, columns) = (premultiplied(background), self.columns as usize);
         let plain = bytes(behind);
-        for ((tiles, tints), row) in self.tiles.chunks_mut(columns).zip(self.tints.chunks(columns)).zip(self.rows.clone()) {
-            for ((tile, &tint), column) in tiles.iter_mut().zip(tints).zip(0..).filter(|((tile, _), _)| tile.state > 0) {
-                let ([index, end], backdrop) = (&mut starts[class(tile.count())], if tile.state >= TINTED { bytes(over(tint, behind)) } else { plain });
-                headers.texels[*index as usize] = [column | row << 16, first_entry + *end, tile.count(), bytemuck::cast(backdrop)];
-                headers.features[*index as usize] = tile.features;
+        for ((tiles, tints), row) in
+            self.tiles.chunks_mut(columns).zip(self.tints.chunks(columns)).zip(self.rows.clone())
+        {
+            for ((tile, &tint), column) in tiles.iter_mut().zip(tints).zip(0..).filter(|((tile, _), _)| tile.state > 0)
+            {
+                let ([index, end], backdrop) = (
+                    &mut starts[class(tile.count())],
+                    if tile.state >= TINTED { bytes(over(tint, behind)) } else { plain },
+                );
+                headers.texels[*index as usize] =
+                    [column | row << 16, first_entry + *end, tile.count(), bytemuck::cast(backdrop)];
+                headers.needs[*index as usize] = tile.needs();
                 (*index, *end) = (*index + 1, *end + tile.count());
                 tile.state = *end;
             }
@@ -185,7 +209,7 @@ impl TileLists {
     #[inline(always)]
     fn append(&mut self, index: u32, entry: Entry, features: Features) {
         let tile = &mut self.tiles[index as usize];
-        (tile.state, tile.features) = (tile.state + 1, tile.features | features);
+        *tile = Tile { state: tile.state + 1, last: features, others: tile.others | tile.last };
         self.touches.push((index, entry));
     }
 

@@ -8,7 +8,9 @@ mod bins;
 mod coarse;
 mod fine;
 mod framebuffer;
+mod kernel;
 mod lists;
+mod mask_cache;
 mod schedule;
 
 use super::atlas::Atlas;
@@ -24,6 +26,7 @@ use array_texture::{ArrayTexture, ArrayWriter};
 use bins::Bins;
 use framebuffer::Framebuffer;
 use glam::UVec2;
+use kernel::Kernel;
 use rustc_hash::FxHashMap;
 use schedule::Schedule;
 use wgpu::TextureFormat::{Bgra8Unorm, Rg32Uint, Rgba8Unorm, Rgba32Uint};
@@ -43,8 +46,8 @@ pub struct Tiled {
     queue: wgpu::Queue,
     is_bgra: bool,
     layout: wgpu::BindGroupLayout,
-    /// By features, and whether the background is opaque. Each is compiled when it is first needed.
-    kernels: FxHashMap<(Features, bool), wgpu::ComputePipeline>,
+    /// By kernel, and whether the background is opaque. Each is compiled when it is first needed.
+    kernels: FxHashMap<(Kernel, bool), wgpu::ComputePipeline>,
     bins: Bins,
     schedule: Schedule,
     staging: Staging,
@@ -77,7 +80,8 @@ impl Tiled {
     /// `None` if the device has too little for it, or `format` does not blend as bytes.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Option<Self> {
         let limits = device.limits();
-        let is_able = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= WORKGROUP
+        let is_able = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x)
+            >= WORKGROUP
             && limits.max_storage_textures_per_shader_stage >= 2
             && limits.max_storage_buffers_per_shader_stage >= 1
             && limits.max_buffer_size >= LEAST_BUFFER;
@@ -97,25 +101,37 @@ impl Tiled {
                 entries: ArrayTexture::new(device, 1, Rg32Uint),
                 framebuffer: Framebuffer::new(device, UVec2::ONE),
             };
-            tiled.kernel(Features::NONE, true);
+            tiled.kernel(Kernel::default(), true);
             tiled
         })
     }
 
     /// Adds the commands that draw `canvas` on `target`.
-    pub fn draw(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, target: &wgpu::Texture, policy: CompilePolicy, encoder: &mut wgpu::CommandEncoder) -> Outcome {
+    pub fn draw(
+        &mut self,
+        canvas: &Canvas,
+        spans: &[Span<'_>],
+        atlas: &Atlas,
+        target: &wgpu::Texture,
+        policy: CompilePolicy,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Outcome {
         let (size, is_opaque) = (canvas.size(), canvas.background().a == u8::MAX);
-        let first_header = self.fits(size, target).then(|| self.upload(canvas, spans, atlas, policy, encoder)).flatten();
+        let first_header =
+            self.fits(size, target).then(|| self.upload(canvas, spans, atlas, policy, encoder)).flatten();
         self.staging.finish(encoder);
         let Some(first_header) = first_header else { return Outcome::Refused };
         if self.framebuffer.buffer.size() < Framebuffer::bytes(size) {
             self.framebuffer = Framebuffer::new(&self.device, size);
         }
         let mut dispatches = self.schedule.dispatches.clone();
-        let missing = dispatches.iter().map(|it| it.0).find(|&it| policy.is_gradual && !self.kernels.contains_key(&(it, is_opaque)));
-        if let Some(features) = missing {
+        let missing = dispatches
+            .iter()
+            .map(|it| it.0)
+            .find(|&it| policy.is_gradual && !self.kernels.contains_key(&(it, is_opaque)));
+        if let Some(kernel) = missing {
             // Mesa compiles only as a shader first runs, so it runs on no tiles.
-            dispatches = vec![(features, 0..0)];
+            dispatches = vec![(kernel, 0..0)];
         } else if self.schedule.texels.len() < ((size + TILE - 1) / TILE).element_product() as usize {
             let Colour { r, g, b, a } = lists::bytes(lists::premultiplied(canvas.background()));
             let pixel = u32::from_le_bytes(if self.is_bgra { [b, g, r, a] } else { [r, g, b, a] });
@@ -123,16 +139,24 @@ impl Tiled {
         }
 
         let stride = Framebuffer::padded(size).x / 4;
-        let uniforms = dispatches.iter().map(|(_, tiles)| [first_header + tiles.start as u32, tiles.len() as u32, stride, 0, 0, 0, 0, 0]);
+        let uniforms = dispatches
+            .iter()
+            .map(|(_, tiles)| [first_header + tiles.start as u32, tiles.len() as u32, stride, 0, 0, 0, 0, 0]);
         let uniforms = resources::uniforms(&self.device, &self.queue, uniforms);
-        let [atlas_view, data, entries] = [&atlas.view, &self.data.view, &self.entries.view].map(wgpu::BindingResource::TextureView);
-        let (sampler, framebuffer) = (wgpu::BindingResource::Sampler(&atlas.sampler), self.framebuffer.buffer.as_entire_binding());
-        let bindings = resources::bind_group(&self.device, &self.layout, [resources::first_uniform(&uniforms), atlas_view, sampler, data, entries, framebuffer]);
+        let [atlas_view, data, entries] =
+            [&atlas.view, &self.data.view, &self.entries.view].map(wgpu::BindingResource::TextureView);
+        let (sampler, framebuffer) =
+            (wgpu::BindingResource::Sampler(&atlas.sampler), self.framebuffer.buffer.as_entire_binding());
+        let bindings = resources::bind_group(
+            &self.device,
+            &self.layout,
+            [resources::first_uniform(&uniforms), atlas_view, sampler, data, entries, framebuffer],
+        );
         let reader = atlas.readers.clone();
         encoder.on_submitted_work_done(move || drop(reader));
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        for ((features, tiles), offset) in dispatches.iter().zip((0..).step_by(resources::UNIFORM_STRIDE)) {
-            pass.set_pipeline(self.kernel(*features, is_opaque));
+        for ((kernel, tiles), offset) in dispatches.iter().zip((0..).step_by(resources::UNIFORM_STRIDE)) {
+            pass.set_pipeline(self.kernel(*kernel, is_opaque));
             pass.set_bind_group(0, &bindings, &[offset]);
             pass.dispatch_workgroups((tiles.len() as u32).div_ceil(WORKGROUP).max(1), 1, 1);
         }
@@ -147,18 +171,27 @@ impl Tiled {
     fn fits(&self, size: UVec2, target: &wgpu::Texture) -> bool {
         let (limits, bytes) = (self.device.limits(), Framebuffer::bytes(size));
         target.usage().contains(wgpu::TextureUsages::COPY_DST)
-            && (target.size(), target.mip_level_count()) == (wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }, 1)
+            && (target.size(), target.mip_level_count())
+                == (wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }, 1)
             && size.max_element() <= MAX_SIDE
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
-            && bytes.div_ceil((4 * TILE.element_product() * WORKGROUP).into()) <= limits.max_compute_workgroups_per_dimension.into()
+            && bytes.div_ceil((4 * TILE.element_product() * WORKGROUP).into())
+                <= limits.max_compute_workgroups_per_dimension.into()
     }
 
     /// Bins and uploads `canvas`, and returns where the tiles' headers start in the data.
-    fn upload(&mut self, canvas: &Canvas, spans: &[Span<'_>], atlas: &Atlas, policy: CompilePolicy, encoder: &mut wgpu::CommandEncoder) -> Option<u32> {
+    fn upload(
+        &mut self,
+        canvas: &Canvas,
+        spans: &[Span<'_>],
+        atlas: &Atlas,
+        policy: CompilePolicy,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Option<u32> {
         let [data, entries] = [(); 2].map(|()| ArrayWriter::new(&self.device, &self.staging));
         self.bins.fill(canvas, spans, atlas, &data, &entries)?;
         let compiled = self.kernels.keys().filter(|(_, is_opaque)| *is_opaque == (canvas.background().a == u8::MAX));
-        self.schedule.plan(&self.bins.headers, compiled.map(|&(features, _)| features), policy.frames);
+        self.schedule.plan(&self.bins.headers, &Vec::from_iter(compiled.map(|&(kernel, _)| kernel)), policy.frames);
         let first_header = data.reserve(self.schedule.texels.len(), usize::MAX)?;
         data.write(first_header, &self.schedule.texels);
         self.data.copy_from(&self.device, encoder, data);
@@ -166,14 +199,15 @@ impl Tiled {
         Some(first_header)
     }
 
-    fn kernel(&mut self, features: Features, is_opaque: bool) -> &wgpu::ComputePipeline {
-        self.kernels.entry((features, is_opaque)).or_insert_with(|| {
-            let is_turned = features.contains(Features::TURNED_BRUSH);
-            let constants = [("BGRA", self.is_bgra.into()), ("OPAQUE", is_opaque.into()), ("TURNED_BRUSHES", is_turned.into())];
+    fn kernel(&mut self, kernel: Kernel, is_opaque: bool) -> &wgpu::ComputePipeline {
+        self.kernels.entry((kernel, is_opaque)).or_insert_with(|| {
+            let is_turned = (kernel.base | kernel.rest).contains(Features::TURNED_BRUSH);
+            let constants =
+                [("BGRA", self.is_bgra.into()), ("OPAQUE", is_opaque.into()), ("TURNED_BRUSHES", is_turned.into())];
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some("carom tiles"),
                 layout: Some(&resources::pipeline_layout(&self.device, [&self.layout])),
-                module: &Source::tiled(features).compile(&self.device),
+                module: &Source::tiled(kernel.base, kernel.rest).compile(&self.device),
                 entry_point: Some("draw_tiles"),
                 compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
                 cache: None,
@@ -196,6 +230,11 @@ fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         view_dimension: wgpu::TextureViewDimension::D2,
     });
     let ty = wgpu::BufferBindingType::Storage { read_only: false };
-    let ([atlas, sampler], framebuffer) = (Atlas::BINDINGS, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
-    resources::bind_group_layout(device, wgpu::ShaderStages::COMPUTE, [resources::UNIFORM_BINDING, atlas, sampler, data, entries, framebuffer])
+    let ([atlas, sampler], framebuffer) =
+        (Atlas::BINDINGS, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
+    resources::bind_group_layout(
+        device,
+        wgpu::ShaderStages::COMPUTE,
+        [resources::UNIFORM_BINDING, atlas, sampler, data, entries, framebuffer],
+    )
 }

@@ -211,7 +211,7 @@ impl View for BounceView {
 
     fn paint_overlay(&mut self, canvas: &mut Canvas, bvh: bool) {
         if bvh {
-            self.bvh_overlay.paint(canvas, self.world.balls().map(|ball| ball.bounds()));
+            self.bvh_overlay.paint_each(canvas, self.world.balls().len(), |index| self.world.ball(index).bounds());
         }
     }
 

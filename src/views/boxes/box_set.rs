@@ -13,9 +13,16 @@ pub(super) struct BoxSet {
 impl BoxSet {
     /// Fills the boxes, each at least `min_size` pixels wide and high so that none fades away. `boxes` is called only if
     /// they have not been drawn in this colour before.
-    pub fn paint<I: Iterator<Item = Rect>>(&mut self, canvas: &mut Canvas, boxes: impl FnOnce() -> I, min_size: f64, colour: Colour) {
+    pub fn paint<I: Iterator<Item = Rect>>(
+        &mut self,
+        canvas: &mut Canvas,
+        boxes: impl FnOnce() -> I,
+        min_size: f64,
+        colour: Colour,
+    ) {
         let index = self.layers.iter().position(|(made_in, _)| *made_in == colour).unwrap_or_else(|| {
-            self.layers.push((colour, boxes().map(|rect| FilledRect { rect, colour, min_size: min_size as f32 }).collect()));
+            self.layers
+                .push((colour, boxes().map(|rect| FilledRect { rect, colour, min_size: min_size as f32 }).collect()));
             self.layers.len() - 1
         });
         canvas.layer(&self.layers[index].1);

@@ -1,7 +1,7 @@
 //! The layers that show what the map's checks and shots find.
 
-use super::layers::Legends;
 use super::box_set::BoxSet;
+use super::layers::Legends;
 use super::{BoxesView, Layer, scale_colour};
 use crate::canvas::{Align, Canvas, Label, Stroke};
 use crate::geom::{Colour, Rect};
@@ -129,11 +129,7 @@ impl BoxesView {
             errors.iter().for_each(|&(_, child)| canvas.outline(rects[child], Stroke::new(2.0, theme::ALARM)));
         }
         let parts = || errors.iter().flat_map(|&(parent, child)| protrusions(rects[parent], rects[child]));
-        self.cache.protrusions.paint(
-            canvas, parts,
-            MIN_MARK_SIZE + 1.0,
-            theme::ALARM.with_alpha(200),
-        );
+        self.cache.protrusions.paint(canvas, parts, MIN_MARK_SIZE + 1.0, theme::ALARM.with_alpha(200));
     }
 
     /// Every nth shot is drawn. Returns n.

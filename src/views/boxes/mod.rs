@@ -34,11 +34,11 @@ use crate::bvh::Bvh;
 use crate::canvas::{Camera, Canvas};
 use crate::geom::Rect;
 use crate::map::{Heat, Map, Shot};
+use box_set::BoxSet;
 use cull_tree::CullTree;
 use glam::DVec2;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
-use box_set::BoxSet;
 
 /// Up to this many boxes, the analysis takes less time than waiting for the next poll of a background task.
 const MAX_BOXES_ANALYSED_INLINE: usize = 20_000;
@@ -173,7 +173,14 @@ impl BoxesView {
             let top = self.shown().find(item)?;
             let numbers: Vec<usize> = map.subtree(top).into_iter().filter(|&it| map.is_solid(it)).collect();
             let rects = Vec::from_iter(numbers.iter().map(|&number| map.rects()[number]));
-            Some(Isolation { item, cull_tree: CullTree::new(map, &[top]), numbers, bvh: Bvh::new(&rects), rects, solids: BoxSet::default() })
+            Some(Isolation {
+                item,
+                cull_tree: CullTree::new(map, &[top]),
+                numbers,
+                bvh: Bvh::new(&rects),
+                rects,
+                solids: BoxSet::default(),
+            })
         });
     }
 

@@ -64,7 +64,11 @@ impl Shapes {
     }
 
     fn add_polygon(&mut self, outline: impl IntoIterator<Item = DVec2>, colour: Colour) {
-        self.polygons.extend(Polygon::new(outline).map(|polygon| FilledPolygon { polygon, world_from_polygon: DMat3::IDENTITY, colour }));
+        self.polygons.extend(Polygon::new(outline).map(|polygon| FilledPolygon {
+            polygon,
+            world_from_polygon: DMat3::IDENTITY,
+            colour,
+        }));
     }
 
     fn add_cushion(&mut self, &Cushion { outline }: &Cushion, depth: f64, cloth: Colour) {
@@ -107,12 +111,7 @@ impl Shapes {
     /// Adds a pocket. A pocket with jaws has a leather rim where it cuts the rail, which starts at the edge of `bed`.
     fn add_pocket(&mut self, &Pocket { centre, radius }: &Pocket, bed: Option<Rect>) {
         let circle = |fraction: f64| Rect::around(centre, DVec2::splat(radius * fraction));
-        self.add_slab(
-            circle(1.02),
-            radius * 1.02,
-            Finish::Soft { blur: 0.12 * radius },
-            Colour::BLACK.with_alpha(110),
-        );
+        self.add_slab(circle(1.02), radius * 1.02, Finish::Soft { blur: 0.12 * radius }, Colour::BLACK.with_alpha(110));
         self.add_slab(circle(1.0), radius, Finish::Flat, Colour::hex(0x15161a));
         self.add_slab(circle(0.72), radius, Finish::Soft { blur: 0.28 * radius }, Colour::hex(0x020203));
         let Some(bed) = bed else {

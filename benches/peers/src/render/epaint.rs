@@ -48,12 +48,18 @@ impl Epaint {
             let colour = Color32::from_rgba_unmultiplied(r, g, b, a);
             path.points.clear();
             match shape {
-                Shape::Disc(centre, radius) => tessellator.tessellate_circle(epaint::CircleShape::filled(pos(centre), radius, colour), mesh),
+                Shape::Disc(centre, radius) => {
+                    tessellator.tessellate_circle(epaint::CircleShape::filled(pos(centre), radius, colour), mesh)
+                }
                 Shape::Bar(min, size) => {
-                    tessellator.tessellate_rect(&epaint::RectShape::filled(rect(min, size), 0.0, colour).with_round_to_pixels(false), mesh);
+                    tessellator.tessellate_rect(
+                        &epaint::RectShape::filled(rect(min, size), 0.0, colour).with_round_to_pixels(false),
+                        mesh,
+                    );
                 }
                 Shape::Outline(min, size) => {
-                    let shape = epaint::RectShape::stroke(rect(min, size), 0.0, (1.0, colour), egui::StrokeKind::Middle);
+                    let shape =
+                        epaint::RectShape::stroke(rect(min, size), 0.0, (1.0, colour), egui::StrokeKind::Middle);
                     tessellator.tessellate_rect(&shape.with_round_to_pixels(false), mesh);
                 }
                 Shape::Line(_, _, width) => {
@@ -63,7 +69,9 @@ impl Epaint {
                 }
                 // The arrow is concave but star-shaped from its first vertex, so epaint's triangle fan fills it correctly.
                 Shape::Arrow(matrix) => {
-                    path.points.extend(ARROW.map(|point| pos(Affine2::from_cols_array(&matrix).transform_point2(point.into()))));
+                    path.points.extend(
+                        ARROW.map(|point| pos(Affine2::from_cols_array(&matrix).transform_point2(point.into()))),
+                    );
                     (path.closed, path.fill, path.stroke) = (true, colour, epaint::PathStroke::NONE);
                     tessellator.tessellate_path(&path, mesh);
                 }

@@ -16,12 +16,15 @@ pub const LETTER_SPACING: f32 = 0.016;
 
 /// A frame's shapes, where lines that join come together as one polyline.
 pub fn groups(shapes: &Shapes) -> impl Iterator<Item = &[(Shape, Colour)]> {
-    shapes.all.chunk_by(|a, b| matches!((a.0, b.0), (Shape::Line(_, end, _), Shape::Line(start, ..)) if end == start && a.1 == b.1))
+    shapes.all.chunk_by(
+        |a, b| matches!((a.0, b.0), (Shape::Line(_, end, _), Shape::Line(start, ..)) if end == start && a.1 == b.1),
+    )
 }
 
 /// The points of a group of lines.
 pub fn polyline(lines: &[(Shape, Colour)]) -> impl Iterator<Item = Vec2> {
-    let ends = lines.iter().filter_map(|line| if let Shape::Line(from, to, _) = line.0 { Some([from, to]) } else { None });
+    let ends =
+        lines.iter().filter_map(|line| if let Shape::Line(from, to, _) = line.0 { Some([from, to]) } else { None });
     ends.clone().take(1).map(|[from, _]| from).chain(ends.map(|[_, to]| to))
 }
 
@@ -83,7 +86,10 @@ impl Calls {
                     let (outer, inner) = (rect(min, size).inflate(0.5, 0.5), rect(min, size).inflate(-0.5, -0.5));
                     if splits_outlines {
                         let [top, bottom] = [Rect { y1: inner.y0, ..outer }, Rect { y0: inner.y1, ..outer }];
-                        let sides = [Rect { x0: outer.x0, x1: inner.x0, ..inner }, Rect { x0: inner.x1, x1: outer.x1, ..inner }];
+                        let sides = [
+                            Rect { x0: outer.x0, x1: inner.x0, ..inner },
+                            Rect { x0: inner.x1, x1: outer.x1, ..inner },
+                        ];
                         [top, bottom].into_iter().chain(sides).for_each(|side| draw(Call::Rect(side), colour));
                     } else {
                         path.extend(rect(min, size).path_elements(TOLERANCE));
@@ -102,7 +108,9 @@ impl Calls {
                     draw(Call::Stroke(path, width.into()), colour);
                 }
                 Shape::Arrow(matrix) => draw(Call::Fill(&self.polygons[0], Affine::new(matrix.map(f64::from))), colour),
-                Shape::Region(matrix) => draw(Call::Fill(&self.polygons[1], Affine::new(matrix.map(f64::from))), colour),
+                Shape::Region(matrix) => {
+                    draw(Call::Fill(&self.polygons[1], Affine::new(matrix.map(f64::from))), colour)
+                }
                 Shape::Label(at, word) => draw(Call::Glyphs(&self.words[usize::from(word)], at), colour),
             }
         }

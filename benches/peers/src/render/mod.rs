@@ -75,12 +75,20 @@ impl Peer {
         let one = |name: String, backend: Box<dyn RenderBackend>| (Some(self), name, backend);
         match self {
             Self::VelloCpu => Vec::from_iter(caching.flat_map(|(caches, note)| {
-                vello_cpu::thread_counts()
-                    .map(move |threads| one(format!("vello_cpu, {threads} workers{note}"), Box::new(vello_cpu::VelloCpu::new(threads, caches))))
+                vello_cpu::thread_counts().map(move |threads| {
+                    one(
+                        format!("vello_cpu, {threads} workers{note}"),
+                        Box::new(vello_cpu::VelloCpu::new(threads, caches)),
+                    )
+                })
             })),
-            Self::VelloGpu => caching.map(|(caches, note)| one(format!("vello_gpu{note}"), Box::new(vello_gpu::VelloGpu::new(gpu, caches)))).collect(),
+            Self::VelloGpu => caching
+                .map(|(caches, note)| one(format!("vello_gpu{note}"), Box::new(vello_gpu::VelloGpu::new(gpu, caches))))
+                .collect(),
             Self::Vello => vec![one("vello".into(), Box::new(vello::Vello::new(gpu)))],
-            Self::Epaint if workload != RenderWorkload::Regions => vec![one("epaint".into(), Box::new(epaint::Epaint::new(gpu)))],
+            Self::Epaint if workload != RenderWorkload::Regions => {
+                vec![one("epaint".into(), Box::new(epaint::Epaint::new(gpu)))]
+            }
             Self::TinySkia if !is_text => vec![one("tiny-skia".into(), Box::new(tiny_skia::TinySkia::new()))],
             Self::Epaint | Self::TinySkia => Vec::new(),
         }
@@ -90,14 +98,20 @@ impl Peer {
 pub fn run(Arguments { workload, n, peer, seconds }: Arguments, rounds: usize) -> Result {
     let gpu = Gpu::headless()?;
     let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-    let peers = or_default(&peer, if is_software { vec![Peer::VelloCpu] } else { vec![Peer::Epaint, Peer::VelloGpu, Peer::Vello] });
+    let peers = or_default(
+        &peer,
+        if is_software { vec![Peer::VelloCpu] } else { vec![Peer::Epaint, Peer::VelloGpu, Peer::Vello] },
+    );
     let headings = ["Workload", "Peer", "Shapes", "carom, ms", "Peer, ms", "Times as fast", "Pictures differ"];
     table(&format!("Drawing, with {}", gpu.describe()), 2, &headings);
     for workload in or_default(&workload, RenderWorkload::ALL) {
         let is_usual = |count: &usize| workload != RenderWorkload::Circles || (10_000..=100_000).contains(count);
         for count in or_default(&n, workload.counts().iter().copied().filter(is_usual)) {
-            let carom: Candidate = (None, "carom".into(), Box::new(CaromBackend::new(FrameTimer::new(&gpu, GpuTimer::wall_clock(&gpu)))));
-            let mut candidates = Vec::from_iter([carom].into_iter().chain(peers.iter().flat_map(|peer| peer.candidates(&gpu, workload))));
+            let carom: Candidate =
+                (None, "carom".into(), Box::new(CaromBackend::new(FrameTimer::new(&gpu, GpuTimer::wall_clock(&gpu)))));
+            let mut candidates = Vec::from_iter(
+                [carom].into_iter().chain(peers.iter().flat_map(|peer| peer.candidates(&gpu, workload))),
+            );
             compare(&mut candidates, workload, count, rounds, seconds.unwrap_or(1.0))?;
         }
     }
@@ -105,22 +119,34 @@ pub fn run(Arguments { workload, n, peer, seconds }: Arguments, rounds: usize) -
 }
 
 /// Prints the first of `candidates` beside the best setting of each peer.
-fn compare(candidates: &mut [Candidate], workload: RenderWorkload, count: usize, rounds: usize, seconds: f64) -> Result {
+fn compare(
+    candidates: &mut [Candidate],
+    workload: RenderWorkload,
+    count: usize,
+    rounds: usize,
+    seconds: f64,
+) -> Result {
     let results = run_interleaved(rounds, candidates, |(.., backend)| {
         let RenderTiming { frames, pixels } = measure(&mut **backend, workload, count, seconds)?;
         Ok((median(frames.iter().map(|frame| frame.total)), blocks(&pixels)))
     })?;
     let (carom, rows) = (&results[0], Vec::from_iter(results.iter().zip(&*candidates).skip(1)));
     for settings in rows.chunk_by(|a, b| a.1.0 == b.1.0) {
-        let (theirs, (peer, name, _)) = settings.iter().min_by(|a, b| a.0.ms.total_cmp(&b.0.ms)).expect("a chunk has a row");
-        let (start, mismatch) = (format!("| {} | {name} | {count} | {:.2}", workload.name(), carom.ms), difference(&carom.output, &theirs.output));
+        let (theirs, (peer, name, _)) =
+            settings.iter().min_by(|a, b| a.0.ms.total_cmp(&b.0.ms)).expect("a chunk has a row");
+        let (start, mismatch) = (
+            format!("| {} | {name} | {count} | {:.2}", workload.name(), carom.ms),
+            difference(&carom.output, &theirs.output),
+        );
         if mismatch <= tolerance(workload) {
             println!("{start} | {:.2} | {:.2} | {:.1}% |", theirs.ms, theirs.ms / carom.ms, 100.0 * mismatch);
         } else if *peer == Some(Peer::Vello) {
             // Its buffers have a fixed size, and it draws nothing if one overflows.
             println!("{start} | too many shapes | | {:.1}% |", 100.0 * mismatch);
         } else {
-            return Err(format!("the {} of carom and {name} differ by {:.0}%", workload.name(), 100.0 * mismatch).into());
+            return Err(
+                format!("the {} of carom and {name} differ by {:.0}%", workload.name(), 100.0 * mismatch).into()
+            );
         }
     }
     Ok(())

@@ -29,14 +29,21 @@ impl RenderBackend for TinySkia {
             match call {
                 Call::Fill(path, matrix) => {
                     let [a, b, c, d, e, f] = matrix.as_coeffs().map(|entry| entry as f32);
-                    target.fill_path(&convert(path), &paint, FillRule::Winding, Transform::from_row(a, b, c, d, e, f), None);
+                    target.fill_path(
+                        &convert(path),
+                        &paint,
+                        FillRule::Winding,
+                        Transform::from_row(a, b, c, d, e, f),
+                        None,
+                    );
                 }
                 Call::Rect(rect) => {
                     let rect = Rect::from_ltrb(rect.x0 as f32, rect.y0 as f32, rect.x1 as f32, rect.y1 as f32);
                     target.fill_rect(rect.expect("it has area"), &paint, Transform::identity(), None);
                 }
                 Call::Stroke(path, width) => {
-                    let stroke = Stroke { width: width as f32, line_join: tiny_skia::LineJoin::Bevel, ..Default::default() };
+                    let stroke =
+                        Stroke { width: width as f32, line_join: tiny_skia::LineJoin::Bevel, ..Default::default() };
                     target.stroke_path(&convert(path), &paint, &stroke, Transform::identity(), None);
                 }
                 Call::Glyphs(..) => unreachable!("tiny-skia is not given text"),
@@ -57,7 +64,9 @@ fn convert(path: &BezPath) -> Path {
             PathEl::MoveTo(to) => builder.move_to(to.x as f32, to.y as f32),
             PathEl::LineTo(to) => builder.line_to(to.x as f32, to.y as f32),
             PathEl::QuadTo(a, to) => builder.quad_to(a.x as f32, a.y as f32, to.x as f32, to.y as f32),
-            PathEl::CurveTo(a, b, to) => builder.cubic_to(a.x as f32, a.y as f32, b.x as f32, b.y as f32, to.x as f32, to.y as f32),
+            PathEl::CurveTo(a, b, to) => {
+                builder.cubic_to(a.x as f32, a.y as f32, b.x as f32, b.y as f32, to.x as f32, to.y as f32)
+            }
             PathEl::ClosePath => builder.close(),
         }
     }

@@ -41,7 +41,12 @@ impl RenderBackend for Vello {
                 scene.draw_glyphs(font).font_size(LABEL_SIZE).brush(colour).draw(Fill::NonZero, glyphs);
             }
         });
-        let parameters = RenderParams { base_color: Color::BLACK, width: SIZE.x, height: SIZE.y, antialiasing_method: AaConfig::Area };
+        let parameters = RenderParams {
+            base_color: Color::BLACK,
+            width: SIZE.x,
+            height: SIZE.y,
+            antialiasing_method: AaConfig::Area,
+        };
         let drawn = renderer.render_to_texture(&gpu.device, &gpu.queue, scene, target, &parameters);
         drawn.map_err(|error| Error::Device(std::sync::Arc::new(std::io::Error::other(error.to_string()))))?;
         gpu.wait().map(|()| FrameTimes::default())

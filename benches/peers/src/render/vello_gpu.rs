@@ -6,8 +6,9 @@ use carom::bench::FrameTimes;
 use carom::bench::render::{RenderBackend, SIZE, Shapes};
 use carom::geom::Colour;
 use carom::gpu::{Error, Gpu, wgpu};
+use glifo::Glyph;
 use vello::peniko::FontData;
-use vello_gpu::{Glyph, RenderSize, RenderTargetConfig, Renderer, Resources, Scene, TargetInit, TextureBindings};
+use vello_gpu::{RenderSize, RenderTargetConfig, Renderer, Resources, Scene, TargetInit, TextureBindings};
 
 const RENDER_SIZE: RenderSize = RenderSize { width: SIZE.x as u16, height: SIZE.y as u16 };
 
@@ -25,10 +26,23 @@ pub struct VelloGpu {
 
 impl VelloGpu {
     pub fn new(gpu: &Gpu, caches_glyphs: bool) -> Self {
-        let (target, RenderSize { width, height }) = (target(gpu, wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureUsages::RENDER_ATTACHMENT), RENDER_SIZE);
-        let (renderer, resources) = Renderer::new(&gpu.device, &RenderTargetConfig { format: target.texture().format(), width, height });
-        let (scene, depth) = (Scene::new(width, height), Renderer::create_depth_texture_view(&gpu.device, &RENDER_SIZE));
-        Self { scene, resources, calls: Calls::new(), font: Calls::font(), caches_glyphs, gpu: gpu.clone(), renderer, target, depth }
+        let (target, RenderSize { width, height }) =
+            (target(gpu, wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureUsages::RENDER_ATTACHMENT), RENDER_SIZE);
+        let (renderer, resources) =
+            Renderer::new(&gpu.device, &RenderTargetConfig { format: target.texture().format(), width, height });
+        let (scene, depth) =
+            (Scene::new(width, height), Renderer::create_depth_texture_view(&gpu.device, &RENDER_SIZE));
+        Self {
+            scene,
+            resources,
+            calls: Calls::new(),
+            font: Calls::font(),
+            caches_glyphs,
+            gpu: gpu.clone(),
+            renderer,
+            target,
+            depth,
+        }
     }
 }
 
@@ -36,9 +50,21 @@ impl RenderBackend for VelloGpu {
     fn draw(&mut self, shapes: &Shapes) -> Result<FrameTimes, Error> {
         paint_sparse_strips!(&mut *self, shapes);
         let Self { scene, resources, gpu: Gpu { device, queue, .. }, renderer, target, depth, .. } = self;
-        let (mut encoder, clear) = (device.create_command_encoder(&Default::default()), TargetInit::Clear(Default::default()));
+        let (mut encoder, clear) =
+            (device.create_command_encoder(&Default::default()), TargetInit::Clear(Default::default()));
         let textures = TextureBindings::new();
-        let drawn = renderer.render(scene, resources, device, queue, &mut encoder, &RENDER_SIZE, target, Some(depth), &textures, clear);
+        let drawn = renderer.render(
+            scene,
+            resources,
+            device,
+            queue,
+            &mut encoder,
+            &RENDER_SIZE,
+            target,
+            Some(depth),
+            &textures,
+            clear,
+        );
         drawn.map_err(|error| Error::Device(std::sync::Arc::new(error)))?;
         queue.submit([encoder.finish()]);
         self.gpu.wait().map(|()| FrameTimes::default())
