@@ -25,7 +25,7 @@ pub struct Stats {
 
 /// Draws canvases to targets of one format, by the [`DrawPath`] that suits each.
 ///
-/// Give it a format that is not sRGB, and colours blend as bytes, as they do in browsers. With an
+/// Give it a format that is not sRGB, and colours blend as they do in browsers. With an
 /// sRGB one, opaque colours come out the same but edges blend in linear light.
 ///
 /// Any number of canvases can be encoded, or prepared and recorded, before their commands are submitted.

@@ -63,7 +63,7 @@ impl Preview {
         Some(preview)
     }
 
-    /// Draws the preview. It uses only polygons, so it adds no draw call.
+    /// Draws the preview.
     pub fn paint(&self, canvas: &mut Canvas) {
         let colour = if self.is_legal { Colour::WHITE } else { theme::ALARM };
         for (path, alpha) in [(&self.cue, 150), (&self.object, 220)] {
@@ -113,7 +113,7 @@ fn trace_path(world: &mut World, ball: usize, mut length: f64, path: &mut Vec<DV
     None
 }
 
-/// A disc of diameter 1, and its rim. As polygons, they share a draw call with the cue and the lines.
+/// A disc of diameter 1, and its rim.
 static DISC: LazyLock<Polygon> = LazyLock::new(|| Polygon::regular(96).expect("it has area"));
 static RING: LazyLock<Polygon> = LazyLock::new(|| {
     let [outer, inner] = [1.0, 0.88].map(|scale| DISC.rings()[0].iter().map(|&point| point * scale).collect());

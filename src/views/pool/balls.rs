@@ -119,7 +119,7 @@ impl AnimatedMatch {
         }
     }
 
-    /// Three passes, so three draw calls: shadows, balls and numbers.
+    /// Shadows, then balls, then numbers, so that no ball lies under a shadow.
     pub fn paint(&self, canvas: &mut Canvas) {
         let balls = self.game.world().balls().enumerate().filter(|(_, ball)| !ball.pocketed);
         let on_table = balls.map(|(index, ball)| (index, self.appearance(index, ball.position, ball.radius)));

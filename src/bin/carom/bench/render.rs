@@ -8,7 +8,7 @@ use carom::bench::render::{CaromBackend, RenderBackend, RenderWorkload, Shapes, 
 use carom::gpu::DrawPath;
 use clap::builder::RangedU64ValueParser;
 
-const SECONDS: f64 = 1.0;
+const SECONDS: f64 = 0.6;
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
