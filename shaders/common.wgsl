@@ -11,7 +11,8 @@
 //   fn NAME_colour(Brush, colour, point) -> vec4f  the colour at a point in the brush's coordinates
 //
 // `gpu::shader` joins these files, and writes `vertex_of`, `coverage_of` and `colour_of`, which choose among the kinds
-// that one pipeline holds. `instanced.wgsl` or `tiled.wgsl` calls those, and defines `data`.
+// that one pipeline holds. `instanced.wgsl` or `tiled.wgsl` calls those, and defines `data`,
+// `first_pixel_texel` and `inside_picture`.
 //
 // Nothing is interpolated: shading starts from the pixel's own position. Interpolated coordinates would carry the
 // rasteriser's rounding of the vertices.
@@ -44,11 +45,9 @@ struct Brush {
     origin: vec2f,
     head: vec2f,
     tail: vec4f,
+    // Where the data holds it.
+    index: u32,
 }
-
-// The bitmaps of all brushes.
-@group(0) @binding(1) var atlas: texture_2d<f32>;
-@group(0) @binding(2) var bilinear: sampler;
 
 // Whether a brush's axes may be turned. If not, a tile shares the work that depends on one row or one column.
 override TURNED_BRUSHES: bool = true;
@@ -65,7 +64,7 @@ fn middle(sides: vec4f) -> vec2f {
 fn brush_at(index: u32) -> Brush {
     let axes = bitcast<vec4f>(data(index));
     let second = bitcast<vec4f>(data(index + 1));
-    return Brush(mat2x2f(axes.xy, axes.zw), second.xy, second.zw, bitcast<vec4f>(data(index + 2)));
+    return Brush(mat2x2f(axes.xy, axes.zw), second.xy, second.zw, bitcast<vec4f>(data(index + 2)), index);
 }
 
 fn to_brush(brush: Brush, position: vec2f) -> vec2f {

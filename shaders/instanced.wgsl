@@ -22,6 +22,11 @@ fn data(index: u32) -> vec4u {
     return textureLoad(data_texture, vec2(index & 2047, index >> 11), 0);
 }
 
+// A bitmap's pixels follow its brush.
+fn first_pixel_texel(brush: Brush) -> u32 {
+    return brush.index + 3;
+}
+
 fn inside_picture(position: vec2f) -> vec2f {
     return clamp(position, vec2f(0.0), view.size);
 }

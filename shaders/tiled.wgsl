@@ -22,10 +22,10 @@ struct Dispatch {
 @group(0) @binding(0) var<uniform> dispatch: Dispatch;
 
 // Storage textures in rows of 1024, because a software adapter reads them thirty times faster than buffers.
-@group(0) @binding(3) var data_texture: texture_storage_2d<rgba32uint, read>;
-@group(0) @binding(4) var entries: texture_storage_2d<rg32uint, read>;
+@group(0) @binding(1) var data_texture: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(2) var entries: texture_storage_2d<rg32uint, read>;
 
-@group(0) @binding(5) var<storage, read_write> framebuffer: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> framebuffer: array<vec4u>;
 
 // Four premultiplied pixels in a row, as columns.
 alias Group = mat4x4f;
@@ -51,6 +51,11 @@ fn texel_of(index: u32) -> vec2u {
 
 fn data(index: u32) -> vec4u {
     return textureLoad(data_texture, texel_of(index));
+}
+
+// Binning tells a bitmap's brush where its pixels lie.
+fn first_pixel_texel(brush: Brush) -> u32 {
+    return u32(brush.tail.x);
 }
 
 // Only the rasteriser's vertex stage needs this.

@@ -20,6 +20,11 @@ fn stage(view_name: &str, size: UVec2) -> Stage {
     stage
 }
 
+/// The paths round differently, and a picture that is read back may take another than one that is not.
+fn instanced(gpu: &Gpu) -> Offscreen {
+    Offscreen::new(gpu).with_path(carom::gpu::DrawPath::Instanced)
+}
+
 /// `stage` after `seconds`, drawn in one texture.
 fn draw_whole(offscreen: &mut Offscreen, mut stage: Stage, seconds: f64) -> Vec<[u8; 4]> {
     let mut canvas = Canvas::new(UVec2::ONE, TRANSPARENT);
@@ -31,7 +36,7 @@ fn draw_whole(offscreen: &mut Offscreen, mut stage: Stage, seconds: f64) -> Vec<
 
 /// Each frame of `animation` as it plays, and the still of a fresh stage at its time.
 fn frames_and_stills(stage: impl Fn() -> Stage, animation: Animation) -> Vec<(Frame, Vec<[u8; 4]>)> {
-    let (file, mut export) = (tempfile::NamedTempFile::new().unwrap(), Export::new(Offscreen::new(&GPU)));
+    let (file, mut export) = (tempfile::NamedTempFile::new().unwrap(), Export::new(instanced(&GPU)));
     export.animation(&mut stage(), animation, file.path()).unwrap();
     let (_, frames) = if animation.format == Format::Gif { read_gif(file.path()) } else { read_png(file.path()) };
     let stills = (0..).map(|k| draw_whole(&mut export.offscreen, stage(), animation.at + f64::from(k) / animation.fps));
@@ -149,9 +154,9 @@ fn a_still_larger_than_any_texture_is_the_picture_drawn_whole() {
     };
     let (file, bands) = (tempfile::NamedTempFile::new().unwrap(), std::cell::RefCell::new(Vec::new()));
     let progress = |done, count| bands.borrow_mut().push((done, count));
-    Export { progress: &progress, ..Export::new(Offscreen::new(&small)) }.still(&mut stage(), file.path()).unwrap();
+    Export { progress: &progress, ..Export::new(instanced(&small)) }.still(&mut stage(), file.path()).unwrap();
     assert_eq!(*bands.borrow(), [(1, 2), (2, 2)]);
-    assert_nearly_equal(&read_png(file.path()).1[0].pixels, &draw_whole(&mut Offscreen::new(&GPU), stage(), 0.0));
+    assert_nearly_equal(&read_png(file.path()).1[0].pixels, &draw_whole(&mut instanced(&GPU), stage(), 0.0));
 }
 
 #[test]
@@ -176,13 +181,10 @@ fn any_piece_of_a_canvas_is_that_part_of_its_picture_and_holds_only_what_shows()
 #[test]
 fn the_command_draws_a_large_still_in_bands() {
     let folder = Folder::new();
-    carom(&folder, "bounce --size 16384x600 --view 0,280,600,300 --at 1 --out a.png");
+    carom(&folder, "bounce --size 16384x600 --view 0,280,600,300 --at 1 --draw-path instanced --out a.png");
     let mut stage = stage("Bounce", uvec2(16384, 600));
     stage.fit(carom::geom::Rect::new([0.0, 280.0].into(), [600.0, 300.0].into()));
-    assert_nearly_equal(
-        &read_png(&folder.path("a.png")).1[0].pixels,
-        &draw_whole(&mut Offscreen::new(&GPU), stage, 1.0),
-    );
+    assert_nearly_equal(&read_png(&folder.path("a.png")).1[0].pixels, &draw_whole(&mut instanced(&GPU), stage, 1.0));
 }
 
 #[test]

@@ -15,7 +15,7 @@ const LONG_RUN: usize = 256;
 const LARGE_AREA: f32 = 16384.0;
 
 /// Fewer short runs than this are not worth compiling another shader for.
-const MIN_MERGED_RUNS: usize = 32;
+const MIN_MERGED_RUNS: usize = 8;
 
 /// One draw call.
 #[derive(Clone, Debug)]

@@ -1,10 +1,8 @@
 //! A sequence of instances, with all that they refer to.
 
-use super::brush::bitmap::Bitmap;
 use super::geometry::path::Path;
 use super::instance::{Features, Instance, Texel};
 use std::ops::Range;
-use std::sync::Arc;
 
 /// Blending a shape of this opacity or more into bytes, however often, ends within 2 levels of the true colour.
 const FAINT_ALPHA: f32 = 64.0;
@@ -19,11 +17,10 @@ pub const MAX_LISTED_FAINT: usize = 4096;
 #[derive(Clone, Debug, Default)]
 pub struct Segment {
     pub instances: Vec<Instance>,
-    /// Brushes, and the edges of small polygons.
+    /// Brushes, bitmaps, and the edges of small polygons.
     pub data: Vec<Texel>,
     pub paths: Vec<Path>,
-    /// Each bitmap, after the index of its brush's data.
-    pub bitmaps: Vec<(usize, Arc<Bitmap>)>,
+    pub has_bitmaps: bool,
     /// The indices of the first instances that are too faint to pile up in bytes.
     pub faint: Vec<u32>,
     /// The greatest transparency of any such instance, from 0 to 255.
@@ -38,7 +35,7 @@ impl Segment {
         self.instances.clear();
         self.data.clear();
         self.paths.clear();
-        self.bitmaps.clear();
+        self.has_bitmaps = false;
         self.faint.clear();
         self.runs.clear();
         (self.open, self.transparency) = (Features::NONE, 0);
@@ -78,10 +75,6 @@ impl Segment {
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        let bitmaps = self.bitmaps.iter().map(|(_, bitmap)| size_of_val(&bitmap.pixels[..])).sum::<usize>();
-        self.instances.capacity() * size_of::<Instance>()
-            + size_of_val(&self.data[..])
-            + size_of_val(&self.paths[..])
-            + bitmaps
+        self.instances.capacity() * size_of::<Instance>() + size_of_val(&self.data[..]) + size_of_val(&self.paths[..])
     }
 }

@@ -30,16 +30,19 @@ impl Offscreen {
         let step = (max_piece / ALIGNMENT).max(UVec2::ONE) * ALIGNMENT;
         (0..size.y.max(1)).step_by(step.y as usize).map(move |y| {
             if size.cmple(step).all() || size.min_element() == 0 {
-                return self.draw_and_read(canvas);
+                return self.draw_and_read(canvas, canvas);
             }
             let origins = (0..size.x).step_by(step.x as usize).map(|x| uvec2(x, y));
             let areas = origins.map(|origin| Viewport { origin, size: step.min(size - origin) });
-            areas.map(|area| self.draw_and_read(&canvas.piece(area))).collect::<Result<_, _>>().map(Image::side_by_side)
+            areas
+                .map(|area| self.draw_and_read(canvas, &canvas.piece(area)))
+                .collect::<Result<_, _>>()
+                .map(Image::side_by_side)
         })
     }
 
-    fn draw_and_read(&mut self, canvas: &Canvas) -> Result<Image, Error> {
-        let (commands, _) = self.encode_amortised(AMORTISED_FRAMES, canvas)?;
+    fn draw_and_read(&mut self, whole: &Canvas, canvas: &Canvas) -> Result<Image, Error> {
+        let (commands, _) = self.encode_amortised(AMORTISED_FRAMES, whole, canvas)?;
         self.gpu().queue.submit([commands]);
         Image::read(self.gpu(), self.texture())
     }

@@ -5,11 +5,12 @@
 //! model reads only the canvas and never a clock, so the same canvas always gives the same bytes.
 
 use super::raster::{TILE, TileClip};
+use crate::canvas::Canvas;
 use crate::canvas::brush::BrushKind;
 use crate::canvas::geometry::{Kind, with_geometry};
 use crate::canvas::instance::{Features, Instance};
 use crate::canvas::list::Span;
-use glam::{UVec2, Vec2, Vec4Swizzles};
+use glam::{Vec2, Vec4Swizzles};
 
 const QUAD: f32 = 800.0;
 const BLEND_PIXEL: f32 = 3.0;
@@ -38,8 +39,9 @@ pub fn compile_cost(features: Features) -> f32 {
     2e6 * entry_cost(features)
 }
 
-/// Whether tiles would draw `spans` faster, and win back the compilation of a kernel within `frames` such frames.
-pub fn favours_tiles(size: UVec2, spans: &[Span<'_>], frames: f32) -> bool {
+/// Whether tiles would draw `canvas` faster, and win back the compilation of a kernel within `frames` such frames.
+pub fn favours_tiles(canvas: &Canvas, frames: f32) -> bool {
+    let (size, spans) = (canvas.size(), &Vec::from_iter(canvas.list().spans())[..]);
     let count = spans.iter().map(|span| span.segment.instances.len()).sum::<usize>();
     let (samples, mut sum, mut features) = (count.min(SAMPLES), Vec2::ZERO, Features::NONE);
     let (mut remaining, mut first) = (spans, 0);

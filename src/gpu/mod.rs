@@ -11,7 +11,6 @@
 //! # Ok::<(), carom::gpu::Error>(())
 //! ```
 
-mod atlas;
 mod bands;
 mod cost_model;
 mod device;

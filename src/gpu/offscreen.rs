@@ -40,13 +40,14 @@ impl Offscreen {
 
     /// Does what [`Self::draw`] does, but leaves the commands for you to submit.
     pub fn encode(&mut self, canvas: &Canvas) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        self.encode_amortised(super::renderer::AMORTISED_FRAMES, canvas)
+        self.encode_amortised(super::renderer::AMORTISED_FRAMES, canvas, canvas)
     }
 
     /// Like [`Self::encode`], with shader compilation amortised over `frames`: see [`Renderer::encode_amortised`].
     pub(super) fn encode_amortised(
         &mut self,
         frames: f32,
+        whole: &Canvas,
         canvas: &Canvas,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let (size, limit) = (canvas.size(), self.gpu.device.limits().max_texture_dimension_2d);
@@ -57,7 +58,7 @@ impl Offscreen {
             if size != uvec2(self.target.texture().width(), self.target.texture().height()) {
                 self.target = target(&self.gpu, size);
             }
-            self.renderer.encode_amortised(frames, canvas, &self.target)
+            self.renderer.encode_amortised(frames, whole, canvas, &self.target)
         })?
     }
 

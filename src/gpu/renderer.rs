@@ -1,13 +1,10 @@
 //! The renderer: picks a draw path for each canvas, and encodes its commands.
 
-use super::atlas::Atlas;
 use super::device::is_llvmpipe;
-use super::instanced::{Instanced, PassLayout};
+use super::instanced::{Instanced, PassLayout, float_format};
 use super::tiled::{CompilePolicy, Outcome, Tiled};
 use super::{DrawPath, Error, cost_model, resources};
 use crate::canvas::Canvas;
-use crate::canvas::instance::MAX_TEXELS;
-use crate::canvas::list::Span;
 use crate::geom::Colour;
 use std::mem::replace;
 
@@ -38,7 +35,6 @@ pub struct Renderer {
     is_llvmpipe: bool,
     warm_up: WarmUp,
     pass_layout: PassLayout,
-    atlas: Atlas,
     instanced: Instanced,
     /// Created on first use. The inner `None` means that the device or the format does not support tiles.
     tiled: Option<Option<Tiled>>,
@@ -78,7 +74,6 @@ impl Renderer {
             is_llvmpipe: is_llvmpipe(&device.adapter_info()),
             warm_up: WarmUp::Immediate,
             pass_layout: PassLayout::default(),
-            atlas: Atlas::new(device),
             instanced: Instanced::new(device, queue),
             tiled: None,
         }
@@ -119,21 +114,23 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let frames = if self.warm_up == WarmUp::Immediate { AMORTISED_FRAMES } else { WINDOW_AMORTISED_FRAMES };
-        self.encode_amortised(frames, canvas, target)
+        self.encode_amortised(frames, canvas, canvas, target)
     }
 
     /// Like [`Self::encode`], but tiles must win back their shader compilation time within `frames` similar frames.
+    /// `canvas` is `whole` or a piece of it. All pieces are drawn in the way that suits the whole, so no seam shows.
     pub(super) fn encode_amortised(
         &mut self,
         frames: f32,
+        whole: &Canvas,
         canvas: &Canvas,
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
-        let (spans, mut encoder) = (self.spans_of(canvas)?, self.device.create_command_encoder(&Default::default()));
-        let stats = match self.try_tiles(frames, canvas, &spans, target.texture(), &mut encoder) {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let stats = match self.try_tiles(frames, whole, canvas, target.texture(), &mut encoder) {
             Some(draw_calls) => Stats { instances: canvas.list().instances(), draw_calls, tiled: true },
             None => {
-                let stats = self.prepare_spans(canvas, &spans, PassLayout::default())?;
+                let stats = self.prepare_for(whole, canvas, PassLayout::default())?;
                 self.instanced.blend_floats(&mut encoder);
                 self.record(&mut self.begin_pass(&mut encoder, target, canvas.background()));
                 stats
@@ -142,22 +139,12 @@ impl Renderer {
         Ok((encoder.finish(), stats))
     }
 
-    /// The canvas's segments, with their bitmaps in the atlas.
-    fn spans_of<'a>(&mut self, canvas: &'a Canvas) -> Result<Vec<Span<'a>>, Error> {
-        let spans = Vec::from_iter(canvas.list().spans());
-        let texels = spans.iter().map(|span| span.segment.data.len()).max().unwrap_or(0);
-        if texels > MAX_TEXELS {
-            return Err(Error::TooManyCorners(texels, MAX_TEXELS));
-        }
-        self.atlas.add(&self.device, &self.queue, &spans).map(|()| spans)
-    }
-
     /// Draws in tiles if the draw path, the cost model and the device allow it, and returns the number of dispatches.
     fn try_tiles(
         &mut self,
         frames: f32,
+        whole: &Canvas,
         canvas: &Canvas,
-        spans: &[Span<'_>],
         target: &wgpu::Texture,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Option<usize> {
@@ -167,12 +154,12 @@ impl Renderer {
         }
         let is_wanted = match self.path {
             DrawPath::Tiled => true,
-            DrawPath::Auto => self.is_llvmpipe && cost_model::favours_tiles(canvas.size(), spans, frames),
+            DrawPath::Auto => self.is_llvmpipe && cost_model::favours_tiles(whole, frames),
             DrawPath::Instanced => false,
         };
         let create = || Tiled::new(&self.device, &self.queue, self.format);
         let tiled = is_wanted.then(|| self.tiled.get_or_insert_with(create))?.as_mut()?;
-        match tiled.draw(canvas, spans, &self.atlas, target, CompilePolicy { frames, is_gradual }, encoder) {
+        match tiled.draw(canvas, target, CompilePolicy { frames, is_gradual }, encoder) {
             Outcome::Drawn(dispatches) => return Some(dispatches),
             Outcome::Compiling => self.warm_up = WarmUp::Compiling,
             Outcome::Refused => {}
@@ -182,8 +169,7 @@ impl Renderer {
 
     /// Uploads a canvas for [`Self::record`].
     pub fn prepare(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
-        let spans = self.spans_of(canvas)?;
-        let stats = self.prepare_spans(canvas, &spans, self.pass_layout)?;
+        let stats = self.prepare_for(canvas, canvas, self.pass_layout)?;
         if self.instanced.uses_floats() {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             self.instanced.blend_floats(&mut encoder);
@@ -192,8 +178,8 @@ impl Renderer {
         Ok(stats)
     }
 
-    fn prepare_spans(&mut self, canvas: &Canvas, spans: &[Span<'_>], layout: PassLayout) -> Result<Stats, Error> {
-        let draw_calls = self.instanced.prepare(canvas, spans, &self.atlas, self.format, layout)?;
+    fn prepare_for(&mut self, whole: &Canvas, canvas: &Canvas, layout: PassLayout) -> Result<Stats, Error> {
+        let draw_calls = self.instanced.prepare(canvas, float_format(&self.device, whole), self.format, layout)?;
         Ok(Stats { instances: canvas.list().instances(), draw_calls, tiled: false })
     }
 

@@ -61,7 +61,7 @@ fn mixed_shapes_take_few_draw_calls_and_give_the_picture_of_painters_order() {
     scene.paint(&mut batched);
     let mut retained = canvas(20.0);
     SceneView::new(scene).paint(&mut retained);
-    assert!(batched.list().draw_calls() == 1 && retained.list().immediate_instances() == 0);
+    assert_eq!((batched.list().draw_calls(), retained.list().immediate_instances()), (1, 0));
     // The two paths round differently, and the renderer might otherwise choose a different path for each canvas.
     for path in [DrawPath::Instanced, DrawPath::Tiled] {
         let mut target = Offscreen::new(&Gpu::headless().unwrap()).with_path(path);

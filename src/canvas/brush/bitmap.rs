@@ -1,4 +1,4 @@
-//! Ready-made pixels as a brush, filtered bilinearly.
+//! Ready-made pixels as a brush, filtered bilinearly. They follow the brush in the segment's data, four to a texel.
 
 use super::BrushKind;
 use crate::canvas::Recorder;
@@ -6,7 +6,6 @@ use crate::canvas::geometry::narrow;
 use crate::canvas::geometry::rect::RectGeometry;
 use crate::geom::Colour;
 use glam::{DAffine2, DVec2, UVec2};
-use std::sync::Arc;
 
 /// Premultiplied RGBA pixels, in rows from the top.
 #[derive(Debug)]
@@ -19,11 +18,16 @@ impl Recorder {
     /// Draws `bitmap` with its top left at `corner`, and each of its pixels `scale` pixels wide.
     pub(in crate::canvas) fn bitmap(&mut self, bitmap: Bitmap, corner: DVec2, scale: f64) {
         let map = DAffine2::from_scale_angle_translation(DVec2::splat(scale), 0.0, corner);
-        // The renderer fills in the other parameters: the bitmap's position in the atlas, and one over the atlas's size.
         let size = bitmap.size.as_vec2();
         let paint = self.brush(BrushKind::Bitmap, Colour::WHITE, map, [size.x, size.y, 0.0, 0.0, 0.0, 0.0]);
         let sides = bytemuck::cast([corner, corner + bitmap.size.as_dvec2() * scale].map(narrow));
-        self.segment.bitmaps.push((paint.data as usize, Arc::new(bitmap)));
+        let (texels, rest) = bitmap.pixels.as_chunks::<4>();
+        self.segment.data.reserve_exact(texels.len() + 1);
+        self.segment.data.extend(texels.iter().map(|pixels| pixels.map(u32::from_le_bytes)));
+        self.segment
+            .data
+            .push(std::array::from_fn(|index| rest.get(index).map_or(0, |&pixel| u32::from_le_bytes(pixel))));
+        self.segment.has_bitmaps = true;
         self.push(RectGeometry { sides, min_size: 0.0 }, paint);
     }
 }

@@ -89,6 +89,7 @@ impl Recorder {
             return;
         }
         if reach > F32_REACH {
+            self.is_scalable &= fixed_radius == 0.0;
             return self.huge_ellipses(&[DAffine2::from_mat2_translation(DMat2::IDENTITY * reach, centre)], paint);
         }
         self.push(DiscGeometry { centre: narrow(centre), radii: narrow(DVec2::new(radius, fixed_radius)) }, paint);

@@ -98,6 +98,7 @@ impl Recorder {
     #[cold]
     pub(super) fn stroke_ellipse(&mut self, map: &DAffine2, half_width: f64, paint: Paint) {
         let DMat2 { x_axis: x, y_axis: y } = map.matrix2;
+        self.is_scalable = false;
         // An offset curve, by the direction of its normal.
         let offset = |distance: f64| {
             self.flatten(&|normal| {

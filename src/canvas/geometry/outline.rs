@@ -56,6 +56,7 @@ impl Recorder {
             Rect::new(min, max).map(|rect| rect.corners().map(|corner| self.camera.to_pixels(corner)))
         };
         if half_width > 0.0 {
+            self.is_scalable = false;
             let hole = ring(-reach).map(|[a, b, c, d]| [d, c, b, a]);
             self.oriented_rings(ring(reach).into_iter().chain(hole).map(Vec::from).collect(), paint);
         }

@@ -31,8 +31,6 @@ impl Recorder {
 
     /// A path whose rings are in pixels, with holes that run against their outlines.
     pub(super) fn oriented_rings(&mut self, rings: Vec<Vec<DVec2>>, paint: Paint) {
-        // Such rings may hold a stroke's width.
-        self.is_scalable = false;
         if let Ok(polygon) = Polygon::from_oriented_rings(rings) {
             self.path(&polygon, DAffine2::IDENTITY, paint);
         }

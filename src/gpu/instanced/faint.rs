@@ -1,6 +1,7 @@
 //! The rasteriser rounds every blend to bytes, so a pile of faint shapes stops short of its true colour. A picture with
 //! such a pile is blended in a floating-point texture, and copied to its target. Other pictures do not pay for that.
 
+use crate::canvas::Canvas;
 use crate::canvas::list::Span;
 use crate::canvas::segment::MAX_LISTED_FAINT;
 use crate::gpu::resources;
@@ -16,8 +17,9 @@ const MIN_ALPHA_IN_HALF_FLOATS: u8 = 16;
 /// The cells along each side of the grid in which layers are counted.
 const CELLS: usize = 128;
 
-/// The format to blend `spans` in, if bytes will not do.
-pub fn float_format(device: &wgpu::Device, size: UVec2, spans: &[Span<'_>]) -> Option<wgpu::TextureFormat> {
+/// The format to blend `canvas` in, if bytes will not do.
+pub fn float_format(device: &wgpu::Device, canvas: &Canvas) -> Option<wgpu::TextureFormat> {
+    let (size, spans) = (canvas.size(), &Vec::from_iter(canvas.list().spans()));
     let transparency = spans.iter().map(|span| span.segment.transparency).max()?;
     let is_full = u8::MAX - transparency < MIN_ALPHA_IN_HALF_FLOATS
         && device.features().contains(wgpu::Features::FLOAT32_BLENDABLE);

@@ -8,9 +8,9 @@ mod pipelines;
 mod strips;
 mod upload;
 
+pub use faint::float_format;
 pub use pipelines::PassLayout;
 
-use super::atlas::Atlas;
 use super::staging::Staging;
 use super::{Error, resources};
 use crate::canvas::instance::Placement;
@@ -31,8 +31,8 @@ pub struct Instanced {
     pipelines: Pipelines,
     uploader: Uploader,
     staging: Staging,
-    /// The segments that layers keep, by address, each with the atlas generation that its brushes refer to.
-    resident: FxHashMap<usize, (Weak<Segment>, u64, Upload)>,
+    /// The segments that layers keep, by address.
+    resident: FxHashMap<usize, (Weak<Segment>, Upload)>,
     /// The canvas that was prepared last.
     prepared: Frame,
     /// Earlier frames, kept until the commands that read their buffers have run.
@@ -45,14 +45,13 @@ struct Frame {
     upload: Upload,
     draws: Vec<Draw>,
     picture: Viewport,
-    /// The uniforms and the atlas.
+    /// The uniforms.
     bindings: Option<wgpu::BindGroup>,
     float_target: Option<FloatTarget>,
     /// If the draws have gone to `float_target`, the pipeline that copies from there.
     composite: Option<wgpu::RenderPipeline>,
-    /// Each pass that reads the frame holds a clone of both, until it has run or is dropped.
+    /// Each pass that reads the frame holds a clone, until it has run or is dropped.
     readers: Arc<()>,
-    atlas_readers: Weak<()>,
 }
 
 #[derive(Debug)]
@@ -85,8 +84,7 @@ impl Instanced {
     pub fn prepare(
         &mut self,
         canvas: &Canvas,
-        spans: &[Span<'_>],
-        atlas: &Atlas,
+        float_format: Option<wgpu::TextureFormat>,
         format: wgpu::TextureFormat,
         layout: PassLayout,
     ) -> Result<usize, Error> {
@@ -97,7 +95,7 @@ impl Instanced {
             self.in_flight.push(std::mem::replace(&mut self.prepared, spare.unwrap_or_default()));
         }
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let outcome = self.encode(canvas, spans, atlas, pipelines::Target::new(format, layout), &mut encoder);
+        let outcome = self.encode(canvas, float_format, pipelines::Target::new(format, layout), &mut encoder);
         self.staging.finish(&encoder);
         self.queue.submit([encoder.finish()]);
         outcome.inspect_err(|_| self.prepared = Frame::default())
@@ -106,35 +104,32 @@ impl Instanced {
     fn encode(
         &mut self,
         canvas: &Canvas,
-        spans: &[Span<'_>],
-        atlas: &Atlas,
+        float_format: Option<wgpu::TextureFormat>,
         target: pipelines::Target,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<usize, Error> {
         // A path's masks depend on where it lies, so a segment with one is uploaded for each frame.
         let is_resident = |span: &Span<'_>| span.retained.is_some() && span.segment.paths.is_empty();
-        self.resident.retain(|_, (segment, generation, _)| {
-            segment.upgrade().is_some_and(|segment| segment.bitmaps.is_empty() || *generation == atlas.generation)
-        });
+        let spans = &Vec::from_iter(canvas.list().spans());
+        self.resident.retain(|_, (segment, _)| segment.strong_count() > 0);
         for (span, segment) in
             spans.iter().filter(|span| is_resident(span)).filter_map(|span| Some((span, span.retained?)))
         {
             if let std::collections::hash_map::Entry::Vacant(entry) = self.resident.entry(Arc::as_ptr(segment).addr()) {
                 let mut upload = Upload::default();
-                self.uploader.write(&mut upload, &[*span], &[0], atlas, &self.staging, encoder)?;
-                entry.insert((Arc::downgrade(segment), atlas.generation, upload));
+                self.uploader.write(&mut upload, &[*span], &[0], &self.staging, encoder)?;
+                entry.insert((Arc::downgrade(segment), upload));
             }
         }
         let (frame, immediate) =
             (&mut self.prepared, Vec::from_iter((0..spans.len()).filter(|&index| !is_resident(&spans[index]))));
-        self.uploader.write(&mut frame.upload, spans, &immediate, atlas, &self.staging, encoder)?;
+        self.uploader.write(&mut frame.upload, spans, &immediate, &self.staging, encoder)?;
 
-        let float_format = faint::float_format(&self.device, canvas.size(), spans);
         let shaded = float_format.map_or(target, |format| target.in_floats(format));
         let in_view = spans
             .iter()
             .filter_map(|span| self.resident.get(&Arc::as_ptr(span.retained?).addr()))
-            .map(|(.., upload)| upload);
+            .map(|(_, upload)| upload);
         self.pipelines
             .compile(in_view.chain([&frame.upload]).flat_map(|upload| &upload.calls).map(|call| call.features), shaded);
         let (mut placements, mut calls) = (Vec::<Placement>::new(), frame.upload.calls.iter().peekable());
@@ -155,7 +150,7 @@ impl Instanced {
             };
             match span.retained.filter(|_| is_resident(span)) {
                 Some(segment) => {
-                    let (.., upload) = &self.resident[&Arc::as_ptr(segment).addr()];
+                    let (_, upload) = &self.resident[&Arc::as_ptr(segment).addr()];
                     upload.calls.iter().for_each(|call| add(upload, call));
                 }
                 None => std::iter::from_fn(|| calls.next_if(|call| call.span == index))
@@ -168,13 +163,9 @@ impl Instanced {
             [size.x, size.y, it.shift.x as f32, it.shift.y as f32, it.zoom as f32, 0.0, 0.0, 0.0].map(f32::to_bits)
         };
         let uniforms = resources::uniforms(&self.device, &self.queue, placements.into_iter().map(view));
-        let bindings = [
-            resources::first_uniform(&uniforms),
-            wgpu::BindingResource::TextureView(&atlas.view),
-            wgpu::BindingResource::Sampler(&atlas.sampler),
-        ];
+        let bindings = [resources::first_uniform(&uniforms)];
         frame.bindings = Some(resources::bind_group(&self.device, &self.pipelines.view_layout, bindings));
-        (frame.picture, frame.atlas_readers) = (canvas.viewport(), Arc::downgrade(&atlas.readers));
+        frame.picture = canvas.viewport();
 
         frame.composite = float_format.map(|_| self.pipelines.composite(target).clone());
         frame.float_target = float_format.map(|format| {
@@ -203,7 +194,7 @@ impl Instanced {
 
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
         let frame = &self.prepared;
-        let readers = (frame.readers.clone(), frame.atlas_readers.upgrade());
+        let readers = frame.readers.clone();
         pass.on_submitted_work_done(move || drop(readers));
         if let (Some(pipeline), Some(target)) = (&frame.composite, &frame.float_target) {
             set_scissor(pass, frame.picture);

@@ -2,7 +2,6 @@
 
 use super::upload::STRIDE;
 use crate::canvas::instance::Features;
-use crate::gpu::atlas::Atlas;
 use crate::gpu::shader::Source;
 use crate::gpu::{device::is_llvmpipe, resources};
 use rayon::prelude::*;
@@ -61,11 +60,11 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        let (stages, [atlas, sampler]) = (wgpu::ShaderStages::VERTEX_FRAGMENT, Atlas::BINDINGS);
+        let stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
         let one_texture = |kind| resources::bind_group_layout(device, stages, [resources::texture_binding(kind)]);
         Self {
             device: device.clone(),
-            view_layout: resources::bind_group_layout(device, stages, [resources::UNIFORM_BINDING, atlas, sampler]),
+            view_layout: resources::bind_group_layout(device, stages, [resources::UNIFORM_BINDING]),
             data_layout: one_texture(wgpu::TextureSampleType::Uint),
             composite_layout: one_texture(wgpu::TextureSampleType::Float { filterable: false }),
             shapes: Default::default(),

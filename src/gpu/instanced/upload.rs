@@ -2,10 +2,8 @@
 
 use super::strips::Strips;
 use crate::canvas::batch::{Batch, batches};
-use crate::canvas::brush::Brush;
 use crate::canvas::instance::{Features, Instance, MAX_TEXELS, Texel};
 use crate::canvas::list::Span;
-use crate::gpu::atlas::Atlas;
 use crate::gpu::staging::Staging;
 use crate::gpu::{Error, resources};
 use std::ops::Range;
@@ -55,13 +53,12 @@ pub struct Uploader {
     no_data: wgpu::BindGroup,
     strips: Strips,
     batches: Vec<Batch>,
-    brushes: Vec<[Texel; Brush::TEXELS]>,
 }
 
 impl Uploader {
     pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> Self {
         let (device, layout, no_data) = (device.clone(), layout.clone(), data_texture(device, layout, 1).1);
-        Self { device, layout, no_data, strips: Strips::default(), batches: Vec::new(), brushes: Vec::new() }
+        Self { device, layout, no_data, strips: Strips::default(), batches: Vec::new() }
     }
 
     pub fn data_bindings<'a>(&'a self, upload: &'a Upload) -> &'a wgpu::BindGroup {
@@ -74,19 +71,14 @@ impl Uploader {
         upload: &mut Upload,
         spans: &[Span<'_>],
         chosen: &[usize],
-        atlas: &Atlas,
         staging: &Staging,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<(), Error> {
         self.strips.rasterise(spans, chosen);
         let segments = || chosen.iter().map(|&index| spans[index].segment);
-        self.brushes.clear();
-        self.brushes.extend(
-            segments().flat_map(|it| it.bitmaps.iter().map(move |&(index, _)| atlas.brush(it, index).texels())),
-        );
 
         // The data texture holds each worker's masks, and then each segment's data.
-        let (mut data, mut texels, mut brushes) = (Vec::<&[Texel]>::new(), 0, self.brushes.iter());
+        let (mut data, mut texels) = (Vec::<&[Texel]>::new(), 0);
         let mut add_data = |slice| {
             data.push(slice);
             texels += slice.len();
@@ -97,13 +89,7 @@ impl Uploader {
         let (mut pieces, mut path_ends) = (Vec::new(), Vec::new());
         let (mut jobs, mut recorded, mut expanded) = (self.strips.jobs().peekable(), 0, 0);
         for (&span, segment) in chosen.iter().zip(segments()) {
-            let (base, mut copied) = (add_data(&[]) as u32, 0);
-            for (&(index, _), brush) in segment.bitmaps.iter().zip(&mut brushes) {
-                add_data(&segment.data[copied..index]);
-                add_data(brush);
-                copied = index + Brush::TEXELS;
-            }
-            add_data(&segment.data[copied..]);
+            let base = add_data(&segment.data) as u32;
             let (mut next, mut add) = (0, |instances, masks| {
                 pieces.push(Piece { instances, data: base, masks });
                 expanded += instances.len();

@@ -7,7 +7,6 @@ use super::lists::Headers;
 use crate::canvas::Canvas;
 use crate::canvas::instance::MAX_TEXELS;
 use crate::canvas::list::Span;
-use crate::gpu::atlas::Atlas;
 use crate::gpu::raster::{BAND_ROWS, TILE, TileClip};
 use glam::Vec4;
 use rayon::prelude::*;
@@ -30,14 +29,9 @@ pub struct Bins {
 
 impl Bins {
     /// Bins `canvas`, or gives up if it is too much for tiles.
-    pub fn fill(
-        &mut self,
-        canvas: &Canvas,
-        spans: &[Span<'_>],
-        atlas: &Atlas,
-        data: &ArrayWriter<'_>,
-        entries: &ArrayWriter<'_>,
-    ) -> Option<()> {
+    pub fn fill(&mut self, canvas: &Canvas, data: &ArrayWriter<'_>, entries: &ArrayWriter<'_>) -> Option<()> {
+        let spans = &Vec::from_iter(canvas.list().spans());
+        spans.iter().all(|span| span.segment.data.len() <= MAX_TEXELS).then_some(())?;
         let (tiles, threads) = ((canvas.size() + TILE - 1) / TILE, rayon::current_num_threads());
         let (bands, count) = (
             tiles.y.div_ceil(BAND_ROWS) as usize,
@@ -47,6 +41,13 @@ impl Bins {
         self.coarse.par_iter_mut().enumerate().try_for_each(|(index, bins)| {
             bins.fill(spans, count * index / threads..count * (index + 1) / threads, bands, MAX_COPIES / threads)
         })?;
+
+        // Binning copies each brush to its band, but a bitmap's pixels are read from a copy of the segment's whole data.
+        let stage_bitmaps = |span: &Span<'_>| {
+            let texels = if span.segment.has_bitmaps { &span.segment.data[..] } else { &[] };
+            data.reserve(texels.len(), MAX_TEXELS).inspect(|&first| data.write(first, texels))
+        };
+        let first_texels = spans.par_iter().map(stage_bitmaps).collect::<Option<Vec<u32>>>()?;
 
         // The framebuffer has whole tiles, so the picture's own right and bottom need cut none.
         let (picture, padded) =
@@ -65,7 +66,7 @@ impl Bins {
                 for (span, instances) in
                     self.coarse.iter().rev().flat_map(|bins| bins.0[band as usize].spans_from_front())
                 {
-                    binner.add(instances, &spans[span], clip_of(&spans[span]).in_band(band), atlas)?;
+                    binner.add(instances, &spans[span], clip_of(&spans[span]).in_band(band), first_texels[span])?;
                 }
                 let first_texel = data.reserve(binner.lists.data.len(), MAX_TEXELS)?;
                 let first_entry = entries.reserve(binner.lists.entry_count(), MAX_ENTRIES)?;

@@ -9,7 +9,6 @@ use crate::canvas::geometry::{Geometry, Kind, Row, with_geometry};
 use crate::canvas::instance::{Features, Instance, Style, Texel};
 use crate::canvas::list::Span;
 use crate::geom::Colour;
-use crate::gpu::atlas::Atlas;
 use crate::gpu::raster::{Mask, Rasteriser, TILE, TileClip, TileSink};
 use bytemuck::Pod;
 use fearless_simd::{Level, Simd, dispatch};
@@ -29,13 +28,13 @@ pub struct FineBinner {
 
 impl FineBinner {
     /// Puts `instances` of `span` behind all that the band holds. Gives up, with `None`, if the lists grow too long.
-    pub fn add(&mut self, instances: &[Instance], span: &Span<'_>, clip: TileClip, atlas: &Atlas) -> Option<()> {
+    pub fn add(&mut self, instances: &[Instance], span: &Span<'_>, clip: TileClip, first_texel: u32) -> Option<()> {
         let is_plain = |instance: &Instance| instance.style.brush() == BrushKind::Solid;
         dispatch!(Level::new(), simd => {
             if clip.is_aligned() && instances.iter().all(is_plain) {
-                self.add_all::<_, true>(simd, instances, span, clip, atlas)
+                self.add_all::<_, true>(simd, instances, span, clip, first_texel)
             } else {
-                self.add_all::<_, false>(simd, instances, span, clip, atlas)
+                self.add_all::<_, false>(simd, instances, span, clip, first_texel)
             }
         })
     }
@@ -48,13 +47,12 @@ impl FineBinner {
         instances: &[Instance],
         span: &Span<'_>,
         clip: TileClip,
-        atlas: &Atlas,
+        first_texel: u32,
     ) -> Option<()> {
         let is_clipped = !clip.is_aligned();
         for instance in instances.iter().rev() {
             let (colour, kind) = (instance.colour, if PLAIN { BrushKind::Solid } else { instance.style.brush() });
-            let brush = (kind != BrushKind::Solid)
-                .then(|| atlas.brush(span.segment, instance.style.data()).placed(span.placement));
+            let brush = (kind != BrushKind::Solid).then(|| brush_of(instance, span, first_texel));
             let mut shape = Shape::<PLAIN> { lists: &mut self.lists, colour, kind, brush, clip, is_clipped };
             match instance.style.kind() {
                 Kind::Polygon | Kind::Path => {
@@ -81,6 +79,16 @@ impl FineBinner {
         }
         Some(())
     }
+}
+
+/// An instance's brush in the picture. A bitmap's is told where its pixels lie, from where its segment's data starts.
+#[inline]
+fn brush_of(instance: &Instance, span: &Span<'_>, first_texel: u32) -> Brush {
+    let mut brush = Brush::read(&span.segment.data[instance.style.data()..]).placed(span.placement);
+    if instance.style.brush() == BrushKind::Bitmap {
+        brush.parameters[2] = (first_texel as usize + instance.style.data() + Brush::TEXELS) as f32;
+    }
+    brush
 }
 
 /// One instance on its way into the lists.

@@ -13,14 +13,12 @@ mod lists;
 mod mask_cache;
 mod schedule;
 
-use super::atlas::Atlas;
 use super::raster::TILE;
 use super::resources;
 use super::shader::Source;
 use super::staging::Staging;
 use crate::canvas::Canvas;
 use crate::canvas::instance::Features;
-use crate::canvas::list::Span;
 use crate::geom::Colour;
 use array_texture::{ArrayTexture, ArrayWriter};
 use bins::Bins;
@@ -110,15 +108,12 @@ impl Tiled {
     pub fn draw(
         &mut self,
         canvas: &Canvas,
-        spans: &[Span<'_>],
-        atlas: &Atlas,
         target: &wgpu::Texture,
         policy: CompilePolicy,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Outcome {
         let (size, is_opaque) = (canvas.size(), canvas.background().a == u8::MAX);
-        let first_header =
-            self.fits(size, target).then(|| self.upload(canvas, spans, atlas, policy, encoder)).flatten();
+        let first_header = self.fits(size, target).then(|| self.upload(canvas, policy, encoder)).flatten();
         self.staging.finish(encoder);
         let Some(first_header) = first_header else { return Outcome::Refused };
         if self.framebuffer.buffer.size() < Framebuffer::bytes(size) {
@@ -143,17 +138,10 @@ impl Tiled {
             .iter()
             .map(|(_, tiles)| [first_header + tiles.start as u32, tiles.len() as u32, stride, 0, 0, 0, 0, 0]);
         let uniforms = resources::uniforms(&self.device, &self.queue, uniforms);
-        let [atlas_view, data, entries] =
-            [&atlas.view, &self.data.view, &self.entries.view].map(wgpu::BindingResource::TextureView);
-        let (sampler, framebuffer) =
-            (wgpu::BindingResource::Sampler(&atlas.sampler), self.framebuffer.buffer.as_entire_binding());
-        let bindings = resources::bind_group(
-            &self.device,
-            &self.layout,
-            [resources::first_uniform(&uniforms), atlas_view, sampler, data, entries, framebuffer],
-        );
-        let reader = atlas.readers.clone();
-        encoder.on_submitted_work_done(move || drop(reader));
+        let [data, entries] = [&self.data.view, &self.entries.view].map(wgpu::BindingResource::TextureView);
+        let bindings =
+            [resources::first_uniform(&uniforms), data, entries, self.framebuffer.buffer.as_entire_binding()];
+        let bindings = resources::bind_group(&self.device, &self.layout, bindings);
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for ((kernel, tiles), offset) in dispatches.iter().zip((0..).step_by(resources::UNIFORM_STRIDE)) {
             pass.set_pipeline(self.kernel(*kernel, is_opaque));
@@ -180,16 +168,9 @@ impl Tiled {
     }
 
     /// Bins and uploads `canvas`, and returns where the tiles' headers start in the data.
-    fn upload(
-        &mut self,
-        canvas: &Canvas,
-        spans: &[Span<'_>],
-        atlas: &Atlas,
-        policy: CompilePolicy,
-        encoder: &mut wgpu::CommandEncoder,
-    ) -> Option<u32> {
+    fn upload(&mut self, canvas: &Canvas, policy: CompilePolicy, encoder: &mut wgpu::CommandEncoder) -> Option<u32> {
         let [data, entries] = [(); 2].map(|()| ArrayWriter::new(&self.device, &self.staging));
-        self.bins.fill(canvas, spans, atlas, &data, &entries)?;
+        self.bins.fill(canvas, &data, &entries)?;
         let compiled = self.kernels.keys().filter(|(_, is_opaque)| *is_opaque == (canvas.background().a == u8::MAX));
         self.schedule.plan(&self.bins.headers, &Vec::from_iter(compiled.map(|&(kernel, _)| kernel)), policy.frames);
         let first_header = data.reserve(self.schedule.texels.len(), usize::MAX)?;
@@ -230,11 +211,10 @@ fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         view_dimension: wgpu::TextureViewDimension::D2,
     });
     let ty = wgpu::BufferBindingType::Storage { read_only: false };
-    let ([atlas, sampler], framebuffer) =
-        (Atlas::BINDINGS, wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
+    let framebuffer = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
     resources::bind_group_layout(
         device,
         wgpu::ShaderStages::COMPUTE,
-        [resources::UNIFORM_BINDING, atlas, sampler, data, entries, framebuffer],
+        [resources::UNIFORM_BINDING, data, entries, framebuffer],
     )
 }
