@@ -155,10 +155,10 @@ impl Placement {
             with_geometry!(instance, |geometry| {
                 for (field, unit) in placed.geometry.iter_mut().zip(geometry.units()) {
                     *field = match unit {
-                        Unit::X => *field * zoom + x,
-                        Unit::Y => *field * zoom + y,
-                        Unit::Length => *field * zoom,
-                        Unit::Fixed => *field,
+                        FieldUnit::X => *field * zoom + x,
+                        FieldUnit::Y => *field * zoom + y,
+                        FieldUnit::Length => *field * zoom,
+                        FieldUnit::Fixed => *field,
                     };
                 }
             });

@@ -15,7 +15,7 @@ const MIN_SHAPES_PER_THREAD: usize = 4096;
 /// Everything that a [`Canvas`](super::Canvas) has recorded.
 #[derive(Clone, Debug)]
 pub struct DrawList {
-    closed: Vec<(Source, Viewport, Placement)>,
+    closed: Vec<(SegmentOwner, Viewport, Placement)>,
     /// Records the last segment, which lies in `clip`.
     pub(super) open: Recorder,
     clip: Viewport,
@@ -25,7 +25,7 @@ pub struct DrawList {
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum SegmentOwner {
     Immediate(Box<Recorder>),
     Retained(Arc<Segment>),
 }
@@ -71,8 +71,8 @@ impl DrawList {
     /// The segments that hold any instance, in painter's order.
     pub(crate) fn spans(&self) -> impl DoubleEndedIterator<Item = Span<'_>> + Clone {
         let closed = self.closed.iter().map(|&(ref source, clip, placement)| match source {
-            Source::Immediate(recorder) => Span { segment: &recorder.segment, clip, placement, retained: None },
-            Source::Retained(segment) => Span { segment, clip, placement, retained: Some(segment) },
+            SegmentOwner::Immediate(recorder) => Span { segment: &recorder.segment, clip, placement, retained: None },
+            SegmentOwner::Retained(segment) => Span { segment, clip, placement, retained: Some(segment) },
         });
         let open =
             Span { segment: &self.open.segment, clip: self.clip, placement: Placement::IDENTITY, retained: None };
@@ -82,7 +82,7 @@ impl DrawList {
     pub(super) fn clear(&mut self) {
         // In this order, a frame like the last gives each segment the memory that it had.
         for (source, ..) in self.closed.drain(..).rev() {
-            if let Source::Immediate(mut recorder) = source {
+            if let SegmentOwner::Immediate(mut recorder) = source {
                 std::mem::swap(&mut self.open.segment, &mut recorder.segment);
                 self.spare.push(recorder);
             }
@@ -104,7 +104,7 @@ impl DrawList {
     /// Adds a segment that a layer keeps.
     pub(super) fn push_retained(&mut self, segment: Arc<Segment>, clip: Viewport, placement: Placement) {
         self.close();
-        self.closed.push((Source::Retained(segment), clip, placement));
+        self.closed.push((SegmentOwner::Retained(segment), clip, placement));
     }
 
     /// Calls `record` with each index below `count`. The result is as if it were called in order.
@@ -120,7 +120,7 @@ impl DrawList {
         let first = self.closed.len();
         (0..parts).for_each(|_| self.close_even_if_empty());
         self.closed[first..].par_iter_mut().enumerate().for_each(|(part, (source, ..))| {
-            if let Source::Immediate(recorder) = source {
+            if let SegmentOwner::Immediate(recorder) = source {
                 record_range(count * part / parts..count * (part + 1) / parts, recorder);
             }
         });
@@ -130,7 +130,7 @@ impl DrawList {
     pub(super) fn crop(&mut self, area: Viewport) {
         self.close();
         for (source, clip, placement) in &mut self.closed {
-            if let Source::Immediate(recorder) = source {
+            if let SegmentOwner::Immediate(recorder) = source {
                 let (place, (min, max)) =
                     (placement.on_instances(), (area.rect().min().as_vec2(), area.rect().max().as_vec2()));
                 let shows = |bounds: Vec4| (bounds.zw().cmpgt(min) & bounds.xy().cmplt(max)).all();
@@ -157,7 +157,7 @@ impl DrawList {
         closed.edge_lists.clear();
         std::mem::swap(&mut self.open.segment, &mut closed.segment);
         self.open.clear();
-        self.closed.push((Source::Immediate(closed), self.clip, Placement::IDENTITY));
+        self.closed.push((SegmentOwner::Immediate(closed), self.clip, Placement::IDENTITY));
     }
 }
 

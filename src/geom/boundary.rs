@@ -37,11 +37,11 @@ pub struct Contours {
     /// Unique in the process.
     pub id: u64,
     pub edge_count: usize,
-    rings: Vec<Ring>,
+    rings: Vec<Contour>,
 }
 
 #[derive(Debug)]
-struct Ring {
+struct Contour {
     /// The first is repeated at the end.
     points: Vec<DVec2>,
     /// Level 0 has a box for each `FANOUT` edges, and the last level has one box.
@@ -66,7 +66,7 @@ impl Boundary {
     pub fn of_oriented(rings: &[Vec<DVec2>]) -> Self {
         let full = Contours::new(rings.iter().map(|ring| ring.iter().chain(ring.first()).copied().collect()));
         let levels = (0..if full.edge_count > FANOUT { LEVELS } else { 0 }).map(|_| OnceLock::new()).collect();
-        let size = Rect::enclosing(full.rings.iter().map(Ring::bounds)).map_or(0.0, |all| all.size().max_element());
+        let size = Rect::enclosing(full.rings.iter().map(Contour::bounds)).map_or(0.0, |all| all.size().max_element());
         let parallelogram = match rings {
             [ring] if ring.len() == 4 && ring[1] - ring[0] == ring[2] - ring[3] => {
                 let [x, y] = [ring[1], ring[3]].map(|corner| (corner - ring[0]) / 2.0);
@@ -131,7 +131,7 @@ fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
 impl Contours {
     fn new(rings: impl Iterator<Item = Vec<DVec2>>) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let rings = Vec::from_iter(rings.map(Ring::new));
+        let rings = Vec::from_iter(rings.map(Contour::new));
         let edge_count = rings.iter().map(|ring| ring.points.len() - 1).sum();
         Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), edge_count, rings }
     }
@@ -150,7 +150,7 @@ impl Contours {
     }
 }
 
-impl Ring {
+impl Contour {
     fn new(points: Vec<DVec2>) -> Self {
         let enclose = |points: &[DVec2]| Rect::enclosing(points.iter().map(|&point| Rect::spanning(point, point)));
         let starts = (0..points.len() - 1).step_by(FANOUT);

@@ -25,7 +25,7 @@ pub(super) fn count(rings: &[Vec<DVec2>]) -> Option<usize> {
     }
     let limit = |(constant, per_edge): (usize, usize)| constant + per_edge * list.len();
     let (tests_left, max_crossings) = (limit(MAX_TESTS), limit(MAX_CROSSINGS));
-    let mut search = Search { edges: &list, levels: &levels, tests_left, max_crossings, crossings: 0 };
+    let mut search = CrossingSearch { edges: &list, levels: &levels, tests_left, max_crossings, crossings: 0 };
     search.pairs(levels.len() - 1, 0, 0).is_continue().then_some(search.crossings)
 }
 
@@ -57,7 +57,7 @@ impl Edge {
 }
 
 /// A binary tree of boxes over consecutive edges, tested against itself.
-struct Search<'a> {
+struct CrossingSearch<'a> {
     edges: &'a [Edge],
     /// From the edges' own boxes up to the root.
     levels: &'a [Vec<Rect>],
@@ -66,7 +66,7 @@ struct Search<'a> {
     crossings: usize,
 }
 
-impl Search<'_> {
+impl CrossingSearch<'_> {
     /// Counts the crossings between nodes `a` and `b` of a level, where `a <= b`.
     fn pairs(&mut self, level: usize, a: usize, b: usize) -> ControlFlow<()> {
         if self.tests_left == 0 || self.crossings > self.max_crossings {

@@ -127,15 +127,17 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let stats = match self.try_tiles(frames, whole, canvas, target.texture(), &mut encoder) {
-            Some(draw_calls) => Stats { instances: canvas.list().instances(), draw_calls, tiled: true },
-            None => {
-                let stats = self.prepare_for(whole, canvas, PassLayout::default())?;
-                self.instanced.blend_floats(&mut encoder);
-                self.record(&mut self.begin_pass(&mut encoder, target, canvas.background()));
-                stats
-            }
-        };
+        let dispatches = self.try_tiles(frames, whole, canvas, target.texture(), &mut encoder);
+        let (format, floats) = (self.format, || float_format(&self.device, whole));
+        let draw_calls = dispatches.map(Ok).unwrap_or_else(|| {
+            self.instanced.keeping_prepared(|instanced| {
+                let draw_calls = instanced.prepare(canvas, floats(), format, PassLayout::default())?;
+                instanced.blend_floats(&mut encoder);
+                instanced.record(&mut resources::render_pass(&mut encoder, target, clear(format, canvas.background())));
+                Ok::<_, Error>(draw_calls)
+            })
+        })?;
+        let stats = Stats { instances: canvas.list().instances(), draw_calls, tiled: dispatches.is_some() };
         Ok((encoder.finish(), stats))
     }
 
@@ -169,17 +171,13 @@ impl Renderer {
 
     /// Uploads a canvas for [`Self::record`].
     pub fn prepare(&mut self, canvas: &Canvas) -> Result<Stats, Error> {
-        let stats = self.prepare_for(canvas, canvas, self.pass_layout)?;
+        let draw_calls =
+            self.instanced.prepare(canvas, float_format(&self.device, canvas), self.format, self.pass_layout)?;
         if self.instanced.uses_floats() {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             self.instanced.blend_floats(&mut encoder);
             self.queue.submit([encoder.finish()]);
         }
-        Ok(stats)
-    }
-
-    fn prepare_for(&mut self, whole: &Canvas, canvas: &Canvas, layout: PassLayout) -> Result<Stats, Error> {
-        let draw_calls = self.instanced.prepare(canvas, float_format(&self.device, whole), self.format, layout)?;
         Ok(Stats { instances: canvas.list().instances(), draw_calls, tiled: false })
     }
 
@@ -198,12 +196,17 @@ impl Renderer {
         target: &wgpu::TextureView,
         background: Colour,
     ) -> wgpu::RenderPass<'a> {
-        let a = f64::from(background.a) / 255.0;
-        let [r, g, b] = [background.r, background.g, background.b].map(|byte| match f64::from(byte) / 255.0 {
-            value if !self.format.is_srgb() => a * value,
-            value if value <= 0.04045 => a * value / 12.92,
-            value => a * ((value + 0.055) / 1.055).powf(2.4),
-        });
-        resources::render_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }))
+        resources::render_pass(encoder, target, clear(self.format, background))
     }
+}
+
+/// The operation that clears a target of `format` to `background`.
+fn clear(format: wgpu::TextureFormat, background: Colour) -> wgpu::LoadOp<wgpu::Color> {
+    let a = f64::from(background.a) / 255.0;
+    let [r, g, b] = [background.r, background.g, background.b].map(|byte| match f64::from(byte) / 255.0 {
+        value if !format.is_srgb() => a * value,
+        value if value <= 0.04045 => a * value / 12.92,
+        value => a * ((value + 0.055) / 1.055).powf(2.4),
+    });
+    wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
 }

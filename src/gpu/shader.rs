@@ -7,9 +7,9 @@ use crate::canvas::instance::Features;
 use crate::canvas::shader;
 
 /// A shader's files in order, each as its name and its text.
-pub struct Source(Vec<(&'static str, std::borrow::Cow<'static, str>)>);
+pub struct ShaderSource(Vec<(&'static str, std::borrow::Cow<'static, str>)>);
 
-impl Source {
+impl ShaderSource {
     /// The shader that draws `features` from vertex buffers.
     ///
     /// Mesa's software adapter fills an axis-aligned rectangle much faster than two triangles, but only if no input is
@@ -90,9 +90,9 @@ const COVERAGE_OF: &str = "coverage_of(in: Instance, pixel: Pixel) -> f32";
 const COLOUR_OF: &str = "colour_of(in: Instance, brush: Brush, point: vec2f) -> vec4f";
 
 /// A kind's number, and the expression for it.
-type Case = (u32, String);
+type SwitchArm = (u32, String);
 
-fn kinds(features: Features, expression: impl Fn(Kind) -> String) -> Vec<Case> {
+fn kinds(features: Features, expression: impl Fn(Kind) -> String) -> Vec<SwitchArm> {
     features.kinds().map(|kind| (kind as u32, expression(kind))).collect()
 }
 
@@ -100,7 +100,7 @@ fn coverage(kind: Kind) -> String {
     format!("{}_coverage(in, pixel)", kind.name())
 }
 
-fn colours(features: Features) -> Vec<Case> {
+fn colours(features: Features) -> Vec<SwitchArm> {
     features
         .brushes()
         .map(|brush| (brush as u32, format!("{}_colour(brush, in.colour, point)", brush.name())))
@@ -108,7 +108,7 @@ fn colours(features: Features) -> Vec<Case> {
 }
 
 /// A function that evaluates one of `cases`, by branching.
-fn switch(signature: &str, selector: &str, mut cases: Vec<Case>) -> String {
+fn switch(signature: &str, selector: &str, mut cases: Vec<SwitchArm>) -> String {
     let (_, last) = cases.pop().expect("a batch has an instance");
     let tests = cases.iter().map(|(number, value)| format!("    if {selector} == {number} {{ return {value}; }}\n"));
     format!("fn {signature} {{\n{}    return {last};\n}}\n", String::from_iter(tests))
@@ -116,7 +116,7 @@ fn switch(signature: &str, selector: &str, mut cases: Vec<Case>) -> String {
 
 /// A function that evaluates all `cases` and keeps one. A software adapter would run every branch anyway, and without
 /// branches the compiler shares terms between pixels.
-fn select(signature: &str, selector: &str, cases: Vec<Case>, if_none: &str) -> String {
+fn select(signature: &str, selector: &str, cases: Vec<SwitchArm>, if_none: &str) -> String {
     let mut cases = cases.into_iter();
     let first = cases.next().map_or(if_none.into(), |(_, value)| value);
     let rest = cases.map(|(number, value)| format!("    chosen = select(chosen, {value}, {selector} == {number});\n"));
@@ -136,10 +136,14 @@ mod tests {
     fn every_shader_translates_for_every_backend() {
         let instanced = with_every_brush(Kind::ALL.into_iter().filter(|kind| kind.quads() > 0));
         let constants = [("LINEAR_LIGHT", 1.0), ("FOUR_QUADS", 1.0)];
-        assert_portable(&Source::instanced(instanced, true), &["vertex", "fragment"], &constants);
-        assert_portable(&Source::composite(), &["vertex", "fragment"], &[]);
+        assert_portable(&ShaderSource::instanced(instanced, true), &["vertex", "fragment"], &constants);
+        assert_portable(&ShaderSource::composite(), &["vertex", "fragment"], &[]);
         for features in [Features::NONE, with_every_brush(Kind::ALL.into_iter())] {
-            assert_portable(&Source::tiled(features, features), &["draw_tiles"], &[("BGRA", 1.0), ("OPAQUE", 0.0)]);
+            assert_portable(
+                &ShaderSource::tiled(features, features),
+                &["draw_tiles"],
+                &[("BGRA", 1.0), ("OPAQUE", 0.0)],
+            );
         }
     }
 
@@ -153,7 +157,7 @@ mod tests {
 
     #[test]
     fn a_line_is_traced_to_its_file() {
-        let source = Source::tiled(Features::NONE, Features::NONE);
+        let source = ShaderSource::tiled(Features::NONE, Features::NONE);
         let line = source.text().lines().position(|line| line.starts_with("// One colour.")).unwrap();
         assert_eq!(source.locate(line + 1), "shaders/brushes/solid.wgsl:1");
     }

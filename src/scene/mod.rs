@@ -21,7 +21,7 @@
 
 mod edit;
 mod key;
-mod keying;
+mod key_recording;
 mod limb;
 mod names;
 mod node;

@@ -14,7 +14,7 @@
 //! assert!(canvas.list().instances() > 20);
 //! ```
 
-pub(crate) mod background;
+pub(crate) mod background_task;
 mod bounce;
 pub mod boxes;
 mod document;

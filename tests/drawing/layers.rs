@@ -165,3 +165,27 @@ fn shapes_off_screen_or_under_a_pixel_take_few_instances_and_keep_their_brightne
         }
     }
 }
+
+#[test]
+fn one_odd_shape_among_many_neither_vanishes_nor_spoils_the_bounds() {
+    let dot = |centre, radius| Dot { centre, radius, colour: WHITE };
+    for radius in [50.0, 1e15] {
+        let odd = [dot(DVec2::ZERO, radius), dot(DVec2::NAN, 1.0)];
+        let layer = Layer::from_iter(std::iter::repeat_n(dot(DVec2::ZERO, 1.0), 2000).chain(odd));
+        let [image, _] = draw_both_paths(&canvas(camera(DVec2::ZERO, 1.0), |canvas| canvas.layer(&layer)));
+        assert_eq!((image.pixel(190, 150), layer.bounds()), (WHITE, Some(Rect::ZERO)));
+    }
+}
+
+#[test]
+fn tiny_polygons_in_a_layer_cover_their_own_area() {
+    let (triangle, place) = (Polygon::regular(3).unwrap(), |k: u32| dvec2((k % 120).into(), (k / 120).into()) * 2.0);
+    let copy = |k| FilledPolygon {
+        polygon: triangle.clone(),
+        world_from_polygon: DMat3::from_translation(place(k)),
+        colour: WHITE,
+    };
+    let retained = canvas(camera(DVec2::splat(120.0), 150.0), |canvas| canvas.layer(&(0..14_400).map(copy).collect()));
+    assert!(retained.list().instances() < 1000);
+    assert!((covered_area(&draw_both_paths(&retained)[0]) / (14_400.0 * triangle.area()) - 1.0).abs() < 0.03);
+}

@@ -51,3 +51,20 @@ fn a_pass_with_multisampling_and_a_depth_buffer_gets_the_same_picture() {
         assert!(difference(&drawn, &wanted) <= 3, "{}", difference(&drawn, &wanted));
     }
 }
+
+#[test]
+fn a_prepared_canvas_outlasts_a_draw_on_another_target() {
+    let (format, size) = (wgpu::TextureFormat::Bgra8Unorm, UVec2::splat(8));
+    let [ours, other] = [WHITE, Colour::hex(0xff0000)].map(|colour| {
+        let mut canvas = Canvas::new(size, Colour::BLACK);
+        canvas.disc(DVec2::splat(4.0), 3.0, colour);
+        (canvas, target(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT))
+    });
+    let (mut renderer, mut encoder) =
+        (Renderer::new(&GPU.device, &GPU.queue, format), GPU.device.create_command_encoder(&Default::default()));
+    renderer.prepare(&ours.0).unwrap();
+    renderer.draw(&other.0, &other.1).unwrap();
+    renderer.record(&mut renderer.begin_pass(&mut encoder, &ours.1, Colour::BLACK));
+    GPU.queue.submit([encoder.finish()]);
+    assert_eq!(Image::read(&GPU, ours.1.texture()).unwrap().pixel(4, 4), WHITE);
+}

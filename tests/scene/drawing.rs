@@ -47,7 +47,15 @@ fn mixed_shapes_take_few_draw_calls_and_give_the_picture_of_painters_order() {
     let pair = |index: usize| {
         let position =
             Node { transform: Transform::Translate(random_point(random, 22.0)), ..Node::new(format!("p{index}")) };
-        [position, Node { parent: Some(2 * index), shape: Some(index % 2), ..random_node(random, index.to_string()) }]
+        [
+            position,
+            Node {
+                parent: Some(2 * index),
+                shape: Some(index % 2),
+                keys: Vec::new(),
+                ..random_node(random, index.to_string())
+            },
+        ]
     };
     let scene = Scene::new((0..5000).flat_map(pair).collect(), vec![Shape::square(), Shape::circle()], None).unwrap();
     let (mut plain, mut batched) = (canvas(20.0), canvas(20.0));

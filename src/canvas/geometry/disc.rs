@@ -1,8 +1,8 @@
 //! Discs, with a radius in world units or in pixels.
 
-use super::Unit::{Fixed, Length, X, Y};
+use super::FieldUnit::{Fixed, Length, X, Y};
 use super::ellipse::ellipse_rows;
-use super::{F32_REACH, Geometry, Kind, Row, Unit, around, narrow};
+use super::{F32_REACH, FieldUnit, Geometry, Kind, RowExtent, around, narrow};
 use crate::canvas::{Canvas, Drawable, Extent, Paint, Recorder};
 use crate::geom::{Colour, Rect};
 use bytemuck::{Pod, Zeroable};
@@ -113,7 +113,7 @@ impl DiscGeometry {
 
 impl Geometry for DiscGeometry {
     const KIND: Kind = Kind::Disc;
-    const UNITS: &[Unit] = &[X, Y, Length, Fixed];
+    const UNITS: &[FieldUnit] = &[X, Y, Length, Fixed];
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
@@ -126,7 +126,7 @@ impl Geometry for DiscGeometry {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
         ellipse_rows(self.centre, Vec2::splat(self.radius()), 0.0, 0.0)
     }
 

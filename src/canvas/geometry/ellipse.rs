@@ -1,8 +1,8 @@
 //! Ellipses. One that is huge, or long and thin, becomes a polygon.
 
-use super::Unit::{Fixed, Length, X, Y};
+use super::FieldUnit::{Fixed, Length, X, Y};
 use super::disc::GENTLE_RADIUS;
-use super::{F32_REACH, Geometry, Kind, Row, Unit, around, narrow};
+use super::{F32_REACH, FieldUnit, Geometry, Kind, RowExtent, around, narrow};
 use crate::canvas::{Canvas, Drawable, Extent, Paint, Recorder};
 use crate::geom::{Colour, Rect};
 use bytemuck::{Pod, Zeroable};
@@ -174,7 +174,7 @@ impl EllipseGeometry {
 
 impl Geometry for EllipseGeometry {
     const KIND: Kind = Kind::Ellipse;
-    const UNITS: &[Unit] = &[X, Y, Length, Length, Fixed, Fixed];
+    const UNITS: &[FieldUnit] = &[X, Y, Length, Length, Fixed, Fixed];
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
@@ -188,7 +188,7 @@ impl Geometry for EllipseGeometry {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
         let ([width, length], height) = (self.radii, self.reach(0.0).y.max(1e-6));
         let shear = self.shear * (length / height) * (length / height);
         ellipse_rows(self.centre, vec2(width * length / height, height), shear, 0.5)
@@ -197,7 +197,7 @@ impl Geometry for EllipseGeometry {
 
 /// The rows of an axis-aligned ellipse that is sheared along x, whose edge may stray by `margin` pixels.
 #[inline(always)]
-pub(super) fn ellipse_rows(centre: [f32; 2], radii: Vec2, shear: f32, margin: f32) -> impl Fn(f32, f32) -> Row {
+pub(super) fn ellipse_rows(centre: [f32; 2], radii: Vec2, shear: f32, margin: f32) -> impl Fn(f32, f32) -> RowExtent {
     let aspect = radii.x / radii.y.max(1e-6);
     move |top, bottom| {
         let (y, half_height) = (0.5 * (top + bottom) - centre[1], 0.5 * (bottom - top) + margin);
@@ -205,6 +205,6 @@ pub(super) fn ellipse_rows(centre: [f32; 2], radii: Vec2, shear: f32, margin: f3
         let (x, slant) = (centre[0] + shear * y, shear.abs() * half_height + margin);
         let outer = half_chord((y.abs() - half_height).max(0.0)) + slant;
         let core = half_chord(y.abs() + half_height) - slant;
-        Row { outer: [x - outer, x + outer], core: [x - core, x + core] }
+        RowExtent { outer: [x - outer, x + outer], core: [x - core, x + core] }
     }
 }

@@ -1,8 +1,8 @@
 //! Straight lines and rays.
 
-use super::Unit::{Fixed, X, Y};
+use super::FieldUnit::{Fixed, X, Y};
 use super::parallelogram::ParallelogramGeometry;
-use super::{F32_REACH, Geometry, Kind, Row, Unit, narrow};
+use super::{F32_REACH, FieldUnit, Geometry, Kind, RowExtent, narrow};
 use crate::canvas::{Canvas, Drawable, Extent, Recorder, Stroke};
 use crate::geom::{Colour, Ray, Rect};
 use bytemuck::{Pod, Zeroable};
@@ -101,7 +101,7 @@ impl LineGeometry {
 
 impl Geometry for LineGeometry {
     const KIND: Kind = Kind::Line;
-    const UNITS: &[Unit] = &[X, Y, X, Y, Fixed];
+    const UNITS: &[FieldUnit] = &[X, Y, X, Y, Fixed];
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
@@ -114,7 +114,7 @@ impl Geometry for LineGeometry {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
         self.parallelogram().into_rows()
     }
 

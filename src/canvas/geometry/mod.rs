@@ -13,6 +13,7 @@ pub mod polygon;
 pub mod rect;
 pub mod ring;
 pub mod rounded_rect;
+pub mod turned_outline;
 
 use bytemuck::Pod;
 use glam::{DVec2, Vec2, Vec4, vec4};
@@ -46,7 +47,7 @@ macro_rules! kinds {
                 [$($cost,)* $($tile_cost,)*][self as usize]
             }
 
-            pub const fn units(self) -> &'static [Unit] {
+            pub const fn units(self) -> &'static [FieldUnit] {
                 match self { $(Self::$kind => <$geometry>::UNITS,)* _ => &[] }
             }
 
@@ -80,6 +81,7 @@ kinds! {
         Ellipse: ellipse::EllipseGeometry, "ellipse", 130.0;
         Rect: rect::RectGeometry, "rect", 3.0;
         Outline: outline::OutlineGeometry, "outline", 6.0;
+        TurnedOutline: turned_outline::TurnedOutlineGeometry, "turned_outline", 80.0;
         RoundedRect: rounded_rect::RoundedRectGeometry, "rounded_rect", 60.0;
         Parallelogram: parallelogram::ParallelogramGeometry, "parallelogram", 40.0;
         Line: line::LineGeometry, "line", 40.0;
@@ -99,7 +101,7 @@ kinds! {
 
 /// What a geometry's field measures, which says how it changes under a zoom and a shift.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub enum FieldUnit {
     X,
     Y,
     Length,
@@ -110,7 +112,7 @@ pub enum Unit {
 pub trait Geometry: Pod {
     const KIND: Kind;
     /// One for each field.
-    const UNITS: &'static [Unit];
+    const UNITS: &'static [FieldUnit];
     /// 4 for a border that is drawn without its hole.
     const QUADS: u32 = 1;
 
@@ -122,9 +124,9 @@ pub trait Geometry: Pod {
 
     /// A function from the top and bottom of a row of tiles to the shape's extent in that row.
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
         let bounds = self.bounds();
-        move |_, _| Row { outer: [bounds.x, bounds.z], core: Row::NO_CORE }
+        move |_, _| RowExtent { outer: [bounds.x, bounds.z], core: RowExtent::NO_CORE }
     }
 
     /// Whether the core of each row is a hole. If not, it is wholly covered.
@@ -140,7 +142,7 @@ pub trait Geometry: Pod {
     }
 
     #[inline(always)]
-    fn units(&self) -> &'static [Unit] {
+    fn units(&self) -> &'static [FieldUnit] {
         Self::UNITS
     }
 
@@ -159,14 +161,14 @@ pub trait Geometry: Pod {
 
 /// A shape's extent along a row of tiles, as left and right sides.
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct RowExtent {
     /// It touches no pixel outside these.
     pub outer: [f32; 2],
     /// It treats every pixel between these alike, over the row's whole height.
     pub core: [f32; 2],
 }
 
-impl Row {
+impl RowExtent {
     pub const NO_CORE: [f32; 2] = [0.0, 0.0];
 
     /// The rows of a shape in the box `outer` that treats all pixels in the box `core` alike.

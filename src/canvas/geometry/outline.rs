@@ -1,7 +1,7 @@
 //! Strokes round rectangles.
 
-use super::Unit::{Fixed, X, Y};
-use super::{F32_REACH, Geometry, Kind, OUTWARDS, Row, Unit, box_area};
+use super::FieldUnit::{Fixed, X, Y};
+use super::{F32_REACH, FieldUnit, Geometry, Kind, OUTWARDS, RowExtent, box_area};
 use crate::canvas::{Canvas, Drawable, Extent, Paint, Recorder, Stroke};
 use crate::geom::{Colour, Rect};
 use bytemuck::{Pod, Zeroable};
@@ -29,7 +29,9 @@ impl Drawable for Outline {
     fn record(&self, to: &mut Recorder) {
         let (half_width, paint) = (self.stroke.width * to.pixel_ratio / 2.0, self.stroke.colour.into());
         if half_width > F32_REACH || !to.camera.is_upright() {
-            to.outline_as_path(self.rect, half_width, paint);
+            if !to.turned_outline(self.rect, half_width, paint) {
+                to.outline_as_path(self.rect, half_width, paint);
+            }
         } else if let Some(sides) = to.sides_in_view(self.rect, half_width).filter(|_| half_width > 0.0) {
             to.push(OutlineGeometry { sides, half_width: half_width as f32 }, paint);
         }
@@ -79,7 +81,7 @@ impl OutlineGeometry {
 
 impl Geometry for OutlineGeometry {
     const KIND: Kind = Kind::Outline;
-    const UNITS: &[Unit] = &[X, Y, X, Y, Fixed];
+    const UNITS: &[FieldUnit] = &[X, Y, X, Y, Fixed];
     const QUADS: u32 = 4;
 
     #[inline(always)]
@@ -94,8 +96,8 @@ impl Geometry for OutlineGeometry {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
-        Row::of_boxes(self.bounds(), self.hole())
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
+        RowExtent::of_boxes(self.bounds(), self.hole())
     }
 
     #[inline(always)]

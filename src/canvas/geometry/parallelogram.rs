@@ -1,7 +1,7 @@
 //! Parallelograms: squares and rectangles under any matrix.
 
-use super::Unit::{Length, X, Y};
-use super::{F32_REACH, Geometry, Kind, Row, Unit, around, narrow};
+use super::FieldUnit::{Length, X, Y};
+use super::{F32_REACH, FieldUnit, Geometry, Kind, RowExtent, around, narrow};
 use crate::canvas::{Paint, Recorder};
 use crate::geom::Rect;
 use bytemuck::{Pod, Zeroable};
@@ -34,7 +34,7 @@ pub struct ParallelogramGeometry {
 
 impl Geometry for ParallelogramGeometry {
     const KIND: Kind = Kind::Parallelogram;
-    const UNITS: &[Unit] = &[X, Y, Length, Length, Length, Length];
+    const UNITS: &[FieldUnit] = &[X, Y, Length, Length, Length, Length];
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
@@ -47,7 +47,7 @@ impl Geometry for ParallelogramGeometry {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
         self.into_rows()
     }
 }
@@ -55,7 +55,7 @@ impl Geometry for ParallelogramGeometry {
 impl ParallelogramGeometry {
     /// It is the intersection of two slabs, one along each axis. A slab's middle and half width along x are linear in y.
     #[inline(always)]
-    pub(super) fn into_rows(self) -> impl Fn(f32, f32) -> Row {
+    pub(super) fn into_rows(self) -> impl Fn(f32, f32) -> RowExtent {
         let [a, b] = self.axes.map(Vec2::from);
         let rises = Vec2::new(a.y, b.y);
         let inverses = Vec2::select(rises.abs().cmpgt(Vec2::splat(1e-9)), rises, Vec2::splat(1e-9)).recip();
@@ -69,7 +69,7 @@ impl ParallelogramGeometry {
                     x + (middles + half_widths).min_element().min(reach),
                 ]
             };
-            Row { outer: between(half_widths + slants), core: between(half_widths - slants) }
+            RowExtent { outer: between(half_widths + slants), core: between(half_widths - slants) }
         }
     }
 }

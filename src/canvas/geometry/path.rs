@@ -1,9 +1,9 @@
 //! Polygons of any size and any number of edges. Recording one only notes it: the renderer turns it into masks and
 //! spans on all cores, at a cost of its edges plus its area.
 
-use super::Unit::{Fixed, X, Y};
+use super::FieldUnit::{Fixed, X, Y};
 use super::polygon::from_square;
-use super::{Geometry, Kind, Unit, box_area, narrow};
+use super::{FieldUnit, Geometry, Kind, box_area, narrow};
 use crate::canvas::{Paint, Recorder};
 use crate::geom::Polygon;
 use bytemuck::{Pod, Zeroable};
@@ -48,7 +48,7 @@ pub struct PathGeometry {
 
 impl Geometry for PathGeometry {
     const KIND: Kind = Kind::Path;
-    const UNITS: &[Unit] = &[X, Y, X, Y, Fixed];
+    const UNITS: &[FieldUnit] = &[X, Y, X, Y, Fixed];
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {

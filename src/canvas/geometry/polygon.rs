@@ -3,9 +3,9 @@
 //! One with few edges, or few pixels, is one instance: the shader sums the signed area of each edge in each pixel, and
 //! all copies share the edges. That costs pixels times edges, so any other is a [`path`](super::path).
 
-use super::Unit::{Length, X, Y};
+use super::FieldUnit::{Length, X, Y};
 use super::parallelogram::ParallelogramGeometry;
-use super::{F32_REACH, Geometry, Kind, Unit, narrow};
+use super::{F32_REACH, FieldUnit, Geometry, Kind, narrow};
 use crate::canvas::brush::BrushKind;
 use crate::canvas::instance::Texel;
 use crate::canvas::{Canvas, Drawable, Extent, Paint, Recorder};
@@ -91,14 +91,25 @@ impl Recorder {
         self.push(geometry, Paint { colour, brush: BrushKind::Solid, data });
     }
 
-    /// Where the data holds `contours`: a texel with the number of edges and their id, then one for each edge, with `bounds` as -1..1.
+    /// Where the data holds `contours`: a texel with the number of edges, the fraction of `bounds` that they fill
+    /// and their id, then one for each edge, with `bounds` as -1..1.
     #[inline]
     fn shared_edges(&mut self, contours: &Contours, bounds: Rect) -> u32 {
         let data = &mut self.segment.data;
         *self.edge_lists.entry(contours.id).or_insert_with(|| {
             let start = data.len() as u32;
             let unit = |point: DVec2| narrow((point - bounds.centre()) / bounds.half_size());
-            data.push([contours.edge_count as u32, 0, contours.id as u32, (contours.id >> 32) as u32]);
+            let area = contours
+                .edges()
+                .map(|ends| ends.map(unit).map(Vec2::from))
+                .map(|[a, b]| a.perp_dot(b) / 2.0)
+                .sum::<f32>();
+            data.push([
+                contours.edge_count as u32,
+                (area.abs() / 4.0).to_bits(),
+                contours.id as u32,
+                (contours.id >> 32) as u32,
+            ]);
             data.extend(contours.edges().map(|ends| bytemuck::cast::<_, Texel>(ends.map(unit))));
             start
         })
@@ -111,6 +122,12 @@ impl Recorder {
 pub struct PolygonGeometry(pub ParallelogramGeometry);
 
 impl PolygonGeometry {
+    /// How much of its parallelogram it covers, given the data from its instance's index on.
+    #[inline(always)]
+    pub fn filled_fraction(data: &[Texel]) -> f32 {
+        f32::from_bits(data[0][1])
+    }
+
     /// A number that only these edges have, given the data from its instance's index on.
     #[inline(always)]
     pub fn id(data: &[Texel]) -> u64 {
@@ -129,7 +146,7 @@ impl PolygonGeometry {
 
 impl Geometry for PolygonGeometry {
     const KIND: Kind = Kind::Polygon;
-    const UNITS: &[Unit] = &[X, Y, Length, Length, Length, Length];
+    const UNITS: &[FieldUnit] = &[X, Y, Length, Length, Length, Length];
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {

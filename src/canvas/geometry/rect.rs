@@ -1,7 +1,7 @@
 //! Filled rectangles.
 
-use super::Unit::{Fixed, X, Y};
-use super::{Geometry, Kind, OUTWARDS, Row, Unit, box_area, narrow};
+use super::FieldUnit::{Fixed, X, Y};
+use super::{FieldUnit, Geometry, Kind, OUTWARDS, RowExtent, box_area, narrow};
 use crate::canvas::{Canvas, Drawable, Extent, Paint, Recorder};
 use crate::geom::{Colour, Rect};
 use bytemuck::{Pod, Zeroable};
@@ -59,7 +59,9 @@ impl Recorder {
     pub(in crate::canvas) fn rect(&mut self, rect: Rect, min_size: f64, paint: Paint) {
         if !self.camera.is_upright() {
             self.turned_rect(rect, min_size, paint);
-        } else if let Some(sides) = self.sides_in_view(rect, min_size) {
+        } else if let Some(sides) =
+            self.sides_in_view(rect, if min_size > 0.0 { min_size + 2.0 * f64::from(SNAPPED_SIZE) } else { 0.0 })
+        {
             self.push(RectGeometry { sides, min_size: min_size as f32 }, paint);
         }
     }
@@ -94,7 +96,7 @@ pub struct RectGeometry {
 
 impl Geometry for RectGeometry {
     const KIND: Kind = Kind::Rect;
-    const UNITS: &[Unit] = &[X, Y, X, Y, Fixed];
+    const UNITS: &[FieldUnit] = &[X, Y, X, Y, Fixed];
 
     #[inline(always)]
     fn bounds(&self) -> Vec4 {
@@ -115,8 +117,8 @@ impl Geometry for RectGeometry {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
-        Row::of_boxes(self.bounds(), self.bounds())
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
+        RowExtent::of_boxes(self.bounds(), self.bounds())
     }
 
     #[inline(always)]

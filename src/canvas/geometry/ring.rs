@@ -1,8 +1,8 @@
 //! Strokes round circles.
 
-use super::Unit::{Fixed, Length, X, Y};
+use super::FieldUnit::{Fixed, Length, X, Y};
 use super::ellipse::ellipse_rows;
-use super::{F32_REACH, Geometry, Kind, Row, Unit, around, narrow};
+use super::{F32_REACH, FieldUnit, Geometry, Kind, RowExtent, around, narrow};
 use crate::canvas::{Canvas, Drawable, Extent, Recorder, Stroke};
 use crate::geom::{Colour, Rect};
 use bytemuck::{Pod, Zeroable};
@@ -73,7 +73,7 @@ impl RingGeometry {
 
 impl Geometry for RingGeometry {
     const KIND: Kind = Kind::Ring;
-    const UNITS: &[Unit] = &[X, Y, Length, Fixed];
+    const UNITS: &[FieldUnit] = &[X, Y, Length, Fixed];
     const QUADS: u32 = 4;
 
     #[inline(always)]
@@ -88,9 +88,9 @@ impl Geometry for RingGeometry {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
         let [outer, inner] = self.radii().map(|radius| ellipse_rows(self.centre, Vec2::splat(radius), 0.0, 0.0));
-        move |top, bottom| Row { outer: outer(top, bottom).outer, core: inner(top, bottom).core }
+        move |top, bottom| RowExtent { outer: outer(top, bottom).outer, core: inner(top, bottom).core }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Rectangles with round corners, and borders of them.
 
-use super::Unit::{Length, X, Y};
-use super::{F32_REACH, Geometry, Kind, Row, Unit, around, narrow};
+use super::FieldUnit::{Length, X, Y};
+use super::{F32_REACH, FieldUnit, Geometry, Kind, RowExtent, around, narrow};
 use crate::canvas::{Paint, Recorder};
 use crate::geom::Rect;
 use bytemuck::{Pod, Zeroable};
@@ -14,7 +14,9 @@ impl Recorder {
     /// A rounded rectangle. If `border` is less than half its size, it has a square-cornered hole that far in.
     pub(in crate::canvas) fn rounded_rect(&mut self, rect: Rect, rounding: f64, border: f64, paint: Paint) {
         let (scale, most) = (self.camera.scale(), rect.half_size().min_element());
-        let (rounding, border) = (rounding.min(most), border.min(most));
+        // A hole's corners stay inside the outline.
+        let most_rounding = if border < most { most.min(border / f64::from(CORNER_INSET)) } else { most };
+        let (rounding, border) = (rounding.min(most_rounding), border.min(most));
         let (centre, half_size) = (self.camera.to_pixels(rect.centre()), rect.half_size() * scale);
         if rounding == 0.0 && border == most {
             self.rect(rect, 0.0, paint);
@@ -57,7 +59,7 @@ pub struct RoundedRectGeometry {
 
 impl Geometry for RoundedRectGeometry {
     const KIND: Kind = Kind::RoundedRect;
-    const UNITS: &[Unit] = &[X, Y, Length, Length, Length, Length];
+    const UNITS: &[FieldUnit] = &[X, Y, Length, Length, Length, Length];
     const QUADS: u32 = 4;
 
     #[inline(always)]
@@ -71,9 +73,9 @@ impl Geometry for RoundedRectGeometry {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Fn(f32, f32) -> Row {
+    fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
         let inset = if self.is_hollow() { self.border } else { self.rounding * CORNER_INSET };
-        Row::of_boxes(self.bounds(), around(self.centre, Vec2::from(self.half_size) - inset))
+        RowExtent::of_boxes(self.bounds(), around(self.centre, Vec2::from(self.half_size) - inset))
     }
 
     #[inline(always)]

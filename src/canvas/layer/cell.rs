@@ -60,7 +60,8 @@ struct Key {
 }
 
 impl CellGrid {
-    pub fn new(camera: &Camera, clip: Viewport, pixel_ratio: f64) -> Option<Self> {
+    /// `None` if cells cannot be placed exactly, or if shapes with this `margin` would be in nearly all of them.
+    pub fn new(camera: &Camera, clip: Viewport, pixel_ratio: f64, margin: f64) -> Option<Self> {
         let octave = camera.scale().log2().ceil();
         // Rounding to f32 hides the last bits, which a zoom changes.
         let unit = (camera.axes() * camera.scale().recip()).as_mat2();
@@ -68,7 +69,11 @@ impl CellGrid {
         let middle = axes * camera.to_world(clip.rect().centre());
         let view = (unit.to_cols_array().map(f32::to_bits), pixel_ratio.to_bits());
         let key = Key { view, octave: octave as i32, step: Some((-zoom.log2() * STEPS).round() as u8), cell: [0; 2] };
-        let is_valid = middle.abs().cmplt(DVec2::splat(MAX_COORDINATE)).all() && zoom >= 0.49 && pixel_ratio > 0.0;
+        // Very unequal axes that are turned lose too much to that rounding.
+        let is_true = |offset: DVec2| (axes * solve(camera.axes(), offset) * zoom).abs_diff_eq(offset, 1e-5);
+        let is_placed =
+            middle.abs().cmplt(DVec2::splat(MAX_COORDINATE)).all() && is_true(DVec2::X) && is_true(DVec2::Y);
+        let is_valid = is_placed && zoom >= 0.49 && pixel_ratio > 0.0 && margin * pixel_ratio <= SIDE;
         is_valid.then_some(Self { camera: *camera, clip, pixel_ratio, axes, zoom, middle, key })
     }
 

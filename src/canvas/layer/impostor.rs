@@ -4,8 +4,9 @@
 
 use crate::canvas::Recorder;
 use crate::canvas::brush::{BrushKind, bitmap::Bitmap};
-use crate::canvas::geometry::{Geometry, Kind, rect::RectGeometry, with_geometry};
+use crate::canvas::geometry::{Geometry, Kind, polygon::PolygonGeometry, rect::RectGeometry, with_geometry};
 use crate::canvas::instance::{Instance, Placement};
+use crate::canvas::segment::Segment;
 use crate::geom::{Colour, Rect};
 use glam::{DVec2, UVec2, UVec4, Vec4, Vec4Swizzles, uvec2};
 
@@ -20,8 +21,8 @@ const BLOCK: u32 = 4;
 
 /// An instance that looks like `copies` of `instance` within a pixel, and its area. It is more opaque or, if the shape is
 /// too small for that, a square of their joint area.
-pub fn repeated(mut instance: Instance, copies: f32) -> (Instance, f32) {
-    let (bounds, area) = with_geometry!(instance, |geometry| (geometry.bounds(), geometry.area()));
+pub fn repeated(mut instance: Instance, segment: &Segment, copies: f32) -> (Instance, f32) {
+    let (bounds, area) = (instance.bounds(), instance.area() * filled_fraction(&instance, segment));
     let (alpha, coverage) = (f32::from(instance.colour.a) / 255.0, area.clamp(1e-30, 1.0));
     let opacity = -(copies * (-alpha * coverage).ln_1p()).exp_m1();
     instance.colour.a = (255.0 * opacity / coverage).round() as u8;
@@ -30,6 +31,15 @@ pub fn repeated(mut instance: Instance, copies: f32) -> (Instance, f32) {
     }
     let sides = 0.5 * (bounds.xyxy() + bounds.zwzw() + opacity.sqrt() * Vec4::new(-1.0, -1.0, 1.0, 1.0));
     (Instance::new(RectGeometry { sides: sides.into(), min_size: 0.0 }, instance.colour, BrushKind::Solid, 0), opacity)
+}
+
+/// How much of its [`Instance::area`] an instance really covers.
+#[inline(always)]
+fn filled_fraction(instance: &Instance, segment: &Segment) -> f32 {
+    match instance.style.kind() {
+        Kind::Polygon => PolygonGeometry::filled_fraction(&segment.data[instance.style.data()..]),
+        _ => 1.0,
+    }
 }
 
 #[inline(always)]
@@ -60,7 +70,7 @@ pub fn merge_specks(recorder: &mut Recorder, area: Rect, zoom: f64, is_one_colou
         let placed = place(instance);
         let (bounds, covered) = with_geometry!(placed, |geometry| (geometry.bounds(), geometry.area()));
         if is_speck(instance) && (is_one_colour || colours.allows(bounds, instance)) {
-            bitmap.blend(bounds, covered, instance.colour);
+            bitmap.blend(bounds, covered * filled_fraction(instance, &recorder.segment), instance.colour);
         } else {
             above.push(*instance);
             if !is_one_colour {
@@ -126,11 +136,11 @@ impl Accumulator {
 /// The colours of the instances that lie over the bitmap, in each block.
 struct BlockColours {
     size: UVec2,
-    blocks: Vec<Block>,
+    blocks: Vec<BlockColour>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Block {
+enum BlockColour {
     Empty,
     One(Colour),
     Mixed,
@@ -139,7 +149,7 @@ enum Block {
 impl BlockColours {
     fn new(pixels: UVec2) -> Self {
         let size = uvec2(pixels.x.div_ceil(BLOCK), pixels.y.div_ceil(BLOCK));
-        Self { size, blocks: vec![Block::Empty; size.element_product() as usize] }
+        Self { size, blocks: vec![BlockColour::Empty; size.element_product() as usize] }
     }
 
     #[inline(always)]
@@ -149,23 +159,24 @@ impl BlockColours {
     }
 
     #[inline(always)]
-    fn block_of(instance: &Instance) -> Block {
+    fn block_of(instance: &Instance) -> BlockColour {
         if instance.style.brush() == BrushKind::Solid {
-            Block::One(instance.colour.with_alpha(0))
+            BlockColour::One(instance.colour.with_alpha(0))
         } else {
-            Block::Mixed
+            BlockColour::Mixed
         }
     }
 
     #[inline(always)]
     fn allows(&self, bounds: Vec4, speck: &Instance) -> bool {
-        self.indices(bounds).all(|index| [Block::Empty, Self::block_of(speck)].contains(&self.blocks[index]))
+        self.indices(bounds).all(|index| [BlockColour::Empty, Self::block_of(speck)].contains(&self.blocks[index]))
     }
 
     fn mark(&mut self, bounds: Vec4, instance: &Instance) {
         let own = Self::block_of(instance);
         for index in self.indices(bounds) {
-            self.blocks[index] = if [Block::Empty, own].contains(&self.blocks[index]) { own } else { Block::Mixed };
+            self.blocks[index] =
+                if [BlockColour::Empty, own].contains(&self.blocks[index]) { own } else { BlockColour::Mixed };
         }
     }
 }

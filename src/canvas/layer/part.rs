@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 /// A part with no more shapes than this is recorded afresh in each frame, which is as quick as drawing its cells.
 const MAX_IMMEDIATE_SHAPES: usize = 1024;
 
-/// Of many shapes in one colour that all lie within `PILE_SIZE` pixels, `PILE_SAMPLES` are drawn, more opaque.
+/// Of many like shapes that all lie within `PILE_SIZE` pixels, `PILE_SAMPLES` are drawn, more opaque.
 const PILE_SIZE: f64 = 0.25;
 const PILE_SAMPLES: usize = 8;
 
@@ -23,6 +23,8 @@ pub struct Part {
     /// The widest margin of any shape, in pixels.
     pub margin: f64,
     is_one_colour: bool,
+    /// Whether any of its shapes that lie together can stand for the others.
+    is_uniform: bool,
     /// If there is one, the shapes are stored in its order, so that a cell reads them from few cache lines.
     bvh: Option<Bvh>,
     cache: Mutex<CellCache>,
@@ -42,7 +44,7 @@ impl<T: Drawable + Send + Sync> Shapes for Vec<T> {
             self[position as usize].record(to);
             if weight > 1.0 {
                 for instance in to.segment.split_off(first) {
-                    let (instance, area) = super::impostor::repeated(instance, weight);
+                    let (instance, area) = super::impostor::repeated(instance, &to.segment, weight);
                     to.segment.push(instance, area);
                 }
             }
@@ -56,19 +58,34 @@ impl<T: Drawable + Send + Sync> Shapes for Vec<T> {
 
 impl Part {
     pub fn new<T: Drawable + Send + Sync + 'static>(mut shapes: Vec<T>) -> Self {
-        let (mut margin, count, colour) = (0.0, shapes.len(), shapes.first().and_then(T::colour));
-        let extents = shapes.iter().map(T::extent).inspect(|extent| margin = extent.margin.max(margin));
+        let (count, colour) = (shapes.len(), shapes.first().and_then(T::colour));
+        let (mut least_margin, mut margin) = (f64::INFINITY, 0.0);
+        let extents = shapes
+            .iter()
+            .map(T::extent)
+            .inspect(|it| (least_margin, margin) = (it.margin.min(least_margin), it.margin.max(margin)));
         let boxes = Vec::from_iter(extents.map(|extent| extent.bounds));
         let is_one_colour = colour.is_some() && shapes.iter().all(|shape| shape.colour() == colour);
-        let (bounds, bvh) =
-            (Rect::enclosing(boxes.iter().copied()), (count > MAX_IMMEDIATE_SHAPES).then(|| Bvh::new(&boxes)));
+        let is_uniform = is_one_colour && least_margin == margin;
+        // A `Rect` puts a NaN at the lowest number, and such a shape draws nothing.
+        let bounds = Rect::enclosing(boxes.iter().copied().filter(|rect| rect.max().min_element() > f64::MIN));
+        let bvh = (count > MAX_IMMEDIATE_SHAPES).then(|| Bvh::new(&boxes));
         drop(boxes);
         if let Some(bvh) = &bvh {
             let mut unsorted = Vec::from_iter(shapes.into_iter().map(Some));
             shapes = Vec::with_capacity(count);
             shapes.extend(bvh.order().filter_map(|index| unsorted[index].take()));
         }
-        Self { shapes: Box::new(shapes), count, bounds, margin, is_one_colour, bvh, cache: Mutex::default() }
+        Self {
+            shapes: Box::new(shapes),
+            count,
+            bounds,
+            margin,
+            is_one_colour,
+            is_uniform,
+            bvh,
+            cache: Mutex::default(),
+        }
     }
 
     pub fn bounds(&self) -> Option<Rect> {
@@ -88,7 +105,7 @@ impl Part {
         if self.bvh.is_none() {
             return self.shapes.record_all(&mut list.open);
         }
-        let grid = CellGrid::new(&camera, list.clip(), pixel_ratio);
+        let grid = CellGrid::new(&camera, list.clip(), pixel_ratio, self.margin);
         let mut cache = std::mem::take(&mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner));
         let is_drawn = grid.is_some_and(|grid| cache.draw(self, &grid, list));
         // The lock is not held meanwhile, because a thread that waits for its cells may take up other work.
@@ -108,7 +125,7 @@ impl Part {
     fn hits(&self, area: &Rect, axes: glam::DMat2) -> Vec<Hit> {
         let (Some(bvh), mut hits) = (&self.bvh, Vec::new()) else { return Vec::new() };
         let pixels_per_unit = (axes.x_axis.abs() + axes.y_axis.abs()).max_element();
-        let pile_size = if self.is_one_colour { PILE_SIZE / pixels_per_unit } else { -1.0 };
+        let pile_size = if self.is_uniform { PILE_SIZE / pixels_per_unit } else { -1.0 };
         bvh.overlapping_ranges(area, pile_size, |pile| {
             if pile.len() <= 2 * PILE_SAMPLES {
                 return hits.extend(pile.map(|position| (position as u32, 1.0)));

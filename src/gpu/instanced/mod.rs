@@ -3,12 +3,12 @@
 //! What a frame records is uploaded as one list. A segment that a layer keeps is uploaded once, and from then on costs a
 //! uniform and a draw call.
 
-mod faint;
+mod float_blending;
 mod pipelines;
 mod strips;
 mod upload;
 
-pub use faint::float_format;
+pub use float_blending::float_format;
 pub use pipelines::PassLayout;
 
 use super::staging::Staging;
@@ -17,7 +17,7 @@ use crate::canvas::instance::Placement;
 use crate::canvas::list::Span;
 use crate::canvas::segment::Segment;
 use crate::canvas::{Canvas, Viewport};
-use faint::FloatTarget;
+use float_blending::FloatTarget;
 use pipelines::{Pipeline, Pipelines};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -35,6 +35,8 @@ pub struct Instanced {
     resident: FxHashMap<usize, (Weak<Segment>, Upload)>,
     /// The canvas that was prepared last.
     prepared: Frame,
+    /// The other one, of the canvas for the caller's pass and the canvas for the renderer's own.
+    other: Frame,
     /// Earlier frames, kept until the commands that read their buffers have run.
     in_flight: Vec<Frame>,
 }
@@ -75,6 +77,7 @@ impl Instanced {
             staging: Staging::new(device),
             resident: Default::default(),
             prepared: Frame::default(),
+            other: Frame::default(),
             in_flight: Vec::new(),
         }
     }
@@ -95,7 +98,7 @@ impl Instanced {
             self.in_flight.push(std::mem::replace(&mut self.prepared, spare.unwrap_or_default()));
         }
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let outcome = self.encode(canvas, float_format, pipelines::Target::new(format, layout), &mut encoder);
+        let outcome = self.encode(canvas, float_format, pipelines::PipelineTarget::new(format, layout), &mut encoder);
         self.staging.finish(&encoder);
         self.queue.submit([encoder.finish()]);
         outcome.inspect_err(|_| self.prepared = Frame::default())
@@ -105,7 +108,7 @@ impl Instanced {
         &mut self,
         canvas: &Canvas,
         float_format: Option<wgpu::TextureFormat>,
-        target: pipelines::Target,
+        target: pipelines::PipelineTarget,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<usize, Error> {
         // A path's masks depend on where it lies, so a segment with one is uploaded for each frame.
@@ -186,6 +189,14 @@ impl Instanced {
                 wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
             ));
         }
+    }
+
+    /// Runs `draw`, which prepares and records a canvas, and then restores the canvas that was prepared before.
+    pub fn keeping_prepared<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.prepared, &mut self.other);
+        let result = draw(self);
+        std::mem::swap(&mut self.prepared, &mut self.other);
+        result
     }
 
     pub fn uses_floats(&self) -> bool {

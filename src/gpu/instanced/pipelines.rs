@@ -2,7 +2,7 @@
 
 use super::upload::STRIDE;
 use crate::canvas::instance::Features;
-use crate::gpu::shader::Source;
+use crate::gpu::shader::ShaderSource;
 use crate::gpu::{device::is_llvmpipe, resources};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,13 +24,13 @@ impl Default for PassLayout {
 
 /// What a pipeline draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
+pub struct PipelineTarget {
     format: wgpu::TextureFormat,
     layout: PassLayout,
     is_linear_light: bool,
 }
 
-impl Target {
+impl PipelineTarget {
     pub fn new(format: wgpu::TextureFormat, layout: PassLayout) -> Self {
         Self { format, layout, is_linear_light: format.is_srgb() }
     }
@@ -54,8 +54,8 @@ pub struct Pipelines {
     pub view_layout: wgpu::BindGroupLayout,
     pub data_layout: wgpu::BindGroupLayout,
     pub composite_layout: wgpu::BindGroupLayout,
-    shapes: FxHashMap<(Features, Target), Pipeline>,
-    composites: FxHashMap<Target, wgpu::RenderPipeline>,
+    shapes: FxHashMap<(Features, PipelineTarget), Pipeline>,
+    composites: FxHashMap<PipelineTarget, wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -73,19 +73,23 @@ impl Pipelines {
     }
 
     /// A pipeline that [`Self::compile`] was given.
-    pub fn get(&self, features: Features, target: Target) -> &Pipeline {
+    pub fn get(&self, features: Features, target: PipelineTarget) -> &Pipeline {
         &self.shapes[&(features, target)]
     }
 
     /// Compiles those of the pipelines for `wanted` that are missing, on all cores.
-    pub fn compile(&mut self, wanted: impl Iterator<Item = Features>, target: Target) {
+    pub fn compile(&mut self, wanted: impl Iterator<Item = Features>, target: PipelineTarget) {
         let missing = FxHashSet::from_iter(wanted.filter(|&features| !self.shapes.contains_key(&(features, target))));
-        let compiled: Vec<_> =
-            missing.into_par_iter().map(|features| ((features, target), self.create(features, target))).collect();
+        let create = |features| ((features, target), self.create(features, target));
+        // OpenGL compiles under one lock, and wgpu panics if a thread waits long for it.
+        let compiled: Vec<_> = match missing.len() < 2 || self.device.adapter_info().backend == wgpu::Backend::Gl {
+            true => missing.into_iter().map(create).collect(),
+            false => missing.into_par_iter().map(create).collect(),
+        };
         self.shapes.extend(compiled);
     }
 
-    fn create(&self, features: Features, target: Target) -> Pipeline {
+    fn create(&self, features: Features, target: PipelineTarget) -> Pipeline {
         let adapter = self.device.adapter_info();
         let has_flat_inputs = !(adapter.backend == wgpu::Backend::Vulkan && is_llvmpipe(&adapter));
         let has_four_quads = features.kinds().any(|kind| kind.quads() > 1);
@@ -104,7 +108,7 @@ impl Pipelines {
             true => (wgpu::PrimitiveTopology::TriangleList, 24),
         };
         let layout = resources::pipeline_layout(&self.device, [&self.view_layout, &self.data_layout]);
-        let source = Source::instanced(features, has_flat_inputs);
+        let source = ShaderSource::instanced(features, has_flat_inputs);
         Pipeline {
             pipeline: create(&self.device, &layout, &source, &constants, &[Some(instances)], topology, target),
             vertices,
@@ -112,10 +116,18 @@ impl Pipelines {
     }
 
     /// The pipeline that blends a floating-point picture over `target`.
-    pub fn composite(&mut self, target: Target) -> &wgpu::RenderPipeline {
+    pub fn composite(&mut self, target: PipelineTarget) -> &wgpu::RenderPipeline {
         self.composites.entry(target).or_insert_with(|| {
             let layout = resources::pipeline_layout(&self.device, [&self.composite_layout]);
-            create(&self.device, &layout, &Source::composite(), &[], &[], wgpu::PrimitiveTopology::TriangleList, target)
+            create(
+                &self.device,
+                &layout,
+                &ShaderSource::composite(),
+                &[],
+                &[],
+                wgpu::PrimitiveTopology::TriangleList,
+                target,
+            )
         })
     }
 }
@@ -123,11 +135,11 @@ impl Pipelines {
 fn create(
     device: &wgpu::Device,
     layout: &wgpu::PipelineLayout,
-    source: &Source,
+    source: &ShaderSource,
     constants: &[(&str, f64)],
     buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
     topology: wgpu::PrimitiveTopology,
-    Target { format, layout: PassLayout { samples, depth_stencil }, .. }: Target,
+    PipelineTarget { format, layout: PassLayout { samples, depth_stencil }, .. }: PipelineTarget,
 ) -> wgpu::RenderPipeline {
     let (module, compilation_options) =
         (&source.compile(device), wgpu::PipelineCompilationOptions { constants, ..Default::default() });

@@ -2,12 +2,13 @@
 
 use crate::canvas::geometry::path::PathGeometry;
 use crate::canvas::geometry::{Geometry, Kind};
-use crate::canvas::instance::{Features, Instance, Texel};
+use crate::canvas::instance::{Features, Instance, MAX_TEXELS, Texel};
 use crate::canvas::list::Span;
 use crate::gpu::raster::{BAND_ROWS, Mask, Rasteriser, TILE, TileClip, TileSink};
 use glam::UVec4;
 use rayon::prelude::*;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The fewest jobs that are worth handing to another thread.
 const MIN_JOBS_PER_WORKER: usize = 32;
@@ -57,7 +58,7 @@ impl TileSink for Rows {
 }
 
 impl Strips {
-    /// Rasterises the paths of the `chosen` spans.
+    /// Rasterises the paths of the `chosen` spans. It stops soon after their masks outgrow any data texture.
     pub fn rasterise(&mut self, spans: &[Span<'_>], chosen: &[usize]) {
         self.jobs.clear();
         for &span in chosen.iter().filter(|&&span| !spans[span].segment.paths.is_empty()) {
@@ -74,7 +75,8 @@ impl Strips {
         self.workers
             .resize_with(self.workers.len().max(self.jobs.len().div_ceil(self.jobs_per_worker)), Default::default);
         let shares = self.workers.par_iter_mut().zip(self.jobs.par_chunks(self.jobs_per_worker));
-        shares.for_each(|(worker, jobs)| worker.run(spans, jobs));
+        let texels = AtomicUsize::new(0);
+        shares.for_each(|(worker, jobs)| worker.run(spans, jobs, &texels));
     }
 
     /// The workers that have strips.
@@ -93,18 +95,20 @@ impl Strips {
 }
 
 impl Worker {
-    fn run(&mut self, spans: &[Span<'_>], jobs: &[Job]) {
+    fn run(&mut self, spans: &[Span<'_>], jobs: &[Job], texels: &AtomicUsize) {
         self.strips.clear();
         self.masks.clear();
         self.ends.clear();
         for &Job { span, instance, tiles } in jobs {
             let Span { segment, placement, .. } = spans[span];
             let instance = segment.instances[instance];
-            if tiles.x < tiles.z && tiles.y < tiles.w {
+            let before = self.masks.len();
+            if tiles.x < tiles.z && tiles.y < tiles.w && texels.load(Relaxed) <= MAX_TEXELS {
                 let path = &segment.paths[PathGeometry::from_fields(&instance.geometry).index as usize];
                 self.rasteriser.fill_path(path, placement, tiles, &mut self.rows);
             }
             (tiles.y..tiles.w).for_each(|row| self.add_row(row, instance));
+            texels.fetch_add(self.masks.len() - before, Relaxed);
             self.ends.push(self.strips.len());
         }
     }

@@ -39,7 +39,7 @@ pub struct Call {
 
 /// Instances to copy, and what to add to the indices of their data and of their masks.
 #[derive(Clone, Copy)]
-struct Piece<'a> {
+struct InstanceSlice<'a> {
     instances: &'a [Instance],
     data: u32,
     masks: f32,
@@ -91,7 +91,7 @@ impl Uploader {
         for (&span, segment) in chosen.iter().zip(segments()) {
             let base = add_data(&segment.data) as u32;
             let (mut next, mut add) = (0, |instances, masks| {
-                pieces.push(Piece { instances, data: base, masks });
+                pieces.push(InstanceSlice { instances, data: base, masks });
                 expanded += instances.len();
                 expanded
             });
@@ -138,7 +138,7 @@ impl Uploader {
     fn write_instances(
         &self,
         upload: &mut Upload,
-        pieces: &[Piece<'_>],
+        pieces: &[InstanceSlice<'_>],
         count: usize,
         staging: &Staging,
         encoder: &mut wgpu::CommandEncoder,

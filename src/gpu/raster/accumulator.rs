@@ -14,7 +14,7 @@ const LANES: usize = 8;
 const F32_REACH: f64 = 16384.0;
 
 /// A change of coverage for each pixel of one tile column of a strip: by column, then by row.
-type Block = [[f32; LANES]; TILE.x as usize];
+type TileColumn = [[f32; LANES]; TILE.x as usize];
 
 /// All zero between paths.
 #[derive(Debug, Default)]
@@ -24,7 +24,7 @@ pub struct Accumulator {
     size: Vec2,
     /// The blocks in a strip. The last takes what lies past the right side.
     stride: usize,
-    blocks: Vec<Block>,
+    blocks: Vec<TileColumn>,
     is_touched: Vec<bool>,
 }
 
@@ -37,7 +37,7 @@ impl Accumulator {
         self.stride = (tiles.z - tiles.x) as usize + 1;
         let blocks = self.stride * BAND_ROWS as usize / 2;
         if self.blocks.len() < blocks {
-            self.blocks.resize(blocks, Block::default());
+            self.blocks.resize(blocks, TileColumn::default());
             self.is_touched.resize(blocks, false);
         }
         tiles.xy() * TILE
@@ -132,25 +132,13 @@ impl Accumulator {
                 };
                 let [[upper_left, lower_left], [upper_right, lower_right]]: [Mask; 2] = bytemuck::cast(halves);
                 let span = tiles.x + column as u32..tiles.x + end as u32;
-                emit(sink, row, span.clone(), [upper_left, upper_right]);
+                sink.tiles(row, span.clone(), [upper_left, upper_right]);
                 if row + 1 < tiles.w {
-                    emit(sink, row + 1, span, [lower_left, lower_right]);
+                    sink.tiles(row + 1, span, [lower_left, lower_right]);
                 }
                 column = end;
             }
-            (blocks[columns], is_touched[columns]) = (Block::default(), false);
-        }
-    }
-}
-
-#[inline(always)]
-fn emit(sink: &mut impl TileSink, row: u32, columns: std::ops::Range<u32>, mask: Mask) {
-    let [a, b, c, d]: [u64; 4] = bytemuck::cast(mask);
-    if a & b & c & d == u64::MAX {
-        sink.solid(row, columns);
-    } else if a | b | c | d != 0 {
-        for column in columns {
-            sink.mask(row, column, mask);
+            (blocks[columns], is_touched[columns]) = (TileColumn::default(), false);
         }
     }
 }

@@ -29,6 +29,19 @@ pub trait TileSink {
     fn mask(&mut self, row: u32, column: u32, mask: Mask);
     /// Tiles that are wholly covered.
     fn solid(&mut self, row: u32, columns: Range<u32>);
+
+    /// Tiles that all have one `mask`, which may be empty or solid.
+    #[inline(always)]
+    fn tiles(&mut self, row: u32, columns: Range<u32>, mask: Mask) {
+        let [a, b, c, d]: [u64; 4] = bytemuck::cast(mask);
+        if a & b & c & d == u64::MAX {
+            self.solid(row, columns);
+        } else if a | b | c | d != 0 {
+            for column in columns {
+                self.mask(row, column, mask);
+            }
+        }
+    }
 }
 
 /// A tangled path is rasterised at this many times the size, one tile at the fine scale to a half pixel.
@@ -90,7 +103,8 @@ impl Rasteriser {
                 let window = UVec4::new(first, row, tiles.z.min(first + WINDOW_COLUMNS), row + 1);
                 let mut means = Downsampler { origin: window.xy() * SUPERSAMPLING, sums: [[0; _]; _] };
                 self.fill(path, map, window * SUPERSAMPLING, &mut means);
-                (window.x..window.z).for_each(|column| sink.mask(row, column, means.mask((column - first) as usize)));
+                (window.x..window.z)
+                    .for_each(|column| sink.tiles(row, column..column + 1, means.mask((column - first) as usize)));
             }
         }
     }

@@ -5,7 +5,7 @@ use super::mask_cache::MaskCache;
 use crate::canvas::brush::{Brush, BrushKind};
 use crate::canvas::geometry::path::PathGeometry;
 use crate::canvas::geometry::polygon::PolygonGeometry;
-use crate::canvas::geometry::{Geometry, Kind, Row, with_geometry};
+use crate::canvas::geometry::{Geometry, Kind, RowExtent, with_geometry};
 use crate::canvas::instance::{Features, Instance, Style, Texel};
 use crate::canvas::list::Span;
 use crate::geom::Colour;
@@ -53,7 +53,7 @@ impl FineBinner {
         for instance in instances.iter().rev() {
             let (colour, kind) = (instance.colour, if PLAIN { BrushKind::Solid } else { instance.style.brush() });
             let brush = (kind != BrushKind::Solid).then(|| brush_of(instance, span, first_texel));
-            let mut shape = Shape::<PLAIN> { lists: &mut self.lists, colour, kind, brush, clip, is_clipped };
+            let mut shape = TileWriter::<PLAIN> { lists: &mut self.lists, colour, kind, brush, clip, is_clipped };
             match instance.style.kind() {
                 Kind::Polygon | Kind::Path => {
                     let tiles = clip.touched(instance.bounds());
@@ -92,7 +92,7 @@ fn brush_of(instance: &Instance, span: &Span<'_>, first_texel: u32) -> Brush {
 }
 
 /// One instance on its way into the lists.
-struct Shape<'a, const PLAIN: bool> {
+struct TileWriter<'a, const PLAIN: bool> {
     lists: &'a mut TileLists,
     colour: Colour,
     kind: BrushKind,
@@ -101,7 +101,7 @@ struct Shape<'a, const PLAIN: bool> {
     is_clipped: bool,
 }
 
-impl<const PLAIN: bool> Shape<'_, PLAIN> {
+impl<const PLAIN: bool> TileWriter<'_, PLAIN> {
     #[inline(always)]
     fn add(&mut self, geometry: &impl Geometry) {
         let (tiles, (kind, fields)): (UVec4, _) = (self.clip.touched(geometry.bounds()), geometry.tile_form());
@@ -115,7 +115,7 @@ impl<const PLAIN: bool> Shape<'_, PLAIN> {
         let rows = geometry.rows();
         for row in tiles.y..tiles.w {
             let top = (row * TILE.y) as i32 as f32;
-            let Row { outer, core } = rows(top, top + TILE.y as f32);
+            let RowExtent { outer, core } = rows(top, top + TILE.y as f32);
             let [start, end, core_start, core_end] = self.clip.columns(outer, core).into();
             if core_start >= core_end {
                 self.touch(row, start..end, entry, features);
@@ -154,7 +154,7 @@ impl<const PLAIN: bool> Shape<'_, PLAIN> {
     }
 }
 
-impl<const PLAIN: bool> TileSink for Shape<'_, PLAIN> {
+impl<const PLAIN: bool> TileSink for TileWriter<'_, PLAIN> {
     #[inline(always)]
     fn mask(&mut self, row: u32, column: u32, mask: Mask) {
         if self.lists.is_visible(self.lists.index(row, column)) {

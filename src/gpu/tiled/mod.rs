@@ -15,7 +15,7 @@ mod schedule;
 
 use super::raster::TILE;
 use super::resources;
-use super::shader::Source;
+use super::shader::ShaderSource;
 use super::staging::Staging;
 use crate::canvas::Canvas;
 use crate::canvas::instance::Features;
@@ -188,7 +188,7 @@ impl Tiled {
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some("carom tiles"),
                 layout: Some(&resources::pipeline_layout(&self.device, [&self.layout])),
-                module: &Source::tiled(kernel.base, kernel.rest).compile(&self.device),
+                module: &ShaderSource::tiled(kernel.base, kernel.rest).compile(&self.device),
                 entry_point: Some("draw_tiles"),
                 compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
                 cache: None,

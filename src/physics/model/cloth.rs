@@ -45,7 +45,7 @@ fn rolling_spin(velocity: DVec2, spin: DVec3, radius: f64) -> DVec3 {
 }
 
 impl Model for OnCloth {
-    type Extra = ClothMotion;
+    type ExtraState = ClothMotion;
 
     const ACCELERATES: bool = true;
 

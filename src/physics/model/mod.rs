@@ -16,7 +16,7 @@ use std::fmt::Debug;
 /// A law of motion. Times are readings of the model's own clock, and velocities are per unit of that clock.
 pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync {
     /// The per-body state that only this model needs.
-    type Extra: Copy + Debug + Default + PartialEq + Send + Sync;
+    type ExtraState: Copy + Debug + Default + PartialEq + Send + Sync;
 
     /// Whether balls can accelerate and spin.
     const ACCELERATES: bool;
@@ -122,14 +122,14 @@ pub struct Body<M: Model> {
     /// Detects inelastic collapse: rises with each impact that closes only a tiny gap, and halves with any other.
     pub rapid_impacts: u8,
     pub state: State,
-    pub extra: M::Extra,
+    pub extra: M::ExtraState,
 }
 
 impl<M: Model> Body<M> {
     /// The body of `ball` when the clock reads 0.
     pub fn new(model: &M, ball: &Ball) -> Self {
         let Ball { position, velocity, radius, mass, .. } = *ball;
-        let (state, extra) = (State::Idle, M::Extra::default());
+        let (state, extra) = (State::Idle, M::ExtraState::default());
         let mut body = Self {
             position,
             velocity,
@@ -171,7 +171,7 @@ impl<M: Model> Body<M> {
         (self.position, self.velocity, self.updated_at) = (ball.position, ball.velocity, time);
         self.version = self.version.wrapping_add(1);
         if ball.pocketed {
-            (self.velocity, self.state, self.extra) = (DVec2::ZERO, State::Pocketed, M::Extra::default());
+            (self.velocity, self.state, self.extra) = (DVec2::ZERO, State::Pocketed, M::ExtraState::default());
         } else {
             model.start_motion(self, ball.spin);
         }

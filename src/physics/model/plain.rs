@@ -21,7 +21,7 @@ impl Plain {
 }
 
 impl Model for Plain {
-    type Extra = ();
+    type ExtraState = ();
 
     const ACCELERATES: bool = false;
 

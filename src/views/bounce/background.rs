@@ -1,7 +1,7 @@
 //! Simulates a very large world on background threads, while the window draws a copy of it.
 
 use crate::physics::World;
-use crate::views::{Deadline, background::BackgroundTask};
+use crate::views::{Deadline, background_task::BackgroundTask};
 use std::time::{Duration, Instant};
 
 /// With fewer balls than this, the engine's smallest step fits in a frame, so no background thread is needed.

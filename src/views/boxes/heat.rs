@@ -5,7 +5,7 @@ use super::{BoxesView, Layer, scale_colour};
 use crate::canvas::Canvas;
 use crate::geom::{Rect, round::round_to};
 use crate::map::Heat;
-use crate::views::background::BackgroundTask;
+use crate::views::background_task::BackgroundTask;
 use glam::dvec2;
 use std::{sync::Arc, time::Duration};
 

@@ -28,7 +28,7 @@ pub use layers::{Layer, Layers, scale_colour};
 pub use pointer::Tool;
 pub use probe::ProbeResult;
 
-use super::background::BackgroundTask;
+use super::background_task::BackgroundTask;
 use super::{Document, Pointer, View};
 use crate::bvh::Bvh;
 use crate::canvas::{Camera, Canvas};

@@ -1,7 +1,7 @@
 //! Searches for a hint on background threads.
 
 use crate::pool::{Advice, Match, advise};
-use crate::views::background::BackgroundTask;
+use crate::views::background_task::BackgroundTask;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

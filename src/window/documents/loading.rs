@@ -5,7 +5,7 @@ use super::file::{FileRole, OpenFile};
 use super::watcher::FileRead;
 use super::{DocumentContext, Documents, PendingAction};
 use crate::files::Loaded;
-use crate::views::{Content, background::BackgroundTask};
+use crate::views::{Content, background_task::BackgroundTask};
 use crate::window::recovery::RecoveryCopy;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

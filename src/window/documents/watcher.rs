@@ -1,7 +1,7 @@
 //! Reloads a file on a background thread each time that another program finishes changing it.
 
 use crate::files::{Problem, Source};
-use crate::views::background::BackgroundTask;
+use crate::views::background_task::BackgroundTask;
 use crate::window::recovery::Fingerprint;
 use notify_debouncer_mini::notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify_debouncer_mini::notify::{
