@@ -12,7 +12,7 @@
 //
 // `gpu::shader` joins these files, and writes `vertex_of`, `coverage_of` and `colour_of`, which choose among the kinds
 // that one pipeline holds. `instanced.wgsl` or `tiled.wgsl` calls those, and defines `data`,
-// `first_pixel_texel` and `inside_picture`.
+// `bitmap_at` and `inside_picture`.
 //
 // Nothing is interpolated: shading starts from the pixel's own position. Interpolated coordinates would carry the
 // rasteriser's rounding of the vertices.
@@ -47,6 +47,8 @@ struct Brush {
     tail: vec4f,
     // Where the data holds it.
     index: u32,
+    // In a tile, a bitmap's pixel.
+    pixel: u32,
 }
 
 // Whether a brush's axes may be turned. If not, a tile shares the work that depends on one row or one column.
@@ -64,7 +66,7 @@ fn middle(sides: vec4f) -> vec2f {
 fn brush_at(index: u32) -> Brush {
     let axes = bitcast<vec4f>(data(index));
     let second = bitcast<vec4f>(data(index + 1));
-    return Brush(mat2x2f(axes.xy, axes.zw), second.xy, second.zw, bitcast<vec4f>(data(index + 2)), index);
+    return Brush(mat2x2f(axes.xy, axes.zw), second.xy, second.zw, bitcast<vec4f>(data(index + 2)), index, 0);
 }
 
 fn to_brush(brush: Brush, position: vec2f) -> vec2f {

@@ -22,9 +22,8 @@ fn data(index: u32) -> vec4u {
     return textureLoad(data_texture, vec2(index & 2047, index >> 11), 0);
 }
 
-// A bitmap's pixels follow its brush.
-fn first_pixel_texel(brush: Brush) -> u32 {
-    return brush.index + 3;
+fn bitmap_at(brush: Brush, point: vec2f) -> vec2u {
+    return bitmap_filtered(brush, point);
 }
 
 fn inside_picture(position: vec2f) -> vec2f {

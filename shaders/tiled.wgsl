@@ -37,6 +37,8 @@ alias Tile = array<Group, 8>;
 struct Paint {
     instance: Instance,
     brush: Brush,
+    // For a bitmap, in place of the brush.
+    pixels: array<vec4u, 8>,
     // The tile's top left.
     corner: vec2f,
     // A bit for each pixel that it may change.
@@ -53,9 +55,9 @@ fn data(index: u32) -> vec4u {
     return textureLoad(data_texture, texel_of(index));
 }
 
-// Binning tells a bitmap's brush where its pixels lie.
-fn first_pixel_texel(brush: Brush) -> u32 {
-    return u32(brush.tail.x);
+// Binning has filtered a bitmap already.
+fn bitmap_at(brush: Brush, point: vec2f) -> vec2u {
+    return vec2(brush.pixel, brush.pixel >> 8) & vec2(0xff00ffu);
 }
 
 // Only the rasteriser's vertex stage needs this.
@@ -79,15 +81,21 @@ fn paint_of(entry: vec2u, corner: vec2f, clip: u32, is_base: bool) -> Paint {
     let bits = array(data(index), data(index + 1));
     let colour = vec4f(vec4i((vec4(entry.x) >> vec4(0u, 8, 16, 24)) & vec4(0xffu))) * (1.0 / 255.0);
     let instance = Instance(bitcast<vec4f>(bits[0]), bitcast<vec2f>(bits[1].xy), bits, colour, entry.y & 31, (entry.y >> 5) & 7, index);
-    return Paint(instance, brush_at(index - 3), corner, clip, is_base);
+    let pixels = array(
+        data(index - 8), data(index - 7), data(index - 6), data(index - 5),
+        data(index - 4), data(index - 3), data(index - 2), data(index - 1),
+    );
+    return Paint(instance, brush_at(index - 3), pixels, corner, clip, is_base);
 }
 
 fn blend_pixel(below: vec4f, paint: Paint, x: u32, y: u32) -> vec4f {
     // Neighbours get the side that they share from the same sum.
     let pixel = Pixel(paint.corner.xyxy + vec4f(vec4(x, y, x + 1, y + 1)), vec2(x, y), paint.corner.x + 8.0);
     let is_clipped = HAS_CLIP && (paint.clip & (1u << (8 * y + x))) == 0;
-    let point = to_brush(paint.brush, middle(pixel.sides));
-    let colour = select(colour_of(paint.instance, paint.brush, point), base_colour_of(paint.instance, paint.brush, point), paint.is_base);
+    var brush = paint.brush;
+    brush.pixel = paint.pixels[2 * y + x / 4][x % 4];
+    let point = to_brush(brush, middle(pixel.sides));
+    let colour = select(colour_of(paint.instance, brush, point), base_colour_of(paint.instance, brush, point), paint.is_base);
     let covered = select(coverage_of(paint.instance, pixel), base_coverage_of(paint.instance, pixel), paint.is_base);
     let coverage = select(covered, 0.0, is_clipped);
     let blended = below + (vec4f(colour.rgb, 1.0) - below) * (coverage * colour.a);

@@ -20,7 +20,6 @@ pub struct Segment {
     /// Brushes, bitmaps, and the edges of small polygons.
     pub data: Vec<Texel>,
     pub paths: Vec<Path>,
-    pub has_bitmaps: bool,
     /// The indices of the first instances that are too faint to pile up in bytes.
     pub faint: Vec<u32>,
     /// The greatest transparency of any such instance, from 0 to 255.
@@ -35,7 +34,6 @@ impl Segment {
         self.instances.clear();
         self.data.clear();
         self.paths.clear();
-        self.has_bitmaps = false;
         self.faint.clear();
         self.runs.clear();
         (self.open, self.transparency) = (Features::NONE, 0);

@@ -27,7 +27,6 @@ impl Recorder {
         self.segment
             .data
             .push(std::array::from_fn(|index| rest.get(index).map_or(0, |&pixel| u32::from_le_bytes(pixel))));
-        self.segment.has_bitmaps = true;
         self.push(RectGeometry { sides, min_size: 0.0 }, paint);
     }
 }

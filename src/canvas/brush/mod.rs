@@ -53,7 +53,7 @@ brushes! {
     Shadow: "shadow", 40.0, false;
     Cloth: "cloth", 80.0, true;
     Wood: "wood", 140.0, true;
-    Bitmap: "bitmap", 150.0, false;
+    Bitmap: "bitmap", 40.0, false;
 }
 
 /// The data of any brush but a solid one: a map from pixels to the brush's own coordinates, and its parameters.
@@ -79,6 +79,12 @@ impl Brush {
     #[inline]
     pub fn texels(self) -> [Texel; Self::TEXELS] {
         bytemuck::cast(self)
+    }
+
+    /// A pixel position in the brush's coordinates.
+    #[inline]
+    pub fn to_brush(self, pixel: Vec2) -> Vec2 {
+        glam::Mat2::from_cols_array(&self.axes) * (pixel - Vec2::from(self.origin))
     }
 
     #[inline]

@@ -42,13 +42,6 @@ impl Bins {
             bins.fill(spans, count * index / threads..count * (index + 1) / threads, bands, MAX_COPIES / threads)
         })?;
 
-        // Binning copies each brush to its band, but a bitmap's pixels are read from a copy of the segment's whole data.
-        let stage_bitmaps = |span: &Span<'_>| {
-            let texels = if span.segment.has_bitmaps { &span.segment.data[..] } else { &[] };
-            data.reserve(texels.len(), MAX_TEXELS).inspect(|&first| data.write(first, texels))
-        };
-        let first_texels = spans.par_iter().map(stage_bitmaps).collect::<Option<Vec<u32>>>()?;
-
         // The framebuffer has whole tiles, so the picture's own right and bottom need cut none.
         let (picture, padded) =
             (TileClip::of(canvas.viewport()).0, Vec4::from(((tiles * TILE).as_vec2(), (tiles * TILE).as_vec2())));
@@ -66,7 +59,7 @@ impl Bins {
                 for (span, instances) in
                     self.coarse.iter().rev().flat_map(|bins| bins.0[band as usize].spans_from_front())
                 {
-                    binner.add(instances, &spans[span], clip_of(&spans[span]).in_band(band), first_texels[span])?;
+                    binner.add(instances, &spans[span], clip_of(&spans[span]).in_band(band))?;
                 }
                 let first_texel = data.reserve(binner.lists.data.len(), MAX_TEXELS)?;
                 let first_entry = entries.reserve(binner.lists.entry_count(), MAX_ENTRIES)?;

@@ -2,6 +2,7 @@
 
 use super::lists::{Entry, TileLists};
 use super::mask_cache::MaskCache;
+use super::resampler::{Resampler, TilePixels};
 use crate::canvas::brush::{Brush, BrushKind};
 use crate::canvas::geometry::path::PathGeometry;
 use crate::canvas::geometry::polygon::PolygonGeometry;
@@ -24,17 +25,18 @@ pub struct FineBinner {
     pub lists: TileLists,
     rasteriser: Rasteriser,
     masks: MaskCache,
+    resampler: Resampler,
 }
 
 impl FineBinner {
     /// Puts `instances` of `span` behind all that the band holds. Gives up, with `None`, if the lists grow too long.
-    pub fn add(&mut self, instances: &[Instance], span: &Span<'_>, clip: TileClip, first_texel: u32) -> Option<()> {
+    pub fn add(&mut self, instances: &[Instance], span: &Span<'_>, clip: TileClip) -> Option<()> {
         let is_plain = |instance: &Instance| instance.style.brush() == BrushKind::Solid;
         dispatch!(Level::new(), simd => {
             if clip.is_aligned() && instances.iter().all(is_plain) {
-                self.add_all::<_, true>(simd, instances, span, clip, first_texel)
+                self.add_all::<_, true>(simd, instances, span, clip)
             } else {
-                self.add_all::<_, false>(simd, instances, span, clip, first_texel)
+                self.add_all::<_, false>(simd, instances, span, clip)
             }
         })
     }
@@ -47,14 +49,18 @@ impl FineBinner {
         instances: &[Instance],
         span: &Span<'_>,
         clip: TileClip,
-        first_texel: u32,
     ) -> Option<()> {
         let is_clipped = !clip.is_aligned();
         for instance in instances.iter().rev() {
             let (colour, kind) = (instance.colour, if PLAIN { BrushKind::Solid } else { instance.style.brush() });
-            let brush = (kind != BrushKind::Solid).then(|| brush_of(instance, span, first_texel));
+            let brush = (kind != BrushKind::Solid)
+                .then(|| Brush::read(&span.segment.data[instance.style.data()..]).placed(span.placement));
             let mut shape = TileWriter::<PLAIN> { lists: &mut self.lists, colour, kind, brush, clip, is_clipped };
             match instance.style.kind() {
+                _ if kind == BrushKind::Bitmap => {
+                    let pixels = &span.segment.data[instance.style.data() + Brush::TEXELS..];
+                    shape.add_bitmap(&mut self.resampler, pixels, clip.touched(instance.bounds()));
+                }
                 Kind::Polygon | Kind::Path => {
                     let tiles = clip.touched(instance.bounds());
                     if shape.lists.is_hidden(tiles) {
@@ -79,16 +85,6 @@ impl FineBinner {
         }
         Some(())
     }
-}
-
-/// An instance's brush in the picture. A bitmap's is told where its pixels lie, from where its segment's data starts.
-#[inline]
-fn brush_of(instance: &Instance, span: &Span<'_>, first_texel: u32) -> Brush {
-    let mut brush = Brush::read(&span.segment.data[instance.style.data()..]).placed(span.placement);
-    if instance.style.brush() == BrushKind::Bitmap {
-        brush.parameters[2] = (first_texel as usize + instance.style.data() + Brush::TEXELS) as f32;
-    }
-    brush
 }
 
 /// One instance on its way into the lists.
@@ -125,6 +121,24 @@ impl<const PLAIN: bool> TileWriter<'_, PLAIN> {
             self.touch(row, core_end..end, entry, features);
             if !geometry.is_hollow() {
                 self.solid(row, core_start..core_end);
+            }
+        }
+    }
+
+    /// A bitmap fades out inside its rectangle, so each of its `tiles` is an entry that covers it, after its own pixels.
+    #[inline(always)]
+    fn add_bitmap(&mut self, resampler: &mut Resampler, data: &[Texel], tiles: UVec4) {
+        let Some(brush) = self.brush.take() else { return };
+        resampler.start(&brush, tiles.x..tiles.z);
+        for row in tiles.y..tiles.w {
+            resampler.fill_row(&brush, data, row);
+            for (index, column) in (tiles.x..tiles.z).enumerate() {
+                let pixels = resampler.tile(index);
+                if pixels != TilePixels::default() {
+                    self.lists.data.extend_from_slice(bytemuck::cast_slice(&pixels));
+                    let (entry, features) = self.entry(Kind::Full, ());
+                    self.touch(row, column..column + 1, entry, features);
+                }
             }
         }
     }

@@ -11,6 +11,7 @@ mod framebuffer;
 mod kernel;
 mod lists;
 mod mask_cache;
+mod resampler;
 mod schedule;
 
 use super::raster::TILE;
