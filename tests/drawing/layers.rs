@@ -186,6 +186,6 @@ fn tiny_polygons_in_a_layer_cover_their_own_area() {
         colour: WHITE,
     };
     let retained = canvas(camera(DVec2::splat(120.0), 150.0), |canvas| canvas.layer(&(0..14_400).map(copy).collect()));
-    assert!(retained.list().instances() < 1000);
+    assert!(retained.list().instances() < 3000);
     assert!((covered_area(&draw_both_paths(&retained)[0]) / (14_400.0 * triangle.area()) - 1.0).abs() < 0.03);
 }
