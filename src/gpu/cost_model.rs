@@ -15,7 +15,9 @@ use glam::{Vec2, Vec4Swizzles};
 const QUAD: f32 = 800.0;
 const BLEND_PIXEL: f32 = 3.0;
 /// Shading a pixel by itself costs this much of shading a tile, whose pixels share terms.
-const PIXEL_PER_TILE: f32 = 1.0 / 10.0;
+const PIXEL_PER_TILE: f32 = 1.0 / 6.0;
+/// Blending in floating point and copying to the target, for each pixel of the picture.
+const FLOAT_PIXEL: f32 = 10.0;
 const BIN_SHAPE: f32 = 30.0;
 const BLEND_ENTRY: f32 = 25.0;
 const STORE_TILE: f32 = 90.0;
@@ -36,11 +38,11 @@ pub fn entry_cost(features: Features) -> f32 {
 
 /// Compiling that kernel with Mesa's shader cache warm. With a cold cache it takes several times as long.
 pub fn compile_cost(features: Features) -> f32 {
-    2e6 * entry_cost(features)
+    1e8 + 5e5 * entry_cost(features)
 }
 
 /// Whether tiles would draw `canvas` faster, and win back the compilation of a kernel within `frames` such frames.
-pub fn favours_tiles(canvas: &Canvas, frames: f32) -> bool {
+pub fn favours_tiles(canvas: &Canvas, needs_floats: bool, frames: f32) -> bool {
     let (size, spans) = (canvas.size(), &Vec::from_iter(canvas.list().spans())[..]);
     let count = spans.iter().map(|span| span.segment.instances.len()).sum::<usize>();
     let (samples, mut sum, mut features) = (count.min(SAMPLES), Vec2::ZERO, Features::NONE);
@@ -60,7 +62,8 @@ pub fn favours_tiles(canvas: &Canvas, frames: f32) -> bool {
     }
     let ([saved, touched], tiles) =
         ((sum * (count as f32 / samples.max(1) as f32)).into(), (size / TILE).as_vec2().element_product());
-    saved - STORE_TILE * touched.min(tiles) - COPY_TILE * tiles > compile_cost(features) / frames
+    let floats = if needs_floats { FLOAT_PIXEL * size.as_vec2().element_product() } else { 0.0 };
+    saved + floats - STORE_TILE * touched.min(tiles) - COPY_TILE * tiles > compile_cost(features) / frames
 }
 
 /// The time that tiles save on one instance (x), and the number of tiles that it touches (y).

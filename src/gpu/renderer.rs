@@ -156,7 +156,10 @@ impl Renderer {
         }
         let is_wanted = match self.path {
             DrawPath::Tiled => true,
-            DrawPath::Auto => self.is_llvmpipe && cost_model::favours_tiles(whole, frames),
+            DrawPath::Auto => {
+                self.is_llvmpipe
+                    && cost_model::favours_tiles(whole, float_format(&self.device, whole).is_some(), frames)
+            }
             DrawPath::Instanced => false,
         };
         let create = || Tiled::new(&self.device, &self.queue, self.format);
