@@ -1,5 +1,5 @@
-//! carom inside an egui program, through a paint callback. The pass has multisampling and a depth buffer, as one that is
-//! shared with 3D would.
+//! carom inside an egui program, through a paint callback. The pass has multisampling and a depth buffer, as one that
+//! is shared with 3D would.
 
 use carom::canvas::{Ball, Camera, Canvas, Viewport, YAxis};
 use carom::geom::{Colour, Rect};

@@ -52,8 +52,8 @@ fn rounded_box_depth(offset: vec2f, half_size: vec2f, rounding: f32) -> f32 {
     return rounding - length(max(corner, vec2f(0.0))) - min(max(corner.x, corner.y), 0.0);
 }
 
-// In a pixel's row, the signed areas between the edge from `a` to `b` and the pixel's left and right sides, where the edge
-// lies to their right. Over a closed chain of edges, the first sum less the second is the area inside the chain.
+// In a pixel's row, the signed areas between the edge from `a` to `b` and the pixel's left and right sides, where the
+// edge lies to their right. Over a closed chain of edges, the first sum less the second is the area inside the chain.
 // `limit` is an x at or a little past the pixel's right side.
 fn edge_areas(a: vec2f, b: vec2f, pixel: vec4f, limit: f32) -> vec2f {
     // Where dx/dy would be infinite, nothing depends on it.

@@ -32,7 +32,8 @@ fn inside_picture(position: vec2f) -> vec2f {
 
 // A geometry's field under the view. Its unit is an x, a y, a length, or fixed.
 fn placed(field: f32, unit: u32) -> f32 {
-    return select(field * view.zoom + select(select(0.0, view.shift.y, unit == 1), view.shift.x, unit == 0), field, unit == 3);
+    let shift = select(select(0.0, view.shift.y, unit == 1), view.shift.x, unit == 0);
+    return select(field * view.zoom + shift, field, unit == 3);
 }
 
 fn instance_of(in: Varyings) -> Instance {

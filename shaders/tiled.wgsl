@@ -1,8 +1,8 @@
 // Draws with no rasteriser: a thread takes a tile of 8 by 4 pixels, and blends its list of entries in f32.
 // `gpu::tiled` says why, and lays out what is read here.
 //
-// Nothing loops over pixels. Only when every call is written out does the compiler keep them in registers, and share the
-// terms that depend on one row, column or corner.
+// Nothing loops over pixels. Only when every call is written out does the compiler keep them in registers, and share
+// the terms that depend on one row, column or corner.
 
 // Whether blue comes first in the target's bytes.
 override BGRA: bool;
@@ -80,7 +80,8 @@ fn paint_of(entry: vec2u, corner: vec2f, clip: u32, is_base: bool) -> Paint {
     let index = entry.y >> 8;
     let bits = array(data(index), data(index + 1));
     let colour = vec4f(vec4i((vec4(entry.x) >> vec4(0u, 8, 16, 24)) & vec4(0xffu))) * (1.0 / 255.0);
-    let instance = Instance(bitcast<vec4f>(bits[0]), bitcast<vec2f>(bits[1].xy), bits, colour, entry.y & 31, (entry.y >> 5) & 7, index);
+    let head = bitcast<vec4f>(bits[0]);
+    let instance = Instance(head, bitcast<vec2f>(bits[1].xy), bits, colour, entry.y & 31, (entry.y >> 5) & 7, index);
     let pixels = array(
         data(index - 8), data(index - 7), data(index - 6), data(index - 5),
         data(index - 4), data(index - 3), data(index - 2), data(index - 1),
@@ -95,8 +96,9 @@ fn blend_pixel(below: vec4f, paint: Paint, x: u32, y: u32) -> vec4f {
     var brush = paint.brush;
     brush.pixel = paint.pixels[2 * y + x / 4][x % 4];
     let point = to_brush(brush, middle(pixel.sides));
-    let colour = select(colour_of(paint.instance, brush, point), base_colour_of(paint.instance, brush, point), paint.is_base);
-    let covered = select(coverage_of(paint.instance, pixel), base_coverage_of(paint.instance, pixel), paint.is_base);
+    let in = paint.instance;
+    let colour = select(colour_of(in, brush, point), base_colour_of(in, brush, point), paint.is_base);
+    let covered = select(coverage_of(in, pixel), base_coverage_of(in, pixel), paint.is_base);
     let coverage = select(covered, 0.0, is_clipped);
     let blended = below + (vec4f(colour.rgb, 1.0) - below) * (coverage * colour.a);
     return vec4f(blended.rgb, select(blended.a, 1.0, OPAQUE));

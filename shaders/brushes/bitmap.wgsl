@@ -1,7 +1,7 @@
 // A bitmap, filtered bilinearly. The brush's unit is one of its pixels, and its parameters are its size.
 //
-// Its pixels follow the brush in the data. They are not in a texture of their own, because wgpu binds only one rightly on
-// some OpenGL 3.3 drivers.
+// Its pixels follow the brush in the data. They are not in a texture of their own, because wgpu binds only one rightly
+// on some OpenGL 3.3 drivers.
 
 // A pixel's red and blue in one word, and its green and alpha in another, with room to multiply them.
 fn bitmap_pixel(brush: Brush, index: u32) -> vec2u {

@@ -12,5 +12,6 @@ fn wood_colour(brush: Brush, colour: vec4f, point: vec2f) -> vec4f {
     let across = rounded_box_depth(point, brush.head, brush.tail.x);
     let shoulder = saturate(1.0 - abs(across - 0.16) * 8.0);
     let bevel = 0.6 + 0.4 * smoothstep(0.0, 0.16, across) + 0.2 * shoulder * shoulder;
-    return brightened(colour, bevel * (1.0 + 0.1 * coarse * resolved(width / 3.0) + 0.11 * fine * resolved(width / 22.0)));
+    let grain = 0.1 * coarse * resolved(width / 3.0) + 0.11 * fine * resolved(width / 22.0);
+    return brightened(colour, bevel * (1.0 + grain));
 }

@@ -1,5 +1,5 @@
-// A polygon whose edges lie in the square -1..1, under the map from that square to a parallelogram. Its data is the
-// number of edges, and then both ends of each. Each pixel sums the exact signed area of every edge.
+// A polygon whose edges lie in the square -1..1, under the map from that square to a parallelogram. Its data starts with the
+// number of edges, and then has both ends of each. Each pixel sums the exact signed area of every edge.
 
 fn polygon_vertex(in: Instance, vertex: u32) -> vec2f {
     return parallelogram_vertex(in, vertex);

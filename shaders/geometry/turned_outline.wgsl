@@ -1,5 +1,5 @@
-// An outer rectangle less an inner one, both turned: their centre, the offset from there to the middle of a side between
-// them, the distance to the next side, and half the stroke's width.
+// An outer rectangle less an inner one, both turned: their centre, the offset from there to the middle of a side
+// between them, the distance to the next side, and half the stroke's width.
 
 // The rectangle with its sides moved out by `margin`, as a parallelogram.
 fn turned_outline_grown(in: Instance, margin: f32) -> Instance {

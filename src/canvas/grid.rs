@@ -81,8 +81,8 @@ impl Canvas {
         }
     }
 
-    /// The coordinates of [`Self::grid`]'s lines along the bottom and left of the viewport, and a scale bar if both axes
-    /// have one scale. Draw them last, so that nothing hides them.
+    /// The coordinates of [`Self::grid`]'s lines along the bottom and left of the viewport, and a scale bar if both
+    /// axes have one scale. Draw them last, so that nothing hides them.
     pub fn grid_labels(&mut self, colour: Colour) {
         let (camera, clip, unit) = (*self.camera(), self.list.clip().rect(), self.pixel_ratio());
         let label = Label::new(11.0, colour);

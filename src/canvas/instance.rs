@@ -131,8 +131,8 @@ impl BitOrAssign for Features {
     }
 }
 
-/// A zoom and then a shift, from the pixels that instances were recorded in to the picture's. Lengths that were given in
-/// pixels, such as a stroke's width, do not zoom.
+/// A zoom and then a shift, from the pixels that instances were recorded in to the picture's. Lengths that were given
+/// in pixels, such as a stroke's width, do not zoom.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub zoom: f64,

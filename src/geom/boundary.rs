@@ -107,8 +107,8 @@ fn resolve(rings: &[Vec<DVec2>]) -> Vec<Vec<DVec2>> {
     shapes.into_iter().flatten().map(from_unit).collect()
 }
 
-/// Replaces stretches of a polyline by their chords, wherever those are within `tolerance`. Unlike Douglas and Peucker's
-/// method it splits at the middle index, so no input takes more than n log n steps.
+/// Replaces stretches of a polyline by their chords, wherever those are within `tolerance`. Unlike Douglas and
+/// Peucker's method it splits at the middle index, so no input takes more than n log n steps.
 fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
     fn keep(points: &[DVec2], tolerance: f64, kept: &mut Vec<DVec2>) {
         let (from, to) = (points[0], points[points.len() - 1]);

@@ -1,6 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 
-/// sRGB bytes with straight (not premultiplied) alpha. Colours blend without conversion to linear light, as in browsers.
+/// sRGB bytes with straight (not premultiplied) alpha. Colours blend without conversion to linear light, as in
+/// browsers.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -5,7 +5,8 @@ use naga::back::{glsl, hlsl, msl, pipeline_constants::process_overrides};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{BinaryOperator, Expression, Module, ScalarKind};
 
-/// Checks that `source` needs no optional capability, and that naga translates its `entry_points` to MSL, HLSL and GLSL.
+/// Checks that `source` needs no optional capability, and that naga translates its `entry_points` to MSL, HLSL and
+/// GLSL.
 pub fn assert_portable(source: &ShaderSource, entry_points: &[&str], constants: &[(&str, f64)]) {
     let text = source.text();
     let (module, info) = validated(&text, |line| source.locate(line));

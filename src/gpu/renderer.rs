@@ -79,7 +79,8 @@ impl Renderer {
         }
     }
 
-    /// Says what the pass for [`Self::prepare`] and [`Self::record`] is like: by default, one sample and no depth buffer.
+    /// Says what the pass for [`Self::prepare`] and [`Self::record`] is like: by default, one sample and no depth
+    /// buffer.
     pub fn with_pass_layout(self, pass_layout: PassLayout) -> Self {
         Self { pass_layout, ..self }
     }

@@ -1,5 +1,5 @@
-//! Composes a pipeline's WGSL: whole files from `shaders/`, and a few generated functions that choose among the kinds of
-//! geometry and brush that the pipeline holds. No file's text is changed, so an error can be traced to its line.
+//! Composes a pipeline's WGSL: whole files from `shaders/`, and a few generated functions that choose among the kinds
+//! of geometry and brush that the pipeline holds. No file's text is changed, so an error can be traced to its line.
 
 use crate::canvas::brush::BrushKind;
 use crate::canvas::geometry::Kind;

@@ -48,8 +48,8 @@ impl Staging {
         staged
     }
 
-    /// Lays `pieces` end to end, and stages each `step` bytes of them on a thread of its own. `copy` writes a range of a
-    /// piece's bytes. The last stretch is padded to a multiple of `unit`.
+    /// Lays `pieces` end to end, and stages each `step` bytes of them on a thread of its own. `copy` writes a range of
+    /// a piece's bytes. The last stretch is padded to a multiple of `unit`.
     pub fn gather<P: Sync>(
         &self,
         pieces: &[P],

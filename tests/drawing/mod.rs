@@ -53,14 +53,23 @@ fn draw_both_paths(canvas: &Canvas) -> [Image; 2] {
 
 /// A texture to draw on, which can be read back.
 fn target(size: UVec2, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureView {
+    texture(size, format, 1, usage | wgpu::TextureUsages::COPY_SRC)
+}
+
+fn texture(
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    sample_count: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureView {
     let descriptor = wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
-        sample_count: 1,
+        sample_count,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: usage | wgpu::TextureUsages::COPY_SRC,
+        usage,
         view_formats: &[],
     };
     GPU.device.create_texture(&descriptor).create_view(&Default::default())

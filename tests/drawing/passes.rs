@@ -8,19 +8,8 @@ use carom::gpu::{PassLayout, Renderer};
 fn a_pass_with_multisampling_and_a_depth_buffer_gets_the_same_picture() {
     let (format, depth, size) =
         (wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Depth24PlusStencil8, UVec2::splat(96));
-    let [colour, depth_buffer] = [format, depth].map(|format| {
-        let descriptor = wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 4,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-            view_formats: &[],
-        };
-        GPU.device.create_texture(&descriptor).create_view(&Default::default())
-    });
+    let [colour, depth_buffer] =
+        [format, depth].map(|format| texture(size, format, 4, wgpu::TextureUsages::RENDER_ATTACHMENT));
     let (resolved, mut random) = (target(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT), seeded_rng());
     let layout = PassLayout { samples: 4, depth_stencil: Some(depth) };
     let mut renderer = Renderer::new(&GPU.device, &GPU.queue, format).with_pass_layout(layout);

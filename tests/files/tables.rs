@@ -164,3 +164,10 @@ fn a_point_can_be_edited_and_saved_in_the_boxes_view() {
     assert_eq!(String::from_utf8(saved).unwrap(), format!("{FLAT_HEADER}1 2 3 2 3\n0 2 3 2 3 0\n"));
     assert_eq!(view.line(0), Some(2));
 }
+
+#[test]
+fn a_last_row_of_totals_is_not_read_as_a_box() {
+    let table = "name,x,y,w,h\na,0,0,4,4\nTotal,0,0,4,4\n";
+    assert!(Format::Map.read_text(table).unwrap_err().message().contains("total"));
+    assert!(Format::Map.read_text(&format!("{table}b,1,1,2,2\n")).is_ok());
+}

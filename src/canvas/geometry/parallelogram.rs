@@ -53,7 +53,8 @@ impl Geometry for ParallelogramGeometry {
 }
 
 impl ParallelogramGeometry {
-    /// It is the intersection of two slabs, one along each axis. A slab's middle and half width along x are linear in y.
+    /// It is the intersection of two slabs, one along each axis. A slab's middle and half width along x are linear in
+    /// y.
     #[inline(always)]
     pub(super) fn into_rows(self) -> impl Fn(f32, f32) -> RowExtent {
         let [a, b] = self.axes.map(Vec2::from);

@@ -18,8 +18,8 @@ pub struct FilledRect {
     /// Its colour.
     pub colour: Colour,
     /// The least width and height that it is drawn with, in pixels, so that it does not fade as the camera zooms out.
-    /// Above 0, a width or height under 4 pixels is also moved to whole pixels, so that small rectangles which touch leave
-    /// no seam.
+    /// Above 0, a width or height under 4 pixels is also moved to whole pixels, so that small rectangles which touch
+    /// leave no seam.
     pub min_size: f32,
 }
 
@@ -76,8 +76,8 @@ impl Recorder {
         self.parallelogram(DAffine2::from_mat2_translation(axes, self.camera.to_pixels(rect.centre())), paint);
     }
 
-    /// A rectangle's sides in pixels under an upright camera, if it comes within `margin` of the viewport. Far sides are
-    /// brought in to just out of sight.
+    /// A rectangle's sides in pixels under an upright camera, if it comes within `margin` of the viewport. Far sides
+    /// are brought in to just out of sight.
     #[inline(always)]
     pub(super) fn sides_in_view(&self, rect: Rect, margin: f64) -> Option<[f32; 4]> {
         let (a, b) = (self.camera.to_pixels(rect.min()), self.camera.to_pixels(rect.max()));

@@ -19,8 +19,8 @@ const MIN_SPECKS: usize = 8192;
 /// The side of the blocks in which specks are tested against the shapes that lie between them.
 const BLOCK: u32 = 4;
 
-/// An instance that looks like `copies` of `instance` within a pixel, and its area. It is more opaque or, if the shape is
-/// too small for that, a square of their joint area.
+/// An instance that looks like `copies` of `instance` within a pixel, and its area. It is more opaque or, if the shape
+/// is too small for that, a square of their joint area.
 pub fn repeated(mut instance: Instance, segment: &Segment, copies: f32) -> (Instance, f32) {
     let (bounds, area) = (instance.bounds(), instance.area() * filled_fraction(&instance, segment));
     let (alpha, coverage) = (f32::from(instance.colour.a) / 255.0, area.clamp(1e-30, 1.0));

@@ -1,8 +1,8 @@
 //! Retained layers: shapes that are recorded once, and drawn under any camera.
 //!
-//! A layer keeps its shapes in f64, in a BVH. As with the tiles of a web map, the view is cut into square cells for each
-//! octave of zoom. A cell is recorded when it is first seen, from its own f64 origin, and stays on the GPU. So a frame
-//! only looks up the cells in view and sends each one's zoom and shift.
+//! A layer keeps its shapes in f64, in a BVH. As with the tiles of a web map, the view is cut into square cells for
+//! each octave of zoom. A cell is recorded when it is first seen, from its own f64 origin, and stays on the GPU. So a
+//! frame only looks up the cells in view and sends each one's zoom and shift.
 
 mod cell;
 mod impostor;

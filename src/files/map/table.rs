@@ -9,6 +9,9 @@ use std::io::{Cursor, SeekFrom};
 /// The delimiter of a table whose cells are separated by any run of white space.
 pub(super) const BLANKS: char = ' ';
 
+/// What a spreadsheet calls a row of sums.
+const TOTAL_NAMES: [&str; 4] = ["total", "totals", "grand total", "sum"];
+
 /// Splits rows into cells that are slices of the source, so that an error can mark one.
 pub(super) struct TableSplitter<'a> {
     pub delimiter: char,
@@ -32,7 +35,8 @@ impl<'a> TableSplitter<'a> {
         *self.reader.get_mut() = Cursor::new(text);
         self.reader.read_byte_record(&mut self.record).expect("it is in memory");
         let (row, rest) = text.split_at(self.reader.position().byte() as usize);
-        // The CSV reader gives no byte offsets, so find them: a cell spans one more piece of the row than it has delimiters.
+        // The CSV reader gives no byte offsets, so find them: a cell spans one more piece of the row than it has
+        // delimiters.
         let mut pieces = row.split(self.delimiter);
         self.cells.clear();
         for cell in self.record.iter().take(MAX_FIELDS + 1) {
@@ -76,6 +80,12 @@ impl<'a> TableSplitter<'a> {
             self.cells[at] = before_comment(self.cells[at]);
         }
         self.cells.iter_mut().for_each(|cell| *cell = unquoted(cell));
+        let is_total =
+            |cell: &&&str| TOTAL_NAMES.iter().any(|name| cell.trim_end_matches(':').eq_ignore_ascii_case(name));
+        if let Some(cell) = self.cells.first().filter(is_total).filter(|_| text.trim().is_empty()) {
+            let help = "remove the row or, if it is not a sum of the others, give it another name";
+            return Err(source.error(cell, "the last row looks like a spreadsheet's total").with_help(help));
+        }
         self.check_width(source, columns, line)?;
         let cell = |at: Option<usize>| Field::new(at.map_or(&line[..0], |at| self.cells[at]));
         fields.extend(columns.fields.iter().copied().map(cell));

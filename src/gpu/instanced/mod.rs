@@ -1,7 +1,7 @@
 //! Drawing from instanced vertex buffers.
 //!
-//! What a frame records is uploaded as one list. A segment that a layer keeps is uploaded once, and from then on costs a
-//! uniform and a draw call.
+//! What a frame records is uploaded as one list. A segment that a layer keeps is uploaded once, and from then on costs
+//! a uniform and a draw call.
 
 mod float_blending;
 mod pipelines;
@@ -82,8 +82,8 @@ impl Instanced {
         }
     }
 
-    /// Readies `canvas` for a pass of `layout`, and returns how many draw calls it takes. It submits its own uploads, so
-    /// layers are on the GPU whatever becomes of the pass.
+    /// Readies `canvas` for a pass of `layout`, and returns how many draw calls it takes. It submits its own uploads,
+    /// so layers are on the GPU whatever becomes of the pass.
     pub fn prepare(
         &mut self,
         canvas: &Canvas,
@@ -180,7 +180,8 @@ impl Instanced {
         Ok(frame.draws.len() + usize::from(float_format.is_some()))
     }
 
-    /// Blends the prepared canvas in floating point, if it needs that. These commands must run before those of `record`.
+    /// Blends the prepared canvas in floating point, if it needs that. These commands must run before those of
+    /// `record`.
     pub fn blend_floats(&self, encoder: &mut wgpu::CommandEncoder) {
         if let Some(FloatTarget { view, .. }) = &self.prepared.float_target {
             self.prepared.draw(&mut resources::render_pass(

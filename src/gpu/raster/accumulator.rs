@@ -74,7 +74,8 @@ impl Accumulator {
             let [first, last] = [min(a, b), max(a, b)].map(|x| whole(min(max(x, 0.0), self.size.x - 1.0)));
 
             let (row, density) = (strip * self.stride, height / width);
-            // The area of each row that lies right of the edge and left of a line, given that line's offset from `left`.
+            // The area of each row that lies right of the edge and left of a line, given that line's offset from
+            // `left`.
             let area_before = |offset: f32x8<S>| {
                 let slanted = offset.max(0.0).min(width);
                 slanted.mul_add(-0.5, offset) * (slanted * density)
@@ -143,8 +144,8 @@ impl Accumulator {
     }
 }
 
-/// A polyline in the box from 0 to `size` that winds round the box's pixels as an edge does. Each point is measured from
-/// the edge's nearer end, so that a far one costs no precision.
+/// A polyline in the box from 0 to `size` that winds round the box's pixels as an edge does. Each point is measured
+/// from the edge's nearer end, so that a far one costs no precision.
 #[cold]
 fn clamped(from: DVec2, to: DVec2, size: DVec2) -> [DVec2; 4] {
     let cut = |point: DVec2, [from, to]: [DVec2; 2], axis: usize| {

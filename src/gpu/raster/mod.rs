@@ -44,10 +44,10 @@ pub trait TileSink {
     }
 }
 
-/// A tangled path is rasterised at this many times the size, one tile at the fine scale to a half pixel.
+/// A tangled path is rasterised at this many times the size. A tile at that scale is half a pixel.
 const SUPERSAMPLING: u32 = 8;
 
-/// And in windows this many tiles wide.
+/// It is rasterised in windows this many tiles wide, which bounds the memory.
 const WINDOW_COLUMNS: u32 = 32;
 
 #[derive(Debug, Default)]

@@ -50,7 +50,8 @@ impl<'a> ArrayWriter<'a> {
         Self { staging, max_rows, rows: AtomicUsize::new(0), staged: Mutex::default() }
     }
 
-    /// Sets aside `count` texels and returns the index of the first, unless they would reach past `limit` or the texture.
+    /// Sets aside `count` texels and returns the index of the first, unless they would reach past `limit` or the
+    /// texture.
     pub fn reserve(&self, count: usize, limit: usize) -> Option<u32> {
         let first = self.rows.fetch_add(count.div_ceil(ROW), Relaxed) * ROW;
         (first + count <= limit.min(self.max_rows * ROW)).then_some(first as u32)

@@ -125,7 +125,8 @@ impl<const PLAIN: bool> TileWriter<'_, PLAIN> {
         }
     }
 
-    /// A bitmap fades out inside its rectangle, so each of its `tiles` is an entry that covers it, after its own pixels.
+    /// A bitmap fades out inside its rectangle, so each of its `tiles` is an entry that covers it, after its own
+    /// pixels.
     #[inline(always)]
     fn add_bitmap(&mut self, resampler: &mut Resampler, data: &[Texel], tiles: UVec4) {
         let Some(brush) = self.brush.take() else { return };

@@ -1,16 +1,16 @@
 //! What a tile shader holds, and which shaders a frame uses.
 //!
 //! Mesa's software adapter runs both sides of every branch, so each entry costs as much as all the kinds in its kernel.
-//! But a kernel takes a fraction of a second to compile. So a tile takes the cheapest kernel that holds its kinds, and a
-//! set of kinds gets its own only if that wins the time back.
+//! But a kernel takes a fraction of a second to compile. So a tile takes the cheapest kernel that holds its kinds, and
+//! a set of kinds gets its own only if that wins the time back.
 
 use crate::canvas::instance::Features;
 use crate::gpu::cost_model::{compile_cost, entry_cost};
 
 /// The features of a kernel, or those that a tile needs.
 ///
-/// A tile's first entry is its base if that has a pattern, as cloth does. It is shaded apart from the loop over the rest,
-/// so that those do not pay for the pattern.
+/// A tile's first entry is its base if that has a pattern, as cloth does. It is shaded apart from the loop over the
+/// rest, so that those do not pay for the pattern.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kernel {
     pub base: Features,
@@ -42,8 +42,8 @@ impl Kernel {
     }
 }
 
-/// The kernel for each item of `work`. It is one of those that are `compiled`, unless none serves, or a new one wins back
-/// its compilation within `frames` like this one.
+/// The kernel for each item of `work`. It is one of those that are `compiled`, unless none serves, or a new one wins
+/// back its compilation within `frames` like this one.
 pub fn choose(work: &[(Kernel, Work)], compiled: &[Kernel], frames: f32) -> Vec<Kernel> {
     let union = |filter: &dyn Fn(Kernel) -> bool, of: fn(Kernel) -> Features| {
         work.iter().filter(|&&(tile, _)| filter(tile)).fold(Features::NONE, |all, &(tile, _)| all | of(tile))

@@ -1,7 +1,7 @@
 //! The lists of entries of one band's tiles. They are built from the front, so a hidden tile takes no more.
 //!
-//! A solid colour that covers a whole tile needs no entry. Blending is affine, so such a tint is applied to the colour of
-//! each entry behind it, and at last to the tile's backdrop.
+//! A solid colour that covers a whole tile needs no entry. Blending is affine, so such a tint is applied to the colour
+//! of each entry behind it, and at last to the tile's backdrop.
 
 use super::kernel::Kernel;
 use crate::canvas::brush::BrushKind;
@@ -157,8 +157,8 @@ impl TileLists {
         }
     }
 
-    /// Sorts the entries by tile, and gives `headers` one for each tile that is not plain `background`. `first_entry` and
-    /// `first_texel` say where the band's entries and data will lie. `None` if a tile has too many entries.
+    /// Sorts the entries by tile, and gives `headers` one for each tile that is not plain `background`. `first_entry`
+    /// and `first_texel` say where the band's entries and data will lie. `None` if a tile has too many entries.
     pub fn finish(
         &mut self,
         first_entry: u32,

@@ -45,7 +45,8 @@ impl TileSink for Tiles {
 }
 
 impl MaskCache {
-    /// Gives `sink` a polygon's masks within the box `tiles`. False, with nothing given, if it is not small and upright.
+    /// Gives `sink` a polygon's masks within the box `tiles`. False, with nothing given, if it is not small and
+    /// upright.
     #[inline(always)]
     pub fn fill(
         &mut self,

@@ -11,8 +11,8 @@ pub(super) struct BoxSet {
 }
 
 impl BoxSet {
-    /// Fills the boxes, each at least `min_size` pixels wide and high so that none fades away. `boxes` is called only if
-    /// they have not been drawn in this colour before.
+    /// Fills the boxes, each at least `min_size` pixels wide and high so that none fades away. `boxes` is called only
+    /// if they have not been drawn in this colour before.
     pub fn paint<I: Iterator<Item = Rect>>(
         &mut self,
         canvas: &mut Canvas,

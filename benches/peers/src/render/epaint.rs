@@ -67,7 +67,8 @@ impl Epaint {
                     (path.closed, path.fill, path.stroke) = (false, Color32::TRANSPARENT, (width, colour).into());
                     tessellator.tessellate_path(&path, mesh);
                 }
-                // The arrow is concave but star-shaped from its first vertex, so epaint's triangle fan fills it correctly.
+                // The arrow is concave but star-shaped from its first vertex, so epaint's triangle fan fills it
+                // correctly.
                 Shape::Arrow(matrix) => {
                     path.points.extend(
                         ARROW.map(|point| pos(Affine2::from_cols_array(&matrix).transform_point2(point.into()))),
