@@ -72,9 +72,7 @@ impl Part {
         let bvh = (count > MAX_IMMEDIATE_SHAPES).then(|| Bvh::new(&boxes));
         drop(boxes);
         if let Some(bvh) = &bvh {
-            let mut unsorted = Vec::from_iter(shapes.into_iter().map(Some));
-            shapes = Vec::with_capacity(count);
-            shapes.extend(bvh.order().filter_map(|index| unsorted[index].take()));
+            permute(&mut shapes, bvh.order().map(|index| index as u32).collect());
         }
         Self {
             shapes: Box::new(shapes),
@@ -140,6 +138,22 @@ impl Part {
             hits.iter_mut().zip(keys).for_each(|(hit, key)| hit.0 = key as u32);
         }
         hits
+    }
+}
+
+/// Moves the item at `sources[index]` to each index, in place: a copy would double the memory.
+fn permute<T>(items: &mut [T], mut sources: Vec<u32>) {
+    for start in 0..items.len() {
+        // Each cycle is followed once, and leaves its indices as their own sources.
+        let mut index = start;
+        loop {
+            let source = std::mem::replace(&mut sources[index], index as u32) as usize;
+            if source == start {
+                break;
+            }
+            items.swap(index, source);
+            index = source;
+        }
     }
 }
 
