@@ -27,6 +27,8 @@ fn tolerance(workload: RenderWorkload) -> f64 {
         RenderWorkload::Labels => 0.45,
         // The peers join the lines, and carom draws each by itself.
         RenderWorkload::Chart => 0.25,
+        // epaint's feathering lengthens a line.
+        RenderWorkload::Lines => 0.15,
         _ => 0.08,
     }
 }
