@@ -44,7 +44,7 @@ fn a_pool_frame_takes_fewer_than_ten_draw_calls_with_the_grid_and_bvh_on() {
     stage.set_grid(true);
     for _ in 0..60 {
         let calls = paint(&mut stage).list().draw_calls();
-        assert!((1..10).contains(&calls), "{calls}");
+        assert!((4..10).contains(&calls), "{calls}");
         stage.advance(0.25, Deadline::NEVER);
     }
 }

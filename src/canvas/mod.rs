@@ -17,8 +17,7 @@
 //! assert_eq!(canvas.list().instances(), 2);
 //! ```
 
-// Much of a draw list is read only by the renderer.
-#![cfg_attr(not(feature = "gpu"), allow(dead_code))]
+#![cfg_attr(not(feature = "gpu"), allow(dead_code, reason = "only the renderer reads much of a draw list"))]
 
 /// The name and the text of a file in `shaders/`.
 macro_rules! shader {

@@ -128,25 +128,31 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<(wgpu::CommandBuffer, Stats), Error> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let dispatches = self.try_tiles(frames, whole, canvas, target.texture(), &mut encoder);
-        let (format, floats) = (self.format, || float_format(&self.device, whole));
-        let draw_calls = dispatches.map(Ok).unwrap_or_else(|| {
-            self.instanced.keeping_prepared(|instanced| {
-                let draw_calls = instanced.prepare(canvas, floats(), format, PassLayout::default())?;
+        let (format, floats) = (self.format, float_format(&self.device, whole));
+        let wants_tiles = match self.path {
+            DrawPath::Tiled => true,
+            DrawPath::Auto => self.is_llvmpipe && cost_model::favours_tiles(whole, floats.is_some(), frames),
+            DrawPath::Instanced => false,
+        };
+        let dispatches = self.try_tiles(wants_tiles, frames, canvas, target.texture(), &mut encoder);
+        let draw_calls = match dispatches {
+            Some(dispatches) => dispatches,
+            None => self.instanced.keeping_prepared(|instanced| {
+                let draw_calls = instanced.prepare(canvas, floats, format, PassLayout::default())?;
                 instanced.blend_floats(&mut encoder);
                 instanced.record(&mut resources::render_pass(&mut encoder, target, clear(format, canvas.background())));
                 Ok::<_, Error>(draw_calls)
-            })
-        })?;
+            })?,
+        };
         let stats = Stats { instances: canvas.list().instances(), draw_calls, tiled: dispatches.is_some() };
         Ok((encoder.finish(), stats))
     }
 
-    /// Draws in tiles if the draw path, the cost model and the device allow it, and returns the number of dispatches.
+    /// Draws in tiles if that is wanted and the warm-up and the device allow it, and returns the number of dispatches.
     fn try_tiles(
         &mut self,
+        is_wanted: bool,
         frames: f32,
-        whole: &Canvas,
         canvas: &Canvas,
         target: &wgpu::Texture,
         encoder: &mut wgpu::CommandEncoder,
@@ -155,14 +161,6 @@ impl Renderer {
         if is_gradual && replace(&mut self.warm_up, WarmUp::Gradual) == WarmUp::AfterFirstFrame {
             return None;
         }
-        let is_wanted = match self.path {
-            DrawPath::Tiled => true,
-            DrawPath::Auto => {
-                self.is_llvmpipe
-                    && cost_model::favours_tiles(whole, float_format(&self.device, whole).is_some(), frames)
-            }
-            DrawPath::Instanced => false,
-        };
         let create = || Tiled::new(&self.device, &self.queue, self.format);
         let tiled = is_wanted.then(|| self.tiled.get_or_insert_with(create))?.as_mut()?;
         match tiled.draw(canvas, target, CompilePolicy { frames, is_gradual }, encoder) {

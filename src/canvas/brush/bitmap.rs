@@ -4,6 +4,7 @@ use super::BrushKind;
 use crate::canvas::Recorder;
 use crate::canvas::geometry::narrow;
 use crate::canvas::geometry::rect::RectGeometry;
+use crate::canvas::instance::Texel;
 use crate::geom::Colour;
 use glam::{DAffine2, DVec2, UVec2};
 
@@ -21,12 +22,10 @@ impl Recorder {
         let size = bitmap.size.as_vec2();
         let paint = self.brush(BrushKind::Bitmap, Colour::WHITE, map, [size.x, size.y, 0.0, 0.0, 0.0, 0.0]);
         let sides = bytemuck::cast([corner, corner + bitmap.size.as_dvec2() * scale].map(narrow));
-        let (texels, rest) = bitmap.pixels.as_chunks::<4>();
-        self.segment.data.reserve_exact(texels.len() + 1);
-        self.segment.data.extend(texels.iter().map(|pixels| pixels.map(u32::from_le_bytes)));
-        self.segment
-            .data
-            .push(std::array::from_fn(|index| rest.get(index).map_or(0, |&pixel| u32::from_le_bytes(pixel))));
+        let (data, bytes) = (&mut self.segment.data, bitmap.pixels.as_flattened());
+        let start = data.len();
+        data.resize(start + bytes.len().div_ceil(size_of::<Texel>()), Texel::default());
+        bytemuck::cast_slice_mut(&mut data[start..])[..bytes.len()].copy_from_slice(bytes);
         self.push(RectGeometry { sides, min_size: 0.0 }, paint);
     }
 }

@@ -171,6 +171,12 @@ pub struct RowExtent {
 impl RowExtent {
     pub const NO_CORE: [f32; 2] = [0.0, 0.0];
 
+    /// The rows of a hollow shape, from those of its outside and of its hole.
+    #[inline(always)]
+    fn of_border([outer, hole]: [impl Fn(f32, f32) -> Self; 2]) -> impl Fn(f32, f32) -> Self {
+        move |top, bottom| Self { outer: outer(top, bottom).outer, core: hole(top, bottom).core }
+    }
+
     /// The rows of a shape in the box `outer` that treats all pixels in the box `core` alike.
     #[inline(always)]
     fn of_boxes(outer: Vec4, core: Vec4) -> impl Fn(f32, f32) -> Self {

@@ -89,8 +89,7 @@ impl Geometry for RingGeometry {
 
     #[inline(always)]
     fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
-        let [outer, inner] = self.radii().map(|radius| ellipse_rows(self.centre, Vec2::splat(radius), 0.0, 0.0));
-        move |top, bottom| RowExtent { outer: outer(top, bottom).outer, core: inner(top, bottom).core }
+        RowExtent::of_border(self.radii().map(|radius| ellipse_rows(self.centre, Vec2::splat(radius), 0.0, 0.0)))
     }
 
     #[inline(always)]

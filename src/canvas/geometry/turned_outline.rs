@@ -73,8 +73,7 @@ impl Geometry for TurnedOutlineGeometry {
 
     #[inline(always)]
     fn rows(&self) -> impl Fn(f32, f32) -> RowExtent {
-        let [outer, inner] = [self.half_width, -self.half_width].map(|margin| self.grown(margin).into_rows());
-        move |top, bottom| RowExtent { outer: outer(top, bottom).outer, core: inner(top, bottom).core }
+        RowExtent::of_border([self.half_width, -self.half_width].map(|margin| self.grown(margin).into_rows()))
     }
 
     #[inline(always)]

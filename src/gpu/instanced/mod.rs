@@ -35,7 +35,7 @@ pub struct Instanced {
     resident: FxHashMap<usize, (Weak<Segment>, Upload)>,
     /// The canvas that was prepared last.
     prepared: Frame,
-    /// The other one, of the canvas for the caller's pass and the canvas for the renderer's own.
+    /// Takes the place of `prepared` while the renderer draws in a pass of its own.
     other: Frame,
     /// Earlier frames, kept until the commands that read their buffers have run.
     in_flight: Vec<Frame>,

@@ -80,11 +80,14 @@ impl Pipelines {
     /// Compiles those of the pipelines for `wanted` that are missing, on all cores.
     pub fn compile(&mut self, wanted: impl Iterator<Item = Features>, target: PipelineTarget) {
         let missing = FxHashSet::from_iter(wanted.filter(|&features| !self.shapes.contains_key(&(features, target))));
+        if missing.is_empty() {
+            return;
+        }
         let create = |features| ((features, target), self.create(features, target));
         // OpenGL compiles under one lock, and wgpu panics if a thread waits long for it.
-        let compiled: Vec<_> = match missing.len() < 2 || self.device.adapter_info().backend == wgpu::Backend::Gl {
-            true => missing.into_iter().map(create).collect(),
-            false => missing.into_par_iter().map(create).collect(),
+        let compiled: Vec<_> = match self.device.adapter_info().backend {
+            wgpu::Backend::Gl => missing.into_iter().map(create).collect(),
+            _ => missing.into_par_iter().map(create).collect(),
         };
         self.shapes.extend(compiled);
     }
